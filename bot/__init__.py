@@ -1,0 +1,1 @@
+"""Swordbreaker: a Discord dice bot that referees tabletop fights."""

@@ -1,0 +1,47 @@
+"""The `swordbreaker` command.
+
+Each subcommand is a module here with `configure(parser)` and `run(args) -> int`. Only the one
+that was asked for is imported, so `swordbreaker roll` never loads discord or SQLAlchemy.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from bot.refusal import Refusal
+
+SUBCOMMANDS = {
+    "run": "connect to Discord and referee fights",
+    "play": "open the practice table: the real bot, with no token and no network",
+    "roll": "roll dice",
+    "odds": "show the exact chances of a roll",
+    "simulate": "play an exported fight out many times",
+    "backup": "copy a live SQLite database",
+    "doctor": "check the settings, the database and the token",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="swordbreaker", description="A Discord dice bot that referees tabletop fights."
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in SUBCOMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:
+            module = import_module(f"{__name__}.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    if "run" not in args:
+        parser.print_help()
+        return 2
+    try:
+        return int(args.run(args))
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

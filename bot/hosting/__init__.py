@@ -1,0 +1,1 @@
+"""Start-up code: settings, the Discord client, and its upkeep."""

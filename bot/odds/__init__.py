@@ -1,0 +1,1 @@
+"""Exact chances and simulations, found by running the dice and the rules."""

@@ -1,0 +1,1 @@
+"""The practice table: the real bot against a simulated Discord."""

@@ -1,0 +1,1 @@
+"""The game, as pure functions of a fight, an action and dice."""

@@ -1,0 +1,1 @@
+"""Use cases. Each is one transaction: load, authorise, apply, save."""

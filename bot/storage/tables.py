@@ -1,0 +1,97 @@
+"""The schema. Documents are JSON text that services encode; times are Unix seconds."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+# A direct message has no server, and is stored under guild 0.
+fights = Table(
+    "fights",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("tracker_id", BigInteger),
+    Column("tracker_version", Integer, nullable=False),
+    Column("ended_at", BigInteger),
+    Column("state", Text, nullable=False),
+    Index(None, "channel_id", "id"),
+    # Buttons carry a fight's id, so the id of a pruned fight must never be given out again.
+    sqlite_autoincrement=True,
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("fight_id", ForeignKey("fights.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    # The interaction or single-use message behind the entry: it can act only once.
+    Column("receipt", BigInteger),
+    Column("user_id", BigInteger, nullable=False),
+    Column("body", Text, nullable=False),
+    UniqueConstraint("fight_id", "receipt"),
+)
+
+channels = Table(
+    "channels",
+    metadata,
+    Column("channel_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("house_rules", Text, nullable=False),
+)
+
+sheets = Table(
+    "sheets",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("shelf", Text, nullable=False),
+    Column("folded_name", Text, nullable=False),
+    Column("active", Boolean, nullable=False),
+    Column("fight_id", ForeignKey("fights.id", ondelete="SET NULL"), index=True),
+    Column("body", Text, nullable=False),
+    UniqueConstraint("guild_id", "user_id", "shelf", "folded_name"),
+    sqlite_autoincrement=True,
+)
+
+recent_rolls = Table(
+    "recent_rolls",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("rolled_at", BigInteger, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+departures = Table(
+    "departures",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("left_at", BigInteger, nullable=False),
+)
+
+synced_commands = Table(
+    "synced_commands",
+    metadata,
+    Column("scope", Text, primary_key=True),
+    Column("digest", Text, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""Events and state, turned into messages, buttons and charts."""
