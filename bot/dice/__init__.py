@@ -1,0 +1,28 @@
+"""Dice notation in three steps: parse, roll, render. Knows nothing of fights."""
+
+from bot.dice.amount import Amount, parse_amount
+from bot.dice.errors import DiceError
+from bot.dice.parser import parse
+from bot.dice.render import MARKDOWN, Style, render
+from bot.dice.roller import Outcome, roll
+from bot.dice.sources import DiceSource, GivenDice, SeededDice, SystemDice, parse_faces
+from bot.dice.tree import STATS, Command
+
+__all__ = [
+    "MARKDOWN",
+    "STATS",
+    "Amount",
+    "Command",
+    "DiceError",
+    "DiceSource",
+    "GivenDice",
+    "Outcome",
+    "SeededDice",
+    "Style",
+    "SystemDice",
+    "parse",
+    "parse_amount",
+    "parse_faces",
+    "render",
+    "roll",
+]

@@ -1,0 +1,191 @@
+"""Text to tree. Whatever is not understood is refused at its spot, never skipped."""
+
+import re
+from functools import lru_cache
+
+from bot.dice import tree
+from bot.dice.errors import DiceError
+from bot.dice.modifiers import read_modifiers
+from bot.dice.scanner import Scanner
+from bot.dice.tree import Chain, Command, Dice, Label, Node, Roll, Selection, Stat
+
+_REPEAT = re.compile(r" ?([0-9]+) ?(?:x(?= ?[-0-9(d])|#(?= ?(?:[-0-9(]|d[0-9%f])))")
+_DICE = re.compile(r" ?([0-9]*)d([0-9]+|%|f)")
+_NO_SIDES = re.compile(r" ?[0-9]*d(?![a-z])")
+_NUMBER = re.compile(r" ?([0-9]+)")
+_STAT = re.compile(rf" ?({'|'.join(tree.STATS)})\b")
+_SIGN = re.compile(r" ?([-+])")
+_TIMES = re.compile(r" ?([*/])")
+_OPEN, _CLOSE = re.compile(r" ?\("), re.compile(r" ?\)")
+_LABEL = re.compile(r" ?\[([^][]*)\]")
+_EDGE = re.compile(r" ?(?:(adv|dis|disadv)(?![\w'’])|(advantage|disadvantage)(?= ?(?:$|[;#]|vs)))")
+_TARGET = re.compile(r" ?vs\.? ?(?:[ad]c ?)?(-?[0-9]+)(?= |$|[;#])")
+_MARK = re.compile(r" ?#| !")
+_NEXT = re.compile(r" ?; ?")
+_END = re.compile(r" ?(?:;|$)")
+_NEXT_ROLL = re.compile(r"; ?[-(]*(?:[0-9]*d(?:[0-9%]|f\b)|[0-9]+ ?[-+*/x#])|; ?$")
+_NOT_A_COMMENT = re.compile(
+    r" (?:vs\.? ?)?\(? ?(?:\.?[0-9]|[-+*/<>=^%)[\]]|[a-z]{1,3}[<>=]*[0-9]|d%|df\b"
+    r"|(?:min|max|mi|ma|rr|ro|r|x|d) [0-9]|[ek]\b(?!['’-]))"
+)
+_HINTS = [
+    (re.compile(pattern), hint)
+    for pattern, hint in [
+        (r" ?[<>=]", "To compare the total, write vs, as in d20+5 vs 15."),
+        (r" ?vs", "vs takes a plain number, as in d20+5 vs 15."),
+        (r" ?\)", "This bracket was never opened."),
+        (r" ?\[", "A label needs its closing bracket, as in 1d8[fire]."),
+        (r" ?[.,][0-9]", "Use whole numbers; to halve a roll, write /2."),
+        (r" ?x", "Write * to multiply, ! to explode, or 3x in front to repeat."),
+        (r" ?(?:t|cs)[<>=]*[0-9]", "To count dice, write the comparison, as in 6d10>=7."),
+        (r" ?dc ?[0-9]", "To set a target, write vs, as in d20+5 vs 15."),
+        (r" ?r[ro]?(?![a-z])", "Say which faces to reroll, as in 2d6r1."),
+        (r" ?\(? ?(?:[0-9]|d[0-9%f])", "Put + between terms, or # before a comment."),
+    ]
+]
+
+
+@lru_cache(maxsize=512)
+def parse(text: str) -> Command:
+    """The tree is shared between callers, so nobody may change it."""
+    if len(text) > tree.MOST_CHARACTERS:
+        raise DiceError(f"A roll has at most {tree.MOST_CHARACTERS} characters. Shorten it.")
+    scanner = Scanner(text)
+    if not scanner.text:
+        raise DiceError("There is nothing to roll. Try d20 or 2d6+1.")
+    rolls: list[Roll] = []
+    repeats = dice = 0
+    while scanner.at < len(scanner.text):
+        start = scanner.at
+        roll = _RollReader(scanner).read()
+        rolls.append(roll)
+        repeats += roll.repeats
+        dice += roll.repeats * sum(pool.count for pool in roll.dice)
+        if repeats > tree.MOST_REPEATS:
+            raise scanner.error(f"One command rolls at most {tree.MOST_REPEATS} times.", start)
+        if dice > tree.MOST_DICE:
+            raise scanner.error(f"One command rolls at most {tree.MOST_DICE:,} dice.", start)
+        scanner.take(_NEXT)
+    return Command(scanner.text, rolls)
+
+
+class _RollReader:
+    def __init__(self, scanner: Scanner) -> None:
+        self.scanner = scanner
+        self.roll = Roll(0, [])
+        self.depth = 0
+
+    def read(self) -> Roll:
+        scanner, roll = self.scanner, self.roll
+        if found := scanner.take(_REPEAT):
+            roll.repeats = int(found[1])
+            if not roll.repeats:
+                raise scanner.error("Repeat a roll at least once.", found.start(1))
+        roll.root = self.sum()
+        if found := scanner.take(_TARGET):
+            roll.target = int(found[1])
+            self.edge()
+        if not scanner.peek(_END):
+            roll.comment = self.comment()
+        return roll
+
+    def sum(self) -> Node:
+        first, rest = self.product(), []
+        while found := self.scanner.take(_SIGN):
+            self.roll.pieces.append(f" {found[1]} ")
+            rest.append((found[1], self.product()))
+        return Chain(first, rest) if rest else first
+
+    def product(self) -> Node:
+        first, rest = self.signed(), []
+        while found := self.scanner.take(_TIMES):
+            self.roll.pieces.append(" × " if found[1] == "*" else " / ")
+            factor = self.signed()
+            if found[1] == "/" and factor == 0:
+                raise self.scanner.error("Nothing can be divided by 0.", found.end())
+            rest.append((found[1], factor))
+        return Chain(first, rest) if rest else first
+
+    def signed(self) -> Node:
+        negative = False
+        while found := self.scanner.take(_SIGN):
+            negative ^= found[1] == "-"
+        if negative:
+            self.roll.pieces.append("-")
+        term = self.term()
+        if found := self.scanner.take(_LABEL):
+            self.roll.pieces.append(Label(self.scanner.text[found.start(1) : found.end(1)]))
+        self.edge()
+        return Chain(0, [("-", term)]) if negative else term
+
+    def term(self) -> Node:
+        scanner, pieces = self.scanner, self.roll.pieces
+        if found := scanner.take(_DICE):
+            return self.dice(found)
+        if found := scanner.peek(_NO_SIDES):
+            raise scanner.error("Say how many sides the die has, as in 2d6.", found.end())
+        if found := scanner.take(_NUMBER):
+            pieces.append(str(int(found[1])))
+            return int(found[1])
+        if found := scanner.take(_STAT):
+            pieces.append(stat := Stat(found[1]))
+            return stat
+        if found := scanner.take(_OPEN):
+            return self.brackets(found.start())
+        raise scanner.error(
+            "Dice, a number or a stat should come here, as in 2d6+1 or 2d6+str. "
+            "Put # before a comment."
+        )
+
+    def brackets(self, start: int) -> Node:
+        self.depth += 1
+        if self.depth > tree.MOST_NESTING:
+            raise self.scanner.error(f"Brackets nest at most {tree.MOST_NESTING} deep.", start)
+        self.roll.pieces.append("(")
+        inside = self.sum()
+        if not self.scanner.take(_CLOSE):
+            raise self.scanner.error("A closing bracket should come here.")
+        self.roll.pieces.append(")")
+        self.depth -= 1
+        return inside
+
+    def dice(self, found: re.Match[str]) -> Dice:
+        sides = {"%": 100, "f": 3}.get(found[2]) or int(found[2])
+        if not 1 <= sides <= tree.MOST_SIDES:
+            problem = f"A die has from 1 to {tree.MOST_SIDES:,} sides."
+            raise self.scanner.error(problem, found.start(2))
+        dice = Dice(int(found[1] or 1), sides, fate=found[2] == "f")
+        read_modifiers(self.scanner, dice)
+        self.roll.pieces.append(dice)
+        return dice
+
+    def edge(self) -> None:
+        """Advantage or disadvantage."""
+        found = self.scanner.take(_EDGE)
+        if not found:
+            return
+        d20 = next((dice for dice in self.roll.dice if dice.sides == 20), None)
+        if d20 is None or d20.count != 1 or d20.selections:
+            raise self.scanner.error(
+                "adv and dis need one plain d20 before them. For other dice write 2d6kh1 or "
+                "2d6kl1; for a comment, put # first.",
+                found.start(),
+            )
+        d20.count = 2
+        d20.selections = (Selection(True, (found[1] or found[2]).startswith("adv"), 1),)
+        d20.spell()
+
+    def comment(self) -> str:
+        scanner = self.scanner
+        if not scanner.take(_MARK) and (
+            scanner.peek(_NOT_A_COMMENT) or scanner.text[scanner.at] != " "
+        ):
+            general = "That is not part of a roll that I know. If it is a comment, put # before it."
+            raise scanner.error(next((hint for at, hint in _HINTS if scanner.peek(at)), general))
+        start = scanner.at
+        following = _NEXT_ROLL.search(scanner.folded, start)
+        scanner.at = following.start() if following else len(scanner.text)
+        comment = scanner.text[start : scanner.at].strip()
+        if len(comment) > tree.MOST_COMMENT:
+            raise scanner.error(f"A comment has at most {tree.MOST_COMMENT} characters.", start)
+        return comment

@@ -1,0 +1,83 @@
+"""Result to text: the roll as it was understood, every die, and the total."""
+
+from collections.abc import Callable, Mapping
+from typing import cast
+
+from msgspec import Struct
+
+from bot.dice.roller import Die, Outcome, Result
+from bot.dice.tree import MOST_DICE, Dice, Label, Stat
+
+
+class Style(Struct, frozen=True):
+    """`bold` and `struck` are format strings; `escape` keeps users' words from being markup."""
+
+    bold: str
+    struck: str
+    escape: Callable[[str], str] = str
+
+
+MARKDOWN = Style("**{}**", "~~{}~~")
+
+_FATE = {-1: "−", 0: "0", 1: "+"}
+
+
+def render(outcome: Outcome, style: Style = MARKDOWN, limit: int = 2000) -> str:
+    """To fit `limit`, shows fewer dice, then only the totals."""
+    for shown in (MOST_DICE, 200, 50, 12, 3):
+        text = _in_full(outcome, style, shown)
+        if len(text) <= limit:
+            return text
+    totals = f"Totals: {', '.join(map(str, outcome.totals))}"
+    return totals if len(totals) <= limit else f"{totals[: limit - 1].rpartition(' ')[0]}…"
+
+
+def _in_full(outcome: Outcome, style: Style, shown: int) -> str:
+    lines, last = [], None
+    for result in outcome.results:
+        roll = result.roll
+        line = f"{working(result, outcome.stats, style, shown)} = {style.bold.format(result.total)}"
+        if roll.target is not None:
+            line += f" vs {roll.target}: {'success' if result.total >= roll.target else 'failure'}"
+        if roll.comment and roll.repeats == 1:
+            line += f" · {style.escape(roll.comment)}"
+        elif roll.comment and roll is not last:
+            lines.append(style.escape(roll.comment))
+        lines.append(line)
+        last = roll
+    return "\n".join(lines)
+
+
+def working(result: Result, stats: Mapping[str, int] | None, style: Style, shown: int) -> str:
+    """What stands left of the equals sign, with at most `shown` dice of each set."""
+    text, pools = "", iter(result.pools)
+    for piece in result.roll.pieces:
+        if isinstance(piece, Dice):
+            pool = next(pools)
+            rest = f" … {len(pool) - shown} more" if len(pool) > shown else ""
+            text += f"{piece.spelling} ({_faces(piece, pool[:shown], style)}{rest})"
+        elif isinstance(piece, Stat):
+            text += f"{(stats or {})[piece.name]} {piece.name.upper()}"
+        elif isinstance(piece, Label):
+            text += f" {style.escape(f'[{piece.text}]')}"
+        else:
+            text += piece
+    return text
+
+
+def _faces(dice: Dice, pool: list[int] | list[Die], style: Style) -> str:
+    if dice.plain:
+        return " ".join(map(_FATE.__getitem__ if dice.fate else str, cast("list[int]", pool)))
+    words = []
+    for die in cast("list[Die]", pool):
+        word = _FATE[die.face] if dice.fate else str(die.face)
+        if die.exploded:
+            word += "!"
+        if die.value != die.face:
+            word += f"→{die.value}"
+        if die.struck:
+            word = style.struck.format(word)
+        elif dice.counted is not None and dice.worth(die.value):
+            word = style.bold.format(word)
+        words.append(word)
+    return " ".join(words)
