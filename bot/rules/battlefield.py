@@ -1,0 +1,101 @@
+"""Areas, engagement, holding ground and free attacks."""
+
+from bot.refusal import Refusal
+from bot.rules import arts
+from bot.rules.actions import Disengage, Engage, Hold, Move
+from bot.rules.attacks import make_attack, those_up
+from bot.rules.events import Disengaged, Engaged, Held, Moved, Remarked
+from bot.rules.fight import Fighter
+from bot.rules.names import same_as
+from bot.rules.referee import Referee
+from bot.rules.turns import spend_turn
+
+_AREAS_REMEMBERED = 50
+
+
+def area_called(ref: Referee, typed: str) -> str:
+    """An area as it is already spelled, or else a new one."""
+    fight = ref.fight
+    if known := same_as(typed, fight.known_areas):
+        return known
+    fight.areas = [*fight.areas, typed][-_AREAS_REMEMBERED:]
+    ref.tell(Remarked("new-area", typed))
+    return typed
+
+
+def move(ref: Referee, action: Move) -> None:
+    movers = those_up(ref.fight, action.fighters, "move")
+    area = area_called(ref, action.area)
+    if all(mover.area == area for mover in movers):
+        raise Refusal(
+            f"{movers[0].name} is already in {area}. Name another area; any name will do."
+        )
+    for mover in movers:
+        if mover.status == "up" and mover.area != area:
+            lead(ref, mover, area, alone=action.alone)
+
+
+def lead(ref: Referee, mover: Fighter, area: str, *, alone: bool = False) -> None:
+    followers = [] if alone else ref.fight.minions_beside(mover)
+    if _go(ref, mover, area, None):
+        for minion in followers:
+            if minion.status == "up":
+                _go(ref, minion, area, mover.name)
+
+
+def _go(ref: Referee, mover: Fighter, area: str, following: str | None) -> bool:
+    if not _gets_away(ref, mover, (mover.area, area)):
+        return False
+    ref.unhand(mover)
+    mover.area = area
+    ref.tell(Moved(mover.name, area, following))
+    return True
+
+
+def disengage(ref: Referee, action: Disengage) -> None:
+    fighter = ref.fight.named(action.by)
+    fighter.require_up("disengage")
+    if not fighter.engaged:
+        raise Refusal(f"{fighter.name} is engaged with no one. Use /move to go elsewhere.")
+    if _gets_away(ref, fighter, ()):
+        ref.disengage(fighter)
+        ref.tell(Disengaged(fighter.name))
+
+
+def _gets_away(ref: Referee, mover: Fighter, crossed: tuple[str, ...]) -> bool:
+    if ref.fight.rules.parting == "off":
+        return True
+    slipped = False
+    for foe in ref.fight.fighters.values():
+        in_the_way = foe.id in mover.engaged or (foe.holding and foe.area in crossed)
+        if not in_the_way or foe.side == mover.side or foe.status != "up":
+            continue
+        if arts.steps_past(mover, foe):
+            slipped = True
+        elif ref.ask("parting", foe, ["yes", "no"], mover.name) == "yes":
+            make_attack(ref, foe, mover)
+            if mover.status != "up":
+                return False
+    if slipped:
+        ref.tell(Remarked("slips-past", mover.name))
+    return True
+
+
+def engage(ref: Referee, action: Engage) -> None:
+    fighter, target = ref.fight.named(action.by), ref.fight.named(action.target)
+    fighter.require_up("engage anyone")
+    target.require_up("be engaged")
+    if fighter is target:
+        raise Refusal(f"{fighter.name} cannot engage themselves. Choose another target.")
+    if fighter.area != target.area:
+        raise Refusal(f"{target.name} is in {target.area}. {fighter.name} must /move there first.")
+    ref.engage(fighter, target)
+    ref.tell(Engaged(fighter.name, target.name))
+
+
+def hold(ref: Referee, action: Hold) -> None:
+    fighter = ref.fight.named(action.by)
+    fighter.require_up("hold ground")
+    spend_turn(ref, fighter)
+    fighter.holding = True
+    ref.tell(Held(fighter.name, fighter.area))

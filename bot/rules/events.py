@@ -1,0 +1,383 @@
+"""What happened. Replies, the log and the odds are all read from these."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from bot.rules.options import Options
+
+
+class Roll(Struct, frozen=True, array_like=True, gc=False):
+    dice: str
+    faces: tuple[int, ...]
+    total: int
+    given: int = 0
+    """How many of the first faces came from real dice."""
+
+
+class _Event(Struct, tag=True, frozen=True, omit_defaults=True, gc=False):
+    pass
+
+
+class Began(_Event):
+    system: str
+    title: str
+
+
+class Ended(_Event):
+    pass
+
+
+class Joined(_Event):
+    names: list[str]
+    side: str
+    area: str
+    weapon: str
+    master: str | None = None
+
+
+class Edited(_Event):
+    names: list[str]
+    changes: Options
+
+
+class Removed(_Event):
+    names: list[str]
+
+
+class RulesSet(_Event):
+    rules: dict[str, str]
+
+
+class GmSet(_Event):
+    member: int
+    removed: bool
+
+
+class PolicySet(_Event):
+    names: list[str]
+    answers: dict[str, str]
+
+
+class Answered(_Event):
+    name: str
+    kind: str
+    choice: str
+    standing: bool = False
+    note: str = ""
+
+
+Remark = Literal[
+    "out-of-turn",
+    "acted-twice",
+    "out-of-reach",
+    "only-step",
+    "position-unused",
+    "amount-unused",
+    "sunder-not-on-offer",
+    "nothing-to-repair",
+    "new-area",
+    "slips-past",
+]
+
+
+class Remarked(_Event):
+    """Something the table should know that changes nothing."""
+
+    remark: Remark
+    name: str
+
+
+class SpareFaces(_Event):
+    faces: tuple[int, ...]
+
+
+class Dropped(_Event):
+    """A waiting command no longer made sense when its turn came."""
+
+    command: str
+    reason: str
+
+
+class Decided(_Event):
+    side: str | None
+
+
+class RoundBegan(_Event):
+    round: int
+    order: list[tuple[str, list[Roll]]]
+
+
+class TurnBegan(_Event):
+    name: str
+
+
+class Fell(_Event):
+    name: str
+    helpless: bool = False
+
+
+class Rose(_Event):
+    name: str
+
+
+class Attacked(_Event):
+    attacker: str
+    target: str
+    weapon: str
+    roll: Roll
+    modifier: int
+    ac: int
+    hit: bool
+
+
+class Struck(_Event):
+    """An automatic hit."""
+
+    target: str
+    attacker: str | None = None
+    weapon: str | None = None
+    back: bool = False
+
+
+class DamageRolled(_Event):
+    attacker: str | None
+    roll: Roll
+    damage: int
+
+
+class Blocked(_Event):
+    name: str
+    arts: int
+    left: int
+
+
+class Disarmed(_Event):
+    name: str
+    attacker: str
+    weapon: str
+    now: str
+
+
+class Gored(_Event):
+    name: str
+    target: str
+    attacker: str
+    total: int
+    ac: int
+    hit: bool
+
+
+class Sundered(_Event):
+    attacker: str
+    target: str
+    weapon: str | None
+    """None for the shield."""
+    now: str
+
+
+class Saved(_Event):
+    name: str
+    roll: Roll
+    needed: int
+    passed: bool
+
+
+class Staggered(_Event):
+    name: str
+
+
+class Contested(_Event):
+    name: str
+    damage: int
+    roll: Roll
+    survived: bool
+    recovering: bool
+
+
+class Steadied(_Event):
+    name: str
+    how: Literal["rally", "breath", "heal"]
+
+
+class BreathRolled(_Event):
+    name: str
+    roll: Roll
+    passed: bool
+
+
+class Aided(_Event):
+    """Without `by`, they got up unaided."""
+
+    name: str
+    by: str | None = None
+
+
+class Execution(_Event):
+    name: str
+    target: str
+    stage: Literal["begun", "done", "foiled"]
+
+
+class Damaged(_Event):
+    name: str
+    amount: int
+    left: int
+    most: int
+    how: Literal["direct", "instead", "rollover"] = "direct"
+
+
+class Swung(_Event):
+    """An attack in `armor`."""
+
+    attacker: str
+    target: str
+    weapon: str
+    roll: Roll
+    modifiers: list[tuple[str, int]]
+    total: int
+    band: str
+
+
+class Wounding(_Event):
+    wounds: int
+
+
+class ArmorRolled(_Event):
+    name: str
+    roll: Roll
+    stopped: int
+    broke: list[str]
+    pierced: bool = False
+
+
+class Wounded(_Event):
+    name: str
+    wounds: int
+    left: int
+    most: int
+
+
+class Advantage(_Event):
+    name: str
+
+
+class LeftToGm(_Event):
+    """The target cannot strike back, so the GM narrates."""
+
+    name: str
+    weapon: str
+    why: Literal["raw", "reach"]
+
+
+class StayRolled(_Event):
+    name: str
+    roll: Roll
+    strength: int
+    stayed: bool
+
+
+class Debility(_Event):
+    name: str
+    stat: str
+    now: int
+    removed: bool = False
+
+
+class Moved(_Event):
+    name: str
+    area: str
+    following: str | None = None
+
+
+class Engaged(_Event):
+    name: str
+    target: str
+
+
+class Disengaged(_Event):
+    name: str
+
+
+class Held(_Event):
+    name: str
+    area: str
+
+
+class Equipped(_Event):
+    name: str
+    weapon: str
+    picked_up: bool = False
+
+
+class Healed(_Event):
+    name: str
+    what: Literal["hp", "wounds"]
+    roll: Roll | None
+    amount: int
+    left: int
+    most: int
+
+
+class Repaired(_Event):
+    name: str
+    pieces: list[str]
+
+
+class ConditionSet(_Event):
+    name: str
+    condition: str
+    rounds: int | None = None
+    removed: bool = False
+
+
+Event: TypeAlias = (
+    Began
+    | Ended
+    | Joined
+    | Edited
+    | Removed
+    | RulesSet
+    | GmSet
+    | PolicySet
+    | Answered
+    | Remarked
+    | SpareFaces
+    | Dropped
+    | Decided
+    | RoundBegan
+    | TurnBegan
+    | Fell
+    | Rose
+    | Attacked
+    | Struck
+    | DamageRolled
+    | Blocked
+    | Disarmed
+    | Gored
+    | Sundered
+    | Saved
+    | Staggered
+    | Contested
+    | Steadied
+    | BreathRolled
+    | Aided
+    | Execution
+    | Damaged
+    | Swung
+    | Wounding
+    | ArmorRolled
+    | Wounded
+    | Advantage
+    | LeftToGm
+    | StayRolled
+    | Debility
+    | Moved
+    | Engaged
+    | Disengaged
+    | Held
+    | Equipped
+    | Healed
+    | Repaired
+    | ConditionSet
+)

@@ -1,0 +1,117 @@
+"""Names as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from bot.refusal import Refusal
+
+LONGEST_NAME = 40
+LONGEST_COMMENT = 200
+
+# Apostrophes, and the letters whose stroke Unicode does not treat as an accent.
+_ALIKE = str.maketrans("’‘ʼ`´′ʻøłđħı", "'''''''oldhi")
+_ACCENTS = re.compile("[\u0300-\u036f\u200c\u200d\ufe0e\ufe0f]")
+_NUMBERED = re.compile(r"(.+) ([0-9]{1,9})")
+# Emoji and several scripts need these two; the other invisible characters only disguise a name.
+_JOINERS = "\u200c\u200d"
+
+
+class UnknownName(Refusal):
+    """Nothing has that name, or begins with it."""
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """What is left of a name without case, accents or the kind of apostrophe."""
+    plain = unicodedata.normalize("NFKD", name.translate(_ALIKE)).casefold()
+    return " ".join(_ACCENTS.sub("", plain).translate(_ALIKE).split())
+
+
+def tidy(text: str) -> str:
+    """One line, with single spaces and no invisible characters."""
+    kept = (
+        letter
+        for letter in unicodedata.normalize("NFC", text)
+        if letter.isspace()
+        or letter in _JOINERS
+        or unicodedata.category(letter) not in ("Cc", "Cf", "Cs")
+    )
+    return " ".join("".join(kept).split())
+
+
+def checked(text: str, what: str = "A name", longest: int = LONGEST_NAME) -> str:
+    text = tidy(text)
+    if not fold(text):
+        raise Refusal(f"{what} cannot be blank. Type at least one character.")
+    if len(text) > longest:
+        raise Refusal(
+            f"{what} has at most {longest} characters, and that one has {len(text)}. Shorten it."
+        )
+    return text
+
+
+def same_as(typed: str, names: Iterable[str]) -> str | None:
+    """The name that `typed` spells in full, if any."""
+    folded = fold(tidy(typed))
+    return next((name for name in names if fold(name) == folded), None)
+
+
+def split_number(name: str) -> tuple[str, int]:
+    """`Orc 2` is number 2 of the group `Orc`; a name without a number is number 0."""
+    match = _NUMBERED.fullmatch(name)
+    return (match[1], int(match[2])) if match else (name, 0)
+
+
+def find(typed: str, names: Sequence[str], what: str) -> str:
+    """An exact match, else one that folds alike, else a unique prefix."""
+    matches = _matches(typed, names)
+    if len(matches) == 1:
+        return matches[0]
+    shown = tidy(typed)[:LONGEST_NAME]
+    if matches:
+        raise Refusal(f"“{shown}” could be {listed(matches, 'or')}. Type more of the name.")
+    near = process.extract(shown, names, scorer=fuzz.WRatio, processor=fold, score_cutoff=65)
+    if near:
+        best = [name for name, score, _ in near if score >= near[0][1] - 5]
+        advice = f"Did you mean {listed(best[:3], 'or')}?"
+    else:
+        advice = f"Choose from {listed(names, 'or')}." if names else "There are none yet."
+    raise UnknownName(f"There is no {what} called “{shown}”. {advice}")
+
+
+def find_several(typed: str, names: Sequence[str], what: str) -> list[str]:
+    """One name, a numbered group, or a list of those with commas between."""
+    if whole := same_as(typed, names):
+        return [whole]
+    folded = fold(tidy(typed))
+    groups = {name: fold(stem) for name in names for stem, n in [split_number(name)] if n}
+    if members := [name for name, group in groups.items() if group == folded]:
+        return members
+    matches = _matches(typed, names)
+    stems = {groups.get(name, "") for name in matches}
+    if len(stems) == 1 and stems.pop().startswith(folded):
+        return matches
+    if not matches and "," in typed.strip(", "):
+        parts = [part for part in typed.split(",") if part.strip()]
+        named = {name for part in parts for name in find_several(part, names, what)}
+        return [name for name in names if name in named]
+    return [find(typed, names, what)]
+
+
+def _matches(typed: str, names: Sequence[str]) -> list[str]:
+    if typed in names:
+        return [typed]
+    if whole := same_as(typed, names):
+        return [whole]
+    folded = fold(tidy(typed))
+    return [name for name in names if folded and fold(name).startswith(folded)]
+
+
+def listed(words: Sequence[str], last: str = "and", most: int = 8) -> str:
+    if len(words) > most:
+        return f"{', '.join(words[: most - 1])} {last} {len(words) - most + 1} more"
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,0 +1,68 @@
+"""The d20 attack that `stagger` and `hp` share."""
+
+from abc import abstractmethod
+
+from bot.dice import Amount, parse_amount
+from bot.rules import arts
+from bot.rules.actions import Kind
+from bot.rules.events import Attacked, DamageRolled, Remarked
+from bot.rules.fight import Fighter
+from bot.rules.referee import Referee, Stroke, System, with_stats
+
+_SHARDS = parse_amount("1d6")
+
+
+class OldSchool(System):
+    has_rounds = True
+
+    @abstractmethod
+    def land(
+        self, ref: Referee, by: Fighter | None, target: Fighter, damage: Amount, kind: Kind
+    ) -> None:
+        """What a hit does."""
+
+    def attack(self, ref: Referee, attacker: Fighter, target: Fighter, stroke: Stroke) -> None:
+        weapon = attacker.sheet.in_hand
+        kind: Kind = "unarmed" if weapon.reach == "unarmed" else "weapon"
+        roll = ref.roll(20)
+        face, modifier, ac = roll.total, attacker.sheet.attack + stroke.bonus, target.ac
+        hit = face == 20 or (face != 1 and face + modifier >= ac)
+        ref.tell(Attacked(attacker.name, target.name, weapon.name, roll, modifier, ac, hit))
+        if stroke.position:
+            ref.tell(Remarked("position-unused", attacker.name))
+        if hit:
+            attacker.tally.hits += 1
+            if arts.knows(attacker, arts.IRON_RAIN) and arts.iron_rain(
+                ref, attacker, target, stroke.sunder
+            ):
+                self._rain_shards(ref, attacker)
+            else:
+                self.hit(ref, attacker, target, None, kind)
+        elif face != 1 and kind == "weapon" and arts.knows(target, arts.GORE):
+            if other := arts.wild_boars_gore(ref, attacker, target, face + modifier):
+                self.hit(ref, attacker, other, None, kind)
+
+    def hit(
+        self, ref: Referee, by: Fighter | None, target: Fighter, damage: Amount | None, kind: Kind
+    ) -> None:
+        if damage is None:
+            assert by
+            damage = with_stats(parse_amount(by.sheet.in_hand.damage), by)
+        self.land(ref, by, target, damage, kind)
+
+    def _rain_shards(self, ref: Referee, attacker: Fighter) -> None:
+        for fighter in ref.engaged_with(attacker):
+            if fighter.status == "up" and not arts.saves_against_shards(ref, fighter):
+                self.land(ref, attacker, fighter, _SHARDS, "other")
+
+
+def roll_damage(
+    ref: Referee, by: Fighter | None, target: Fighter, amount: Amount, kind: Kind
+) -> int:
+    """At least 1, and then less whatever Shield Arm stops."""
+    roll = ref.roll_amount(amount)
+    damage = max(1, roll.total)
+    ref.tell(DamageRolled(by.name if by else None, roll, damage))
+    if arts.shield_arm_applies(target, kind):
+        return arts.shield_arm(ref, by, target, damage, kind)
+    return damage

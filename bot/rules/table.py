@@ -1,0 +1,38 @@
+"""How this table plays: its GMs, house rules and standing answers."""
+
+from msgspec.structs import replace
+
+from bot.refusal import Refusal
+from bot.rules.actions import SetGm, SetPolicy, SetRules
+from bot.rules.events import GmSet, PolicySet, RulesSet
+from bot.rules.referee import Referee
+
+MOST_GMS = 10
+
+
+def set_rules(ref: Referee, action: SetRules) -> None:
+    ref.fight.rules = replace(ref.fight.rules, **action.rules)
+    ref.tell(RulesSet(action.rules))
+
+
+def set_gm(ref: Referee, action: SetGm) -> None:
+    gms = ref.fight.gms
+    if not action.remove:
+        if action.member in gms:
+            raise Refusal("They are already a GM of this fight. Add remove:true to unseat them.")
+        if len(gms) >= MOST_GMS:
+            raise Refusal(f"A fight has at most {MOST_GMS} GMs. Remove one first.")
+        gms.append(action.member)
+    elif action.member not in gms:
+        raise Refusal("They are not a GM of this fight. /fight show names those who are.")
+    elif len(gms) == 1:
+        raise Refusal("A fight needs a GM. Add the next one with /fight gm, then remove this one.")
+    else:
+        gms.remove(action.member)
+    ref.tell(GmSet(action.member, action.remove))
+
+
+def set_policy(ref: Referee, action: SetPolicy) -> None:
+    for name in action.fighters:
+        ref.fight.named(name).standing_answers.update(action.answers)
+    ref.tell(PolicySet(action.fighters, action.answers))
