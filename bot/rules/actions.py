@@ -10,7 +10,7 @@ from bot.rules.sheet import Character
 Kind = Literal["weapon", "unarmed", "arms", "other"]
 
 
-class _Action(Struct, tag=True, frozen=True, omit_defaults=True):
+class _Action(Struct, tag=True, omit_defaults=True):
     pass
 
 

@@ -15,7 +15,7 @@ class Roll(Struct, frozen=True, array_like=True, gc=False):
     """How many of the first faces came from real dice."""
 
 
-class _Event(Struct, tag=True, frozen=True, omit_defaults=True, gc=False):
+class _Event(Struct, tag=True, omit_defaults=True, gc=False):
     pass
 
 

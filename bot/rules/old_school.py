@@ -39,7 +39,8 @@ class OldSchool(System):
             else:
                 self.hit(ref, attacker, target, None, kind)
         elif face != 1 and kind == "weapon" and arts.knows(target, arts.GORE):
-            if other := arts.wild_boars_gore(ref, attacker, target, face + modifier):
+            other = arts.wild_boars_gore(ref, attacker, target, face + modifier)
+            if other:
                 self.hit(ref, attacker, other, None, kind)
 
     def hit(

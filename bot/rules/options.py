@@ -58,7 +58,7 @@ def read_options(typed: Mapping[str, object]) -> Options:
     return {name: read_option(name, value) for name, value in typed.items() if value is not None}
 
 
-def read_option(name: str, value: object) -> Value:
+def read_option(name: str, value: object, *, called: str | None = None) -> Value:
     """A value as Discord sends it, or as someone types it in a cell."""
     option, text = SHEET_OPTIONS[name], tidy(str(value))
     if name == "weapon":
@@ -83,7 +83,7 @@ def read_option(name: str, value: object) -> Value:
         wanted = f"a whole number from {option.low} to {option.high}"
         if name == "hd":
             wanted = f"one die from d{option.low} to d{option.high}, such as d8"
-    raise Refusal(f"“{text[:40]}” will not do for {name}. Give {wanted}.")
+    raise Refusal(f"“{text[:40]}” will not do for {called or name}. Give {wanted}.")
 
 
 def read_amount(text: str) -> Amount:

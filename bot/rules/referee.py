@@ -88,9 +88,7 @@ class Referee(ABC):
         return Roll(f"{count}d{sides}", faces, sum(faces))
 
     def roll_amount(self, amount: Amount) -> Roll:
-        seen = _SeenDice(self.dice)
-        total = bounded(amount.total(seen))
-        return Roll(amount.text, tuple(seen.faces), total)
+        return roll_amount(amount, self.dice)
 
     def ask(
         self, kind: str, fighter: Fighter, choices: list[str], other: str = "", amount: int = 0
@@ -140,6 +138,12 @@ class Referee(ABC):
         """End all that depends on a fighter standing where they stood."""
         self.disengage(fighter)
         fighter.holding = False
+
+
+def roll_amount(amount: Amount, dice: DiceSource) -> Roll:
+    seen = _SeenDice(dice)
+    total = bounded(amount.total(seen))
+    return Roll(amount.text, tuple(seen.faces), total)
 
 
 def bounded(total: int) -> int:

@@ -75,7 +75,7 @@ def _numbered(fight: Fight, stem: str, count: int) -> list[str]:
     names = [f"{stem} {last + n}" for n in range(1, count + 1)]
     if len(names[-1]) > LONGEST_NAME:
         raise Refusal(
-            f"With its number, that name is over the limit of {LONGEST_NAME} characters. Shorten it."
+            f"With its number, that name is longer than {LONGEST_NAME} characters. Shorten it."
         )
     return names
 

@@ -1,0 +1,83 @@
+"""`/join` and `/fight add`: from a saved sheet, or from the options alone."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from bot.dice import DiceSource
+from bot.refusal import Refusal
+from bot.rules.actions import Enlist
+from bot.rules.names import LONGEST_NAME, checked, fold, tidy
+from bot.rules.options import new_character, read_options, revise
+from bot.rules.roster import fighters_name
+from bot.services import play
+from bot.services.caller import Caller
+from bot.services.lasting_harm import require_free
+from bot.services.shelves import bestiary, character_of, characters
+from bot.services.sitting import Report, sit
+from bot.storage import sheets
+from bot.storage.database import Database
+
+
+async def join(
+    database: Database,
+    dice: DiceSource,
+    caller: Caller,
+    name: str | None = None,
+    side: str | None = None,
+    area: str | None = None,
+    typed: Mapping[str, object] | None = None,
+) -> Report:
+    options = read_options(typed or {})
+    async with sit(database, caller) as sitting:
+        wanted = fold(fighters_name(name)) if name else None
+        row = await sheets.called(sitting.connection, characters(caller), wanted)
+        if row:
+            character = character_of(row)
+            waiting = (order.action for order in sitting.record.waiting)
+            if row.fight_id == sitting.row.id or any(
+                isinstance(action, Enlist) and action.saved_as == row.id for action in waiting
+            ):
+                raise Refusal(
+                    f"{character.name} has already joined. To bring a second fighter, use "
+                    "/join name: with another name."
+                )
+            require_free(row, character.name)
+            revise(character, options)
+        else:
+            name = fighters_name(name or tidy(caller.name)[:LONGEST_NAME])
+            character = new_character(name, options, pc=True)
+        action = Enlist(character, owner=caller.user_id, saved_as=row.id if row else None)
+        return await play.submit(sitting, dice, _placed(action, side, area))
+
+
+async def add(
+    database: Database,
+    dice: DiceSource,
+    caller: Caller,
+    name: str,
+    count: int,
+    side: str | None,
+    area: str | None,
+    master: str | None,
+    typed: Mapping[str, object],
+) -> Report:
+    async with sit(database, caller) as sitting:
+        seat = play.foreseen_seat(sitting)
+        seat.require_gm("add NPCs")
+        name, options = fighters_name(name), read_options(typed)
+        if row := await sheets.called(sitting.connection, bestiary(caller), fold(name)):
+            character = character_of(row)
+            revise(character, options)
+        else:
+            character = new_character(name, options, pc=False)
+        action = Enlist(character, count, master=master and seat.one(master).name)
+        return await play.submit(sitting, dice, _placed(action, side, area))
+
+
+def _placed(action: Enlist, side: str | None, area: str | None) -> Enlist:
+    return replace(
+        action,
+        side=side and checked(side, "A side's name"),
+        area=area and checked(area, "An area's name"),
+    )

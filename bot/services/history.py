@@ -1,0 +1,92 @@
+"""Undo, redo and the log."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.refusal import Refusal
+from bot.rules import patch
+from bot.rules.events import Event
+from bot.services.caller import Caller
+from bot.services.documents import Entry
+from bot.services.sitting import Report, Sitting, View, sit, take_seat
+from bot.storage.database import Database
+
+
+class Logged(Struct):
+    """One command, with all that its answers led to."""
+
+    label: str
+    events: list[Event]
+    undone: bool = False
+
+
+async def undo(database: Database, caller: Caller, version: int | None = None) -> Report:
+    """`version` is the state of the fight that a button was made for."""
+    async with sit(database, caller, even_ended=True) as sitting:
+        record = sitting.record
+        if version not in (None, sitting.row.version):
+            raise Refusal(
+                "The fight has moved on since that button was made, so nothing changed. /undo "
+                "takes back the newest command."
+            )
+        entry = Entry("undo", caller.user_id, "", 0, below=record.redo)
+        recalled = []
+        if record.waiting and not record.fight.ended:
+            entry.order = record.waiting.pop()
+            entry.label = entry.order.label
+            _require_own(sitting, entry.order.user, entry.label)
+        elif record.undo:
+            top, before = await sitting.entry(record.undo), record.fight
+            _require_own(sitting, top.user, top.label)
+            await sitting.become(patch.apply(top.back, before), undoing=True)
+            entry.label, entry.command, entry.undone = top.label, top.command, record.undo
+            entry.back = patch.between(record.fight, before)
+            recalled = await _events_of(sitting, entry)
+            record.undo = top.below
+        else:
+            raise Refusal("There is nothing to undo: the fight is as it began. /fight end ends it.")
+        record.redo = await sitting.write(entry)
+        return replace(await sitting.save(), recalled=recalled)
+
+
+async def redo(database: Database, caller: Caller) -> Report:
+    async with sit(database, caller, even_ended=True) as sitting:
+        record = sitting.record
+        if not record.redo:
+            raise Refusal("There is nothing to redo. /redo works only straight after an /undo.")
+        entry = await sitting.entry(record.redo)
+        if entry.user != caller.user_id:
+            sitting.seat.require_gm("redo what someone else took back")
+        recalled = []
+        if entry.order:
+            record.waiting.append(entry.order)
+        else:
+            await sitting.become(patch.apply(entry.back, record.fight))
+            record.undo = entry.undone
+            recalled = await _events_of(sitting, entry)
+        record.redo = entry.below
+        await sitting.write(Entry("redo", caller.user_id, entry.label, entry.command))
+        return replace(await sitting.save(), recalled=recalled)
+
+
+def _require_own(sitting: Sitting, user: int, label: str) -> None:
+    if user != sitting.caller.user_id and not sitting.seat.is_gm:
+        raise Refusal(f"The newest command, {label}, is not yours. Ask its author or a GM.")
+
+
+async def _events_of(sitting: Sitting, undo: Entry) -> list[Event]:
+    entries = (await sitting.entries(undo.command, undo.undone)).values()
+    return [event for entry in entries if entry.command == undo.command for event in entry.events]
+
+
+async def log(database: Database, caller: Caller) -> tuple[View, list[Logged]]:
+    async with database.read() as connection:
+        sitting = await take_seat(connection, caller, even_ended=True)
+        entries = await sitting.entries(1, sitting.row.version)
+    commands: dict[int, Logged] = {}
+    for entry in entries.values():
+        if entry.events:
+            commands.setdefault(entry.command, Logged(entry.label, [])).events += entry.events
+        elif entry.kind in ("undo", "redo") and entry.command in commands:
+            commands[entry.command].undone = entry.kind == "undo"
+    return sitting.view, list(commands.values())

@@ -1,0 +1,86 @@
+"""A caller's place at one fight: whom they mean, and what they may do."""
+
+from collections.abc import Callable
+
+from bot.refusal import Refusal
+from bot.rules.fight import Fight, Fighter
+from bot.rules.names import find, find_several, listed
+from bot.services.caller import Caller
+
+
+class Seat:
+    def __init__(self, fight: Fight, caller: Caller) -> None:
+        self.fight = fight
+        self.caller = caller
+        self.is_gm = caller.manages_server or caller.user_id in fight.gms
+
+    def runs(self, fighter: Fighter) -> bool:
+        return self.is_gm or self.caller.user_id in self.fight.players(fighter)
+
+    @property
+    def kept_in_the_dark(self) -> bool:
+        return self.fight.rules.secrets == "on" and not self.is_gm
+
+    def require_gm(self, doing: str) -> None:
+        if not self.is_gm:
+            raise Refusal(f"Only a GM can {doing}. Ask this fight's GM; /fight show names them.")
+
+    def require_runs(self, fighter: Fighter) -> Fighter:
+        if not self.runs(fighter):
+            who = "their player or a GM" if self.fight.players(fighter) else "a GM"
+            raise Refusal(f"You don't run {fighter.name}. Ask {who}.")
+        return fighter
+
+    def require_ally(self, fighter: Fighter) -> Fighter:
+        fighters = self.fight.fighters.values()
+        if not any(other.side == fighter.side and self.runs(other) for other in fighters):
+            raise Refusal(
+                f"You run nobody on {fighter.name}'s side. Ask someone who does, or a GM."
+            )
+        return fighter
+
+    def one(self, typed: str) -> Fighter:
+        return self.fight.named(find(typed, self.fight.names, "fighter"))
+
+    def several(self, typed: str) -> list[Fighter]:
+        names = find_several(typed, self.fight.names, "fighter")
+        return [self.fight.named(name) for name in names]
+
+    def own(self, typed: str | None, option: str = "by", besides: Fighter | None = None) -> Fighter:
+        return self.require_runs(self.one(typed)) if typed else self._default(option, besides)
+
+    def own_group(
+        self, typed: str | None, option: str = "by", besides: Fighter | None = None
+    ) -> list[str]:
+        fighters = self.several(typed) if typed else [self._default(option, besides)]
+        return [self.require_runs(fighter).name for fighter in fighters]
+
+    def likeliest(self, able: Callable[[Fighter], bool]) -> list[Fighter]:
+        """Those whom a button should offer to act with."""
+        mine = [f for f in self.fight.fighters.values() if self.runs(f) and able(f)]
+        return [f for f in self._yet_to_act() if f in mine] or self._not_others(mine)
+
+    def _default(self, option: str, besides: Fighter | None) -> Fighter:
+        mine = [fighter for fighter in self.fight.fighters.values() if self.runs(fighter)]
+        if not mine:
+            raise Refusal("You have no fighter in this fight. Use /join first.")
+        pcs = [fighter for fighter in mine if fighter.owner == self.caller.user_id]
+        if len(pcs) == 1:
+            return pcs[0]
+        ready = [f for f in self._yet_to_act() if self.runs(f) and f is not besides]
+        if not self.fight.round:
+            ready = self._not_others(ready)
+        if len(ready) == 1:
+            return ready[0]
+        names = [fighter.name for fighter in ready or self._not_others(mine)]
+        raise Refusal(f"Which fighter? Add {option}: with {listed(names, 'or')}.")
+
+    def _yet_to_act(self) -> list[Fighter]:
+        fight = self.fight
+        fighters = fight.takers(fight.turn) if fight.round else fight.fighters.values()
+        return [fighter for fighter in fighters if fighter.status == "up" and not fighter.acted]
+
+    def _not_others(self, fighters: list[Fighter]) -> list[Fighter]:
+        """A GM runs anyone, but rarely means a player's fighter."""
+        me, players = self.caller.user_id, self.fight.players
+        return [f for f in fighters if me in (players(f) or [me])] or fighters

@@ -1,0 +1,209 @@
+"""Saved sheets: a player's characters and a GM's bestiary, on each server."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from bot.refusal import Refusal
+from bot.rules.names import find, fold
+from bot.rules.options import new_character, read_options, revise
+from bot.rules.roster import fighters_name
+from bot.rules.sheet import Character
+from bot.rules.weapons import FISTS
+from bot.services.caller import Caller
+from bot.services.documents import FORMAT, SavedSheet, decode, encode
+from bot.services.lasting_harm import as_they_stand
+from bot.storage import sheets
+from bot.storage.database import Connection, Database
+from bot.storage.sheets import SheetRow, Shelf
+
+__all__ = ["Shelf"]
+
+MOST = {"character": 100, "bestiary": 1000}
+_WHAT = {"character": "saved character of yours", "bestiary": "entry in your bestiary"}
+
+
+class Card(Struct):
+    character: Character
+    active: bool = False
+    fighting: bool = False
+
+
+def characters(caller: Caller) -> Shelf:
+    return Shelf(caller.guild_id, caller.user_id, "character")
+
+
+def bestiary(caller: Caller) -> Shelf:
+    return Shelf(caller.guild_id, caller.user_id, "bestiary")
+
+
+def character_of(row: SheetRow) -> Character:
+    return decode(row.body, SavedSheet).character
+
+
+def body_of(character: Character) -> str:
+    """The weapon in hand goes first, as it does in a spreadsheet."""
+    sheet = character.sheet
+    sheet.weapons = [sheet.in_hand, *(w for w in sheet.weapons if w.name != sheet.weapon)]
+    return encode(SavedSheet(FORMAT, character))
+
+
+async def pick(connection: Connection, shelf: Shelf, typed: str | None) -> SheetRow:
+    """The sheet that was named, or else the active one."""
+    rows = await sheets.on_shelf(connection, shelf)
+    if not rows:
+        how = "/character create" if shelf.kind == "character" else "/bestiary save"
+        raise Refusal(f"There is no {_WHAT[shelf.kind]} on this server. Make one with {how}.")
+    if not typed:
+        return next((row for row in rows if row.active), rows[0])
+    by_name = {character_of(row).name: row for row in rows}
+    return by_name[find(typed, list(by_name), _WHAT[shelf.kind])]
+
+
+async def pick_to_change(connection: Connection, shelf: Shelf, typed: str | None) -> SheetRow:
+    """Read again under the row's lock, since a fight's end may be writing to it."""
+    picked = await pick(connection, shelf, typed)
+    return await sheets.by_id(connection, picked.id) or picked
+
+
+async def _card(connection: Connection, row: SheetRow) -> Card:
+    return Card(await as_they_stand(connection, row), row.active, row.fight_id is not None)
+
+
+async def show(database: Database, shelf: Shelf, name: str | None) -> Card:
+    async with database.read() as connection:
+        return await _card(connection, await pick(connection, shelf, name))
+
+
+async def browse(database: Database, shelf: Shelf) -> list[Card]:
+    async with database.read() as connection:
+        return [await _card(connection, row) for row in await sheets.on_shelf(connection, shelf)]
+
+
+async def create(database: Database, shelf: Shelf, name: str, typed: Mapping[str, object]) -> Card:
+    character = new_character(fighters_name(name), read_options(typed), pc=True)
+    async with database.write(shelf.user_id) as connection:
+        await _require_unused(connection, shelf, character.name)
+        await _stock(connection, shelf, [character])
+        await sheets.activate(connection, shelf, fold(character.name))
+    return Card(character, active=True)
+
+
+async def save(database: Database, shelf: Shelf, name: str, typed: Mapping[str, object]) -> Card:
+    """A new bestiary entry, or changes to the one of that name."""
+    name, options = fighters_name(name), read_options(typed)
+    async with database.write(shelf.user_id) as connection:
+        if row := await sheets.called(connection, shelf, fold(name)):
+            character = character_of(row)
+            revise(character, options)
+        else:
+            character = new_character(name, options, pc=False)
+        await _stock(connection, shelf, [character])
+    return Card(character)
+
+
+async def edit(
+    database: Database,
+    shelf: Shelf,
+    name: str | None,
+    rename: str | None,
+    typed: Mapping[str, object],
+) -> Card:
+    options = read_options(typed)
+    if not options and not rename:
+        raise Refusal("There is nothing to change. Add an option, as in /character edit ac:14.")
+    async with database.write(shelf.user_id) as connection:
+        row = await pick_to_change(connection, shelf, name)
+        character = character_of(row)
+        revise(character, options)
+        if rename:
+            character.name = fighters_name(rename)
+            if fold(character.name) != row.folded_name:
+                await _require_unused(connection, shelf, character.name)
+        return await _keep(connection, row, character)
+
+
+async def arm(
+    database: Database, shelf: Shelf, name: str | None, typed: Mapping[str, object], remove: bool
+) -> Card:
+    """Add, change or remove a weapon. The one in hand stays there while it exists."""
+    options = read_options(typed)
+    async with database.write(shelf.user_id) as connection:
+        row = await pick_to_change(connection, shelf, name)
+        character = character_of(row)
+        sheet, in_hand = character.sheet, character.sheet.weapon
+        if remove:
+            owned = [weapon.name for weapon in sheet.weapons]
+            gone = find(str(options["weapon"]), owned, f"weapon of {character.name}'s")
+            sheet.weapons = [w for w in sheet.weapons if w.name != gone] or [FISTS]
+            sheet.weapon = sheet.weapons[0].name
+            character.bear(character.harm)
+        else:
+            broken = list(character.harm.weapons)
+            revise(character, options)
+            sheet.weapon, character.harm.weapons = in_hand, broken
+        return await _keep(connection, row, character)
+
+
+async def use(database: Database, shelf: Shelf, name: str) -> Card:
+    async with database.write(shelf.user_id) as connection:
+        row = await pick(connection, shelf, name)
+        await sheets.activate(connection, shelf, row.folded_name)
+        row.active = True
+        return await _card(connection, row)
+
+
+async def delete(database: Database, shelf: Shelf, name: str) -> Card:
+    async with database.write(shelf.user_id) as connection:
+        row = await pick(connection, shelf, name)
+        card = await _card(connection, row)
+        if fold(name) != row.folded_name:
+            raise Refusal(f"Deleting takes the whole name. Did you mean {card.character.name}?")
+        await sheets.remove(connection, row.id)
+        await _ensure_active(connection, shelf, None)
+        return card
+
+
+async def stock(database: Database, shelf: Shelf, batch: list[Character]) -> list[str]:
+    """Save all or none. Returns the names of those that replaced a sheet."""
+    async with database.write(shelf.user_id) as connection:
+        replaced = await _stock(connection, shelf, batch)
+        await _ensure_active(connection, shelf, batch[0].name)
+        return replaced
+
+
+async def _stock(connection: Connection, shelf: Shelf, batch: list[Character]) -> list[str]:
+    rows = {row.folded_name: row for row in await sheets.on_shelf(connection, shelf)}
+    new = {fold(c.name): body_of(c) for c in batch if fold(c.name) not in rows}
+    if len(rows) + len(new) > MOST[shelf.kind]:
+        raise Refusal(
+            f"That would make {len(rows) + len(new):,} sheets, and the limit is "
+            f"{MOST[shelf.kind]:,}. Make room with /{shelf.kind} delete."
+        )
+    replacing = [character for character in batch if fold(character.name) in rows]
+    for character in replacing:
+        if row := await sheets.by_id(connection, rows[fold(character.name)].id):
+            row.body = body_of(character)
+            await sheets.save(connection, row)
+    await sheets.add(connection, shelf, new)
+    return [character.name for character in replacing]
+
+
+async def _keep(connection: Connection, row: SheetRow, character: Character) -> Card:
+    row.folded_name, row.body = fold(character.name), body_of(character)
+    await sheets.save(connection, row)
+    return await _card(connection, row)
+
+
+async def _require_unused(connection: Connection, shelf: Shelf, name: str) -> None:
+    if row := await sheets.called(connection, shelf, fold(name)):
+        raise Refusal(
+            f"You already have a character called {character_of(row).name}. Change them with "
+            "/character edit, or choose another name."
+        )
+
+
+async def _ensure_active(connection: Connection, shelf: Shelf, preferred: str | None) -> None:
+    rows = await sheets.on_shelf(connection, shelf) if shelf.kind == "character" else []
+    if rows and not any(row.active for row in rows):
+        await sheets.activate(connection, shelf, fold(preferred or rows[0].folded_name))
