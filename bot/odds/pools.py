@@ -1,0 +1,119 @@
+"""The exact distribution of one set of dice with its modifiers."""
+
+from math import comb, gcd
+
+from bot.dice.tree import Dice
+from bot.odds.weights import TooLarge, Weights, add, certain, gather, repeat
+
+_NEGLIGIBLE = 1e-9
+_DEEPEST = 100
+_MOST_POOL_WORK = 150_000_000
+
+
+def solve(dice: Dice) -> tuple[Weights, int]:
+    """Also returns how many explosions were followed, or 0."""
+    if not dice.count:
+        return certain(0), 0
+    faces = _after_rerolls(dice)
+    if dice.plain:
+        return repeat(faces, dice.count), 0
+    bursts = {face: w for face, w in faces.of.items() if dice.explode and dice.explodes(face)}
+    stops = {face: w for face, w in faces.of.items() if face not in bursts}
+    burst, stop = (Weights(part, faces.total).map(dice.clamp) for part in (bursts, stops))
+    if not bursts:
+        if dice.selections:
+            return _select(dice, [(stop, dice.count)]), 0
+        return repeat(_reduced(stop.map(dice.worth)), dice.count), 0
+    if dice.selections:
+        return _select_exploding(dice, stop, burst)
+    return _sum_exploding(dice.count, stop.map(dice.worth), burst.map(dice.worth))
+
+
+def _after_rerolls(dice: Dice) -> Weights:
+    sides = len(dice.faces)
+    if not dice.reroll:
+        return Weights(dict.fromkeys(dice.faces, 1), sides)
+    kept = {face: 1 for face in dice.faces if not dice.rerolls(face)}
+    if not dice.reroll_once:
+        return Weights(kept, len(kept))
+    again = sides - len(kept)
+    return gather(((face, sides * (face in kept) + again) for face in dice.faces), sides**2)
+
+
+def _reduced(weights: Weights) -> Weights:
+    common = gcd(weights.total, *weights.of.values())
+    return Weights({value: w // common for value, w in weights.of.items()}, weights.total // common)
+
+
+def _sum_exploding(count: int, stop: Weights, burst: Weights) -> tuple[Weights, int]:
+    chance = sum(burst.of.values()) / burst.total
+    die, depth = stop, 0
+    while count * chance ** (depth + 1) > _NEGLIGIBLE and depth < _DEEPEST:
+        deeper = add(burst, die)
+        at_once = ((value, weight * die.total) for value, weight in stop.of.items())
+        die, depth = gather([*at_once, *deeper.of.items()], deeper.total), depth + 1
+        if len(die.of) > 100_000:
+            raise TooLarge
+    return repeat(die, count), depth
+
+
+def _select_exploding(dice: Dice, stop: Weights, burst: Weights) -> tuple[Weights, int]:
+    """A pool with k explosions is `count` dice that stopped and k that burst, in any order."""
+    count, sides = dice.count, stop.total
+    stops, bursts = sum(stop.of.values()), sum(burst.of.values())
+    orders, covered = [], 0.0
+    while covered < 1 - _NEGLIGIBLE:
+        k = len(orders)
+        if k > _DEEPEST // 3:
+            raise TooLarge
+        orders.append(comb(count + k - 1, k))
+        covered += orders[k] * stops**count * bursts**k / sides ** (count + k)
+    depth = len(orders) - 1
+    pairs = [
+        (value, weight * orders[k] * sides ** (depth - k))
+        for k in reversed(range(depth + 1))
+        for value, weight in _select(dice, [(stop, count), (burst, k)]).of.items()
+    ]
+    return gather(pairs, sides ** (count + depth)), depth
+
+
+def _select(dice: Dice, groups: list[tuple[Weights, int]]) -> Weights:
+    """Keep and drop among so many dice of each kind."""
+    size, total, faces = 0, 1, set()
+    for die, count in groups:
+        size, total, faces = size + count, total * die.total**count, faces | die.of.keys()
+    start, end = dice.kept(size)
+    if end - start == 1 and (start == 0 or end == size):
+        return _extreme(groups, sorted(faces, reverse=end != size), total).map(dice.worth)
+    if (len(faces) * size) ** 2 * (end - start) * len(groups) ** 4 > _MOST_POOL_WORK:
+        raise TooLarge
+    import icepool
+
+    pool = icepool.Pool({icepool.Die(die.of): count for die, count in groups if count})
+    try:
+        if dice.counted is None:
+            result = pool[start:end].sum()
+        else:
+            result = pool[start:end].keep_outcomes([f for f in faces if dice.worth(f)]).size()
+    except RecursionError:
+        raise TooLarge from None
+    ways = 1
+    for die, count in groups:
+        ways *= sum(die.of.values()) ** count
+    # icepool may have reduced its fractions.
+    return Weights({v: w * ways // result.denominator() for v, w in result.items() if w}, total)
+
+
+def _extreme(groups: list[tuple[Weights, int]], faces: list[int], total: int) -> Weights:
+    """The last of `faces` that any die shows."""
+    if len(faces) * total.bit_length() > 60_000_000:
+        raise TooLarge
+    weights, reached, before = {}, [0] * len(groups), 0
+    for face in faces:
+        within = 1
+        for index, (die, count) in enumerate(groups):
+            reached[index] += die.of.get(face, 0)
+            within *= reached[index] ** count
+        if within > before:
+            weights[face], before = within - before, within
+    return Weights(weights, total)

@@ -1,0 +1,141 @@
+"""The chances of every total of a roll: exact, or else a labelled estimate."""
+
+import time
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+
+from msgspec import Struct
+
+from bot.dice import Command, SeededDice, roll
+from bot.dice.roller import OPERATORS, stat_value
+from bot.dice.tree import Chain, Dice, Node, Roll
+from bot.odds import pools
+from bot.odds.margin import margin
+from bot.odds.weights import TooLarge, Weights, add, certain, combine
+from bot.refusal import Refusal
+
+_SAMPLES = 200_000
+_SECONDS = 2.0
+
+
+class Distribution(Struct):
+    dice: str
+    weights: Weights
+    target: int | None = None
+    cut_off: int = 0
+    """How many explosions in a row were followed."""
+    samples: int = 0
+    """0 if it is exact."""
+
+    @property
+    def chances(self) -> dict[int, Fraction]:
+        total = self.weights.total
+        return {value: Fraction(weight, total) for value, weight in sorted(self.weights.of.items())}
+
+    @property
+    def beyond(self) -> Fraction:
+        return 1 - Fraction(sum(self.weights.of.values()), self.weights.total)
+
+    @property
+    def mean(self) -> Fraction:
+        return self._moment(1)
+
+    @property
+    def variance(self) -> Fraction:
+        return self._moment(2) - self.mean**2
+
+    @property
+    def margin(self) -> float:
+        return margin(self.samples // 2, self.samples) if self.samples else 0.0
+
+    def at_least(self, target: int) -> Fraction:
+        reaching = (weight for value, weight in self.weights.of.items() if value >= target)
+        return Fraction(sum(reaching), self.weights.total)
+
+    def between(self, tail: Fraction) -> tuple[int, int]:
+        """The totals that leave at most `tail` on either side."""
+        values, ends = sorted(self.weights.of), []
+        allowed = sum(self.weights.of.values()) * tail.numerator // tail.denominator
+        for order in (values, values[::-1]):
+            passed = 0
+            for value in order:
+                passed += self.weights.of[value]
+                if passed > allowed:
+                    ends.append(value)
+                    break
+        return ends[0], ends[1]
+
+    def bars(self, most: int) -> list[tuple[int, int, float]]:
+        """At most so many equal ranges with their chances, leaving out a long, thin tail."""
+        low, high = min(self.weights.of), max(self.weights.of)
+        if high - low >= most or self.cut_off:
+            low, high = self.between(Fraction(1, 2000))
+        step = (high - low) // most + 1
+        sums = [0] * ((high - low) // step + 1)
+        for value, weight in self.weights.of.items():
+            if 0 <= (index := (value - low) // step) < len(sums):
+                sums[index] += weight
+        total = self.weights.total
+        return [(low + i * step, low + (i + 1) * step - 1, w / total) for i, w in enumerate(sums)]
+
+    def _moment(self, power: int) -> Fraction:
+        weights = self.weights.of
+        return Fraction(sum(v**power * w for v, w in weights.items()), sum(weights.values()))
+
+
+def distributions(
+    command: Command, stats: Mapping[str, int] | None = None, target: int | None = None
+) -> list[Distribution]:
+    """One for each different roll in the command."""
+    rolls = {(each.spell(), each.target): each for each in command.rolls}.values()
+    found = [_solve(each, stats, _SECONDS / len(rolls)) for each in rolls]
+    for distribution, each in zip(found, rolls, strict=True):
+        distribution.target = each.target if target is None else target
+        if max(map(abs, (min(distribution.weights.of), max(distribution.weights.of)))) > 10**100:
+            raise Refusal("That roll's totals run to over 100 digits. Use smaller numbers.")
+    return found
+
+
+def _solve(each: Roll, stats: Mapping[str, int] | None, seconds: float) -> Distribution:
+    depths: list[int] = []
+    gives_up_at = time.monotonic() + 2 * seconds
+
+    def weigh(node: Node) -> Weights:
+        if time.monotonic() > gives_up_at:
+            raise TooLarge
+        if isinstance(node, Dice):
+            weights, depth = pools.solve(node)
+            depths.append(depth)
+            return weights
+        if not isinstance(node, Chain):
+            return certain(node if isinstance(node, int) else stat_value(node, stats))
+        weights = weigh(node.first)
+        for sign, term in node.rest:
+            weights = _apply(weights, sign, weigh(term))
+        return weights
+
+    try:
+        exact = Distribution(each.spell(), weigh(each.root))
+    except TooLarge:
+        return _estimate(each, stats, seconds)
+    exact.cut_off = min(filter(None, depths), default=0)
+    return _estimate(each, stats, seconds) if exact.cut_off and exact.beyond > 0.001 else exact
+
+
+def _apply(left: Weights, sign: str, right: Weights) -> Weights:
+    if sign in "+-":
+        return add(left, right if sign == "+" else right.map(int.__neg__))
+    if sign == "/" and 0 in right.of:
+        raise Refusal("That roll can divide by 0, so it has no odds. Use another divisor.")
+    return combine(left, right, OPERATORS[sign])
+
+
+def _estimate(each: Roll, stats: Mapping[str, int] | None, seconds: float) -> Distribution:
+    once, dice = Command("", [Roll(each.root, each.pieces)]), SeededDice(0)
+    totals: Counter[int] = Counter()
+    samples, stops_at = 0, time.monotonic() + seconds
+    while samples < _SAMPLES and (samples < 10 or time.monotonic() < stops_at):
+        totals[roll(once, dice, stats).results[0].total] += 1
+        samples += 1
+    return Distribution(each.spell(), Weights(dict(totals), samples), samples=samples)

@@ -1,0 +1,106 @@
+"""Who wins this fight: many bouts, counted, with the margin that the count reached."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
+from itertools import count
+
+from msgspec import Struct, field
+
+from bot.odds.bout import Bouts, OutOfTime, Stalemate
+from bot.odds.margin import margin
+from bot.refusal import Refusal
+from bot.rules.fight import Fight
+from bot.rules.systems import SYSTEMS
+
+MARGIN = 0.02
+SECONDS = 5.0
+
+# Each batch has its own seed, so the result does not depend on how many cores share them.
+_BATCH = 100
+
+
+class Forecast(Struct):
+    fights: int = 0
+    wins: Counter[str] = field(default_factory=Counter)
+    downs: Counter[str] = field(default_factory=Counter)
+    draws: int = 0
+    stalemates: int = 0
+    rounds: int = 0
+    """Of the fights that ended."""
+
+    @property
+    def margin(self) -> float:
+        counts = [*self.wins.values(), *self.downs.values(), self.stalemates]
+        return max(margin(hits, self.fights) for hits in counts) if self.fights else 1.0
+
+    @property
+    def length(self) -> float | None:
+        ended = self.fights - self.stalemates
+        return self.rounds / ended if ended else None
+
+    def include(self, other: "Forecast") -> None:
+        for name in self.__struct_fields__:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+
+
+Batch = tuple[int, int]
+Mapper = Callable[[Callable[[Batch], Forecast], Iterable[Batch]], Iterator[Forecast]]
+
+
+def require_playable(fight: Fight) -> None:
+    if len(fight.sides_up) < 2:
+        raise Refusal("Odds need fighters up on two sides. Add some with /join or /fight add.")
+    pcs = (f for f in fight.fighters.values() if f.owner is not None and f.status == "up")
+    if not SYSTEMS[fight.system].has_rounds and not any(pcs):
+        raise Refusal(f"In {fight.system} only PCs roll, and none is up. Someone must /join first.")
+
+
+def simulate(
+    fight: Fight,
+    *,
+    careful: Collection[str] = (),
+    fights: int | None = None,
+    seed: int = 0,
+    mapper: Mapper = map,
+    progress: Callable[[Forecast], object] | None = None,
+) -> Forecast:
+    """Without `fights`, stops at the wanted margin or when time is up."""
+    require_playable(fight)
+    batches: Iterable[Batch] = ((number, _BATCH) for number in count())
+    stops_at = math.inf if fights else time.monotonic() + SECONDS
+    if fights:
+        batches = enumerate(min(_BATCH, fights - done) for done in range(0, fights, _BATCH))
+    forecast = Forecast()
+    for batch in mapper(partial(_play_batch, fight, careful, seed, stops_at), batches):
+        forecast.include(batch)
+        if progress:
+            progress(forecast)
+        if not fights and (forecast.margin <= MARGIN or time.monotonic() > stops_at):
+            break
+    if not forecast.fights:
+        raise Refusal(f"Not one such fight ended in {SECONDS:.0f} seconds. It is too long to call.")
+    return forecast
+
+
+def _play_batch(
+    fight: Fight, careful: Collection[str], seed: int, stops_at: float, batch: Batch
+) -> Forecast:
+    number, size = batch
+    bouts, forecast = Bouts(fight, f"{seed}/{number}", careful), Forecast()
+    for _ in range(size):
+        try:
+            forecast.rounds += bouts.play(stops_at)
+        except OutOfTime:
+            break
+        except Stalemate:
+            forecast.stalemates += 1
+        else:
+            winners = bouts.fight.sides_up
+            forecast.wins.update(winners)
+            forecast.draws += not winners
+        forecast.fights += 1
+        forecast.downs.update([f.name for f in bouts.fight.fighters.values() if f.status != "up"])
+    return forecast

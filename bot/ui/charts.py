@@ -1,0 +1,100 @@
+"""Charts. Each has its own dark ground, so it reads the same on both of Discord's themes.
+
+matplotlib is imported on first use, which for the bot is in a worker process.
+"""
+
+import io
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from bot.odds.roll import Distribution
+
+_GROUND, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
+BLUE, GOLD, GREY = "#6cb2f5", "#f5b942", "#9a9ea6"
+_STYLE: Any = {
+    "font.size": 15,
+    "axes.titlesize": 16,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.spines.left": False,
+    "axes.edgecolor": _FAINT,
+    "axes.axisbelow": True,
+    "grid.color": _FAINT,
+    # A name with dollar signs in it is not mathematics.
+    "text.parse_math": False,
+    **dict.fromkeys(["figure.facecolor", "axes.facecolor", "savefig.facecolor"], _GROUND),
+    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], _INK),
+}
+
+Bars = Sequence[tuple[str, float, str, str]]
+"""Each bar's name, length, label and colour."""
+
+
+def distribution_chart(distributions: Sequence[Distribution]) -> bytes:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+    with rc_context(_STYLE):
+        figure = Figure((7, 1.2 + 2.8 * len(distributions)), layout="constrained")
+        for number, it in enumerate(distributions, 1):
+            axes, bars = figure.add_subplot(len(distributions), 1, number), it.bars(60)
+            step = bars[0][1] - bars[0][0] + 1
+            reached = [it.target is not None and low >= it.target for low, _, _ in bars]
+            axes.bar(
+                [(low + high) / 2 for low, high, _ in bars],
+                [chance for _, _, chance in bars],
+                step * 0.85,
+                color=[GOLD if reaches else BLUE for reaches in reached],
+            )
+            if it.target is not None and bars[0][0] < it.target <= bars[-1][1]:
+                axes.axvline(it.target - 0.5, color=_INK, linestyle="--")
+                axes.set_title(
+                    f"{it.target} or more: {float(it.at_least(it.target)):.1%}",
+                    loc="right",
+                    color=GOLD,
+                )
+            axes.set_title(_short(it.dice, 18) + " (estimate)" * bool(it.samples))
+            axes.set_xlabel("total" if step == 1 else f"total, in steps of {step:,.6g}")
+            axes.xaxis.set_major_locator(MaxNLocator(11 if bars[-1][1] < 999 else 5, integer=True))
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+            axes.grid(axis="y")
+            axes.tick_params(axis="y", length=0)
+        return _png(figure)
+
+
+def bar_chart(panels: Sequence[tuple[str, Bars]], most: float = 1.0) -> bytes:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    with rc_context(_STYLE):
+        heights = [len(bars) + 0.2 for _, bars in panels]
+        figure = Figure((7, 0.42 * sum(heights) + 0.6 * len(panels)), layout="constrained")
+        grid = figure.add_gridspec(len(panels), 1, height_ratios=heights)
+        for number, (title, bars) in enumerate(panels):
+            axes = figure.add_subplot(grid[number])
+            texts, lengths, labels, colours = zip(*bars, strict=True)
+            axes.barh(range(len(bars)), most, 0.7, color="#313338")
+            drawn = axes.barh(range(len(bars)), lengths, 0.7, color=colours)
+            axes.bar_label(drawn, labels, padding=6)
+            axes.set_yticks(range(len(bars)), [_short(text, 24) for text in texts])
+            axes.set(xlim=(0, most * 1.22), ylim=(len(bars) - 0.4, -0.6), xticks=[], title=title)
+            axes.spines["bottom"].set_visible(False)
+            axes.tick_params(length=0)
+        return _png(figure)
+
+
+def _short(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 5]}…{text[-4:]}"
+
+
+def _png(figure: Any) -> bytes:
+    out = io.BytesIO()
+    # The font lacks some scripts' letters; the text beside a chart has every name.
+    with warnings.catch_warnings(action="ignore"):
+        figure.savefig(out, format="png", dpi=110, metadata={"Software": None})
+    return out.getvalue()

@@ -1,0 +1,147 @@
+"""`stagger`, `hp` and the Arts."""
+
+from bot.rules import events as e
+from bot.ui.narration.voice import (
+    LINE,
+    PARAGRAPH,
+    Voice,
+    a,
+    amount,
+    dice,
+    given,
+    health,
+    plus,
+    tells,
+)
+from bot.ui.text import bold, escape
+
+
+@tells(e.Attacked, PARAGRAPH)
+def _(it: e.Attacked, voice: Voice) -> str:
+    roll, face = dice(it.roll), it.roll.total
+    if it.modifier and not voice.veils(it.attacker):
+        roll += f"{plus(it.modifier)} = **{face + it.modifier}**"
+    if not voice.veils(it.target):
+        roll += f" vs AC {it.ac}"
+    natural = {20: "a natural 20 always hits", 1: "a natural 1 always misses"}
+    result = natural.get(face, "a hit" if it.hit else "a miss")
+    return f"{bold(it.attacker)} attacks {bold(it.target)} with {a(it.weapon)}: {roll}, {result}."
+
+
+@tells(e.Struck, LINE)
+def _(it: e.Struck, voice: Voice) -> str:
+    if not it.attacker:
+        return f"{bold(it.target)} is hit."
+    weapon = f" with {a(it.weapon)}" if it.weapon else ""
+    return (
+        f"{bold(it.attacker)} {'strikes back at' if it.back else 'hits'} {bold(it.target)}{weapon}."
+    )
+
+
+@tells(e.DamageRolled, LINE)
+def _(it: e.DamageRolled, voice: Voice) -> str:
+    if voice.veils(it.attacker):
+        return f"Damage **{it.damage}**{given(it.roll)}."
+    return f"Damage {amount(it.roll)}{', which counts as 1' if it.damage != it.roll.total else ''}."
+
+
+@tells(e.Blocked)
+def _(it: e.Blocked, voice: Voice) -> str:
+    technique = f"{escape(it.name)}'s **Shield Arm**"
+    if not it.left:
+        return f"{technique} stops all of it."
+    if voice.veils(it.name):
+        return f"{technique} stops some of it."
+    return f"{technique} stops {it.arts}, leaving **{it.left}**."
+
+
+@tells(e.Disarmed, LINE)
+def _(it: e.Disarmed, voice: Voice) -> str:
+    return (
+        f"**Sword Snatching Grip:** {escape(it.name)} disarms {escape(it.attacker)}, who drops the "
+        f"{escape(it.weapon)} and fights on with {a(it.now)}. /equip picks it up."
+    )
+
+
+@tells(e.Gored, LINE)
+def _(it: e.Gored, voice: Voice) -> str:
+    numbers = "" if voice.veils(it.attacker, it.target) else f"**{it.total}** vs AC {it.ac}, "
+    return (
+        f"**Wild Boar's Gore:** {escape(it.name)} turns the blow on {bold(it.target)}: "
+        f"{numbers}{'a hit' if it.hit else 'a miss'}."
+    )
+
+
+@tells(e.Sundered, LINE)
+def _(it: e.Sundered, voice: Voice) -> str:
+    loss = f"{escape(it.weapon)}, leaving {a(it.now)}" if it.weapon else "shield, for 1 less AC"
+    return (
+        f"**Iron Rain:** {escape(it.attacker)} shatters {escape(it.target)}'s {loss}. Shards fly."
+    )
+
+
+@tells(e.Saved, LINE)
+def _(it: e.Saved, voice: Voice) -> str:
+    needed = "" if voice.veils(it.name) else f", needing {it.needed}"
+    result = "Safe from the shards" if it.passed else "The shards hit"
+    return f"{bold(it.name)} rolls a Save vs. Dragon Breath: {dice(it.roll)}{needed}. {result}."
+
+
+@tells(e.Staggered, LINE)
+def _(it: e.Staggered, voice: Voice) -> str:
+    return f"{escape(it.name)} is **staggered**: another hit could take them out."
+
+
+@tells(e.Contested)
+def _(it: e.Contested, voice: Voice) -> str:
+    name = escape(it.name)
+    rolled = "" if voice.veils(it.name) else f"Hit Die {dice(it.roll)} against it. "
+    if not it.survived:
+        return f"{rolled}The damage is higher."
+    if it.recovering:
+        return f"{rolled}{name} holds on, and is solid again next turn."
+    return f"{rolled}{name} holds on, still staggered."
+
+
+@tells(e.Steadied, LINE)
+def _(it: e.Steadied, voice: Voice) -> str:
+    how = {"rally": "recovers", "breath": "catches breath", "heal": "is healed"}[it.how]
+    return f"{bold(it.name)} {how}, and is **solid**."
+
+
+@tells(e.BreathRolled, LINE)
+def _(it: e.BreathRolled, voice: Voice) -> str:
+    rolled = "" if voice.veils(it.name) else f": Hit Die {dice(it.roll)}, needing 4"
+    result = "It comes at once, and the turn is not spent" if it.passed else "It does not come"
+    return f"{bold(it.name)} gasps for breath{rolled}. {result}."
+
+
+@tells(e.Aided, LINE)
+def _(it: e.Aided, voice: Voice) -> str:
+    how = f"is helped up by {bold(it.by)}" if it.by else "struggles up"
+    return f"{bold(it.name)} {how}, and is **staggered**."
+
+
+@tells(e.Execution, LINE)
+def _(it: e.Execution, voice: Voice) -> str:
+    foe, target = bold(it.name), bold(it.target)
+    return {
+        "begun": f"{foe} begins to execute {target}. Every other side gets one turn to stop it.",
+        "done": f"{foe} carries out the execution.",
+        "foiled": f"The execution of {target} by {foe} is foiled.",
+    }[it.stage]
+
+
+@tells(e.Damaged)
+def _(it: e.Damaged, voice: Voice) -> str:
+    name, veiled = escape(it.name), voice.veils(it.name)
+    taken = "it" if veiled else str(it.amount)
+    said = {
+        "direct": f"{name} takes {taken}",
+        "instead": f"{name} steps in and takes {taken}",
+        "rollover": f"The rest rolls over to {name}, who takes {taken}",
+    }[it.how]
+    if not it.left:
+        return f"{said}."
+    left = f"is {health(it.left, it.most)}" if veiled else f"has **{it.left}** of {it.most} hp left"
+    return f"{said}, and {left}."

@@ -1,0 +1,80 @@
+"""What every sentence shares: names, dice, and what `secrets:on` keeps back."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from bot.dice import parse_amount
+from bot.rules.events import Event, Roll
+from bot.rules.fight import Fight
+from bot.ui.text import DICE, escape
+
+E = TypeVar("E", bound=Event)
+
+PARAGRAPH, LINE, SAME_LINE = "\n\n", "\n", " "
+
+
+class Voice:
+    """`for_gm` lifts the veil, and is only for messages that a GM alone sees."""
+
+    def __init__(self, fight: Fight | None = None, *, for_gm: bool = False) -> None:
+        self._known: set[str] | None = None
+        if fight and fight.rules.secrets == "on" and not for_gm:
+            self._known = {f.name for f in fight.fighters.values() if fight.players(f)}
+
+    def veils(self, *names: str | None) -> bool:
+        known = self._known
+        return known is not None and any(name is not None and name not in known for name in names)
+
+
+SENTENCES: dict[type, tuple[str, Callable[[Any, Voice], str]]] = {}
+
+
+def tells(
+    kind: type[E], after: str = SAME_LINE
+) -> Callable[[Callable[[E, Voice], str]], Callable[[E, Voice], str]]:
+    """Register the sentence for a kind of event, and what sets it off from the one before."""
+
+    def register(sentence: Callable[[E, Voice], str]) -> Callable[[E, Voice], str]:
+        SENTENCES[kind] = after, sentence
+        return sentence
+
+    return register
+
+
+def given(roll: Roll) -> str:
+    if not roll.given:
+        return ""
+    return " (given)" if roll.given == len(roll.faces) else f" (first {roll.given} given)"
+
+
+def dice(roll: Roll) -> str:
+    """Plain dice, as in `d20 **16**` or `2d6 **6 5**`."""
+    name = roll.dice[1:] if roll.dice.startswith("1d") else roll.dice
+    return f"{name} **{' '.join(map(str, roll.faces))}**{given(roll)}"
+
+
+def amount(roll: Roll) -> str:
+    parsed = parse_amount(roll.dice)
+    if parsed.lone_die:
+        return f"d{parsed.lone_die} **{roll.total}**{given(roll)}"
+    if not roll.faces:
+        return f"**{roll.total}**"
+    return f"{parsed.describe(roll.faces, DICE)}{given(roll)} = **{roll.total}**"
+
+
+def plus(number: int, label: str = "") -> str:
+    return f" {'+' if number > 0 else '−'} {abs(number)} {label}".rstrip() if number else ""
+
+
+def a(weapon: str) -> str:
+    """`a sword`, `an axe`, `fists`, `Excalibur`."""
+    plural = weapon.endswith("s") and not weapon.endswith("ss")
+    if plural or not weapon[0].islower() or weapon.split()[0] in ("a", "an", "the"):
+        return escape(weapon)
+    return f"{'an' if weapon[0] in 'aeiou' else 'a'} {escape(weapon)}"
+
+
+def health(left: int, most: int) -> str:
+    if left == most:
+        return "unhurt"
+    return "hurt" if left * 2 > most else "badly hurt"

@@ -1,0 +1,171 @@
+"""Odds in words and charts. The three `*_odds` functions are the jobs that a worker runs."""
+
+import math
+import random
+from collections.abc import Mapping
+from fractions import Fraction
+
+from bot.dice import parse
+from bot.odds import attack, simulation
+from bot.odds.margin import margin
+from bot.odds.roll import Distribution, distributions
+from bot.odds.simulation import Forecast
+from bot.rules.actions import Attack
+from bot.rules.fight import Fight
+from bot.rules.systems import SYSTEMS
+from bot.ui import charts
+from bot.ui.message import File, Message
+from bot.ui.narration.armor import BANDS
+from bot.ui.replies import fitted
+from bot.ui.text import bold, clip, counted, escape, names, plain
+
+_OUTCOMES = {
+    "miss": "a miss",
+    "hit": "a hit",
+    **{f"band-{band}": words for band, words in BANDS.items()},
+    "blocked": "{name}'s Shield Arm stops it all",
+    "turned": "{name} turns it on another foe",
+    "staggered": "{name} is staggered",
+    "holds": "{name} holds on, still staggered",
+    "recovering": "{name} holds on, and is recovering",
+    "sundered": "{name}'s weapon or shield is broken",
+    "disarmed": "{name} is disarmed",
+    "struck-back": "{name} is struck back",
+    "narrated": "the GM narrates a cost",
+    "armor-broken": "a piece of {name}'s armor breaks",
+    "wounded": "{name} takes {amount} wound{s}",
+    "hindered": "{name} is stunned, entangled or hurt",
+    "debility": "{name} suffers a debility",
+    "minions-lost": "{name} loses {amount} minion{s}",
+    "helpless": "{name} is left helpless",
+    "out": "{name} is taken out",
+}
+_CHARTED = 12
+
+
+def percent(chance: Fraction | float) -> str:
+    """Never rounds to certain or impossible what is neither."""
+    if 0 < chance < 0.0001 or 0.9999 < chance < 1:
+        return "under 0.01%" if chance < 0.5 else "over 99.99%"
+    return f"{float(chance):.2%}".replace(".00", "")
+
+
+def _exactly(chance: Fraction) -> str:
+    return f" ({chance})" if 1 < chance.denominator < 10**7 else ""
+
+
+def describe(it: Distribution) -> str:
+    low, high = it.between(Fraction(1, 20))
+    lines = [
+        f"{bold(clip(it.dice, 200))}: mean **{float(it.mean):,.2f}**, standard deviation "
+        f"{math.sqrt(it.variance):,.2f}. At least nine rolls in ten come to {low:,} to {high:,}."
+    ]
+    if it.target is not None:
+        chance = it.at_least(it.target)
+        fraction = "" if it.samples or it.cut_off else _exactly(chance)
+        lines.append(f"{it.target:,} or more: **{percent(chance)}**{fraction}.")
+    if it.samples:
+        lines.append(
+            f"-# An estimate from {it.samples:,} rolls, as it is too large to solve exactly. "
+            f"Chances are within {it.margin * 100:.1f} points at 95% confidence."
+        )
+    elif it.cut_off:
+        lines.append(
+            f"-# Exact up to a cut-off of {counted(it.cut_off, 'explosion')} in a row. The chance "
+            f"left beyond it is {float(it.beyond):.1e}."
+        )
+    else:
+        lines.append(f"-# Exact. From {min(it.weights.of):,} to {max(it.weights.of):,}.")
+    return "\n".join(lines)
+
+
+def roll_odds(dice: str, stats: Mapping[str, int] | None, target: int | None) -> Message:
+    found = distributions(parse(dice), stats, target)
+    text = "\n".join(map(describe, found))
+    alt = clip(f"A bar chart of the chance of each total. {plain(text)}", 1000)
+    return fitted(
+        text, Message(files=[File("odds.png", charts.distribution_chart(found[:4]), alt)])
+    )
+
+
+def attack_odds(fight: Fight, action: Attack) -> Message:
+    odds, order = attack.odds(fight, action), list(_OUTCOMES)
+    lines = [
+        f"If **{names(action.by, 3)}** attack{'s' * (len(action.by) == 1)} {bold(action.target)} now:"
+    ]
+    for outcome in sorted(odds.chances, key=lambda it: (order.index(it.what), it)):
+        chance = odds.chances[outcome]
+        words = _OUTCOMES[outcome.what].format(
+            name=escape(outcome.name), amount=outcome.amount, s="s" * (outcome.amount != 1)
+        )
+        if len(action.by) > 1 and not outcome.name:
+            words += ", at least once"
+        lines.append(f"**{percent(chance)}** {words}{'' if odds.samples else _exactly(chance)}")
+    if odds.damage:
+        lost = (f"{escape(name)} {float(hp):.2f}" for name, hp in odds.damage.items())
+        lines.append(f"Hit points lost, on average: {', '.join(lost)}.")
+    method = "Exact, over every way that the dice can fall."
+    if odds.samples:
+        points = margin(odds.samples // 2, odds.samples) * 100
+        method = f"An estimate from {odds.samples:,} attacks, within {points:.1f} points at 95%."
+    lines.append(f"-# {method} Several of these can happen together.")
+    if odds.assumed:
+        assumed = ", ".join(f"{kind}:{choice}" for kind, choice in odds.assumed)
+        lines.append(f"-# With no standing answer, this assumes {assumed}.")
+    if fight.question:
+        lines.append("-# It leaves out whatever the open question leads to.")
+    return fitted("\n".join(lines), Message(private=True))
+
+
+def verdict(fight: Fight, forecast: Forecast) -> list[tuple[str, float]]:
+    sides = [side for side in fight.sides if side in fight.sides_up]
+    counts = [(side, forecast.wins[side]) for side in sides]
+    counts += [
+        it for it in (("nobody", forecast.draws), ("stalemate", forecast.stalemates)) if it[1]
+    ]
+    return [(name, count / forecast.fights) for name, count in counts]
+
+
+def at_risk(fight: Fight, forecast: Forecast) -> list[tuple[str, float]]:
+    up = sorted((f for f in fight.fighters.values() if f.status == "up"), key=lambda f: not f.owner)
+    return [(fighter.name, forecast.downs[fighter.name] / forecast.fights) for fighter in up]
+
+
+def foretell(fight: Fight, forecast: Forecast, careful: bool) -> str:
+    rounds = SYSTEMS[fight.system].has_rounds
+    wins = ", ".join(f"{bold(name)} {chance:.0%}" for name, chance in verdict(fight, forecast))
+    lines = [f"Who wins from here: {wins}."]
+    if forecast.length is None:
+        lines = ["This fight is a **stalemate**: played like this, it cannot end."]
+    else:
+        unit = "rounds" if rounds else "attacks by each PC"
+        lines.append(f"It lasts about {forecast.length:.1f} {unit}.")
+    down = ", ".join(f"{escape(name)} {chance:.0%}" for name, chance in at_risk(fight, forecast))
+    plan = "Everyone attacks" if rounds else "Only PCs roll, and a cost is a hit. They attack"
+    breath = ", but catches breath when staggered" * (careful and fight.system == "stagger")
+    return "\n".join(
+        [
+            *lines,
+            f"Chance of going down: {down}.",
+            f"-# From {counted(forecast.fights, 'simulated fight')} under these house rules; within "
+            f"{forecast.margin * 100:.1f} points at 95% confidence.",
+            f"-# {plan} the foe in reach who is nearest to falling, with the weapon in hand{breath}. "
+            "Standing answers hold; otherwise minions take the blows and the Arts are used. "
+            "Nobody heals or flees.",
+        ]
+    )
+
+
+def fight_odds(fight: Fight, careful: bool) -> Message:
+    sides = fight.sides if careful else ()
+    forecast = simulation.simulate(fight, careful=sides, seed=random.getrandbits(32))
+    panels = [
+        (title, [(name, chance, f"{chance:.0%}", colour) for name, chance in rows[:_CHARTED]])
+        for title, rows, colour in (
+            ("Chance of winning", verdict(fight, forecast), charts.GOLD),
+            ("Chance of going down", at_risk(fight, forecast), charts.BLUE),
+        )
+    ]
+    text = foretell(fight, forecast, careful)
+    alt = clip(f"Bar charts of who wins and who goes down. {plain(text)}", 1000)
+    return fitted(text, Message(files=[File("odds.png", charts.bar_chart(panels), alt)]))

@@ -1,0 +1,39 @@
+"""The reply to `/roll`."""
+
+import hashlib
+
+from bot.dice import Command, Outcome, render
+from bot.rules.armor import band
+from bot.services.rolling import Roller
+from bot.ui.message import Button, Message, address
+from bot.ui.narration.armor import BANDS
+from bot.ui.text import CONTENT, DICE, bold, clip, length
+
+_IN_ADDRESS = 80
+# Room for who revealed a secret roll.
+_SPARE = 100
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def rolled(
+    command: Command, outcome: Outcome, roller: Roller, user_id: int, secret: bool
+) -> Message:
+    before = f"{bold(roller.name)}: " if roller.name and command.uses_stats else ""
+    moves = [
+        BANDS[band(result.total)]
+        for result in outcome.results
+        if [dice.spelling for dice in result.roll.dice] == ["2d6"] and result.roll.uses_stats
+    ]
+    after = f"\nThat is {'; '.join(moves[:6])}." if moves and roller.system == "armor" else ""
+    room = CONTENT - _SPARE - length(before + after)
+    text = render(outcome, DICE, room)
+    if length(text) > room:
+        text = clip(render(outcome, DICE, room // 2), room)
+    again = address("again", +secret, command.text)
+    if length(command.text) > _IN_ADDRESS:
+        again = address("recall", +secret, user_id, digest(command.text))
+    buttons = [Button("Roll again", again), *[Button("Reveal", address("reveal"))] * secret]
+    return Message(before + text + after, rows=[buttons], private=secret)

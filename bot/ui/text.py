@@ -1,0 +1,74 @@
+"""Users' text stays text, and messages stay within Discord's limits."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from bot.dice import MARKDOWN, Style
+from bot.rules.names import listed
+
+CONTENT = 2000
+DESCRIPTION = 4096
+
+_MARKUP = re.compile(
+    r"[\\*_~`|\[\]<>@]|:(?=//|[\w+-]+:)|^[#+-]|(?:(?<=^\d)|(?<=^\d\d))\.(?= )", re.M
+)
+_ESCAPED_OR_MARKUP = re.compile(r"\\([^\w\s]|_)|\*\*|__|^-# ", re.M)
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def plain(markdown: str) -> str:
+    """Our own Markdown, for a place that shows none."""
+    return _ESCAPED_OR_MARKUP.sub(lambda match: match[1] or "", markdown)
+
+
+DICE = Style(MARKDOWN.bold, MARKDOWN.struck, escape)
+
+
+def bold(text: str) -> str:
+    return f"**{escape(text)}**"
+
+
+def names(texts: Sequence[str], most: int = 6) -> str:
+    return listed([escape(text) for text in texts], most=most)
+
+
+def mentions(user_ids: Iterable[int], most: int = 20) -> str:
+    """Member 0 is one who had their data deleted."""
+    return " ".join([f"<@{user}>" for user in dict.fromkeys(user_ids) if user][:most])
+
+
+def counted(number: int, thing: str, several: str | None = None) -> str:
+    return f"{number:,} {thing if number == 1 else several or f'{thing}s'}"
+
+
+def signed(number: int) -> str:
+    return f"{'+' if number >= 0 else '−'}{abs(number)}"
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the strictest way in which Discord could count."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    if length(text) <= limit:
+        return text
+    cut = text.encode("utf-16-le", "surrogatepass")[: (limit - 1) * 2]
+    return cut.decode("utf-16-le", "ignore").rstrip("\\") + "…"
+
+
+def paginate(blocks: Iterable[str], limit: int, most: int = 1000) -> list[list[str]]:
+    """Whole blocks, one line apart, at most `most` to a page."""
+    pages: list[list[str]] = [[]]
+    used = 0
+    for block in blocks:
+        block = clip(block, limit)
+        if pages[-1] and (used + length(block) > limit or len(pages[-1]) == most):
+            pages.append([])
+            used = 0
+        pages[-1].append(block)
+        used += length(block) + 1
+    return pages

@@ -1,0 +1,143 @@
+"""The tracker: one message that shows the whole fight, folded and paged to fit."""
+
+from itertools import groupby
+
+from bot.rules.fight import Fight, Fighter
+from bot.rules.house_rules import VALUES
+from bot.rules.names import split_number
+from bot.rules.systems import SYSTEMS
+from bot.services.sitting import View
+from bot.ui.message import Button, Message, Panel, address, page_buttons
+from bot.ui.narration import Voice
+from bot.ui.prompts import answerers
+from bot.ui.states import LEGENDS, state
+from bot.ui.text import bold, counted, escape, mentions, names, paginate
+
+# The heading takes the rest of an embed's 4,096 characters.
+_PAGE, _ENTRIES = 2600, 30
+
+
+def tracker(view: View, page: int = 1, *, for_gm: bool = False, private: bool = False) -> Message:
+    fight = view.fight
+    pages = paginate(_entries(fight, Voice(fight, for_gm=for_gm)), _PAGE, _ENTRIES)
+    page = min(page, len(pages))
+    body = "\n".join([*_heading(view), *pages[page - 1]]).strip()
+    rows = [
+        [] if private else _controls(view),
+        [] if fight.ended and not private else page_buttons(page, len(pages), "tracker", view.id),
+    ]
+    panel = Panel(_title(fight), body, _footer(fight, page, len(pages)))
+    return Message(panel=panel, rows=[row for row in rows if row], private=private)
+
+
+def _title(fight: Fight) -> str:
+    if fight.ended:
+        return "The fight is over"
+    if fight.round:
+        return f"Round {fight.round} · turn: {escape(fight.turn_name(fight.turn) or 'nobody')}"
+    return "Before round 1" if SYSTEMS[fight.system].has_rounds else "The fight is on"
+
+
+def _heading(view: View) -> list[str]:
+    fight = view.fight
+    gms = f"GM {mentions(fight.gms) or 'gone'}"
+    lines = [f"{bold(fight.title)} · {gms}" if fight.title else gms]
+    later = [fight.turn_name(t) for t in fight.order[fight.place + 1 :] if fight.takers(t)]
+    if len(fight.order) > 2 and later and not fight.ended:
+        lines.append(f"Then: {names([name or '' for name in later], most=4)}")
+    if question := fight.question:
+        line = f" {counted(len(view.waiting), 'command')} in line." if view.waiting else ""
+        who = mentions(answerers(fight, question))
+        lines.append(f"❓ Waiting for {who} to answer for {bold(question.fighter)}.{line}")
+    if not fight.fighters:
+        lines.append("\nNobody is here yet. Players press **Join**; the GM uses /fight add.")
+    return lines
+
+
+def _entries(fight: Fight, voice: Voice) -> list[str]:
+    entries = []
+    for side in fight.sides:
+        members = [fighter for fighter in fight.fighters.values() if fighter.side == side]
+        heading = f"\n__{bold(side)}__\n"
+        for (stem, mark, rest), run in groupby(members, lambda f: _entry(fight, f, voice)):
+            alike = [fighter.name for fighter in run]
+            entries.append(f"{heading}{mark} **{_folded(stem, alike)}** {rest}")
+            heading = ""
+    return entries
+
+
+def _folded(stem: str, alike: list[str]) -> str:
+    if len(alike) == 1:
+        return escape(alike[0])
+    numbers = [split_number(name)[1] for name in alike]
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    spans = (f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"{escape(stem)} {', '.join(spans)}"
+
+
+def _entry(fight: Fight, fighter: Fighter, voice: Voice) -> tuple[str, str, str]:
+    """Equal for members of a group who can share a line."""
+    stem, number = split_number(fighter.name)
+    now = state(fight, fighter, voice.veils(fighter.name))
+    rest = now.words
+    if fighter.status == "up" and fight.round and not fight.ended:
+        if fighter.acted:
+            rest += " · acted"
+        elif fight.turn in (fighter.side, fighter.id):
+            rest += " · **to act**"
+    if fighter.status != "out":
+        rest += f"\n-# {' · '.join(now.numbers + _situation(fight, fighter))}"
+    return stem if number else f"{stem}\n", now.mark, rest
+
+
+def _situation(fight: Fight, fighter: Fighter) -> list[str]:
+    notes = [escape(fighter.sheet.weapon)]
+    if fighter.dropped:
+        notes.append(f"dropped {names(fighter.dropped, 3)}")
+    if broken := fighter.harm.weapons + ["shield"] * (
+        fighter.harm.shield and fight.system != "armor"
+    ):
+        notes.append(f"broken {names(broken, 3)}")
+    if fighter.master:
+        notes.append(f"minion of {escape(fight.fighters[fighter.master].name)}")
+    if fight.areas or fighter.holding:
+        notes.append(f"{'holding' if fighter.holding else 'in'} {escape(fighter.area)}")
+    if fighter.engaged:
+        engaged = [fight.fighters[other].name for other in sorted(fighter.engaged)]
+        notes.append(f"engaged with {names(engaged, 4)}")
+    if fighter.executing:
+        notes.append(f"**executing** {escape(fight.fighters[fighter.executing.target].name)}")
+    for condition, left in fighter.conditions.items():
+        notes.append(bold(condition) + (f" ({counted(left, 'round')})" if left else ""))
+    return notes
+
+
+def _footer(fight: Fight, page: int, pages: int) -> str:
+    parts = [f"{fight.system} rules"]
+    for rule in SYSTEMS[fight.system].house_rules:
+        if (value := getattr(fight.rules, rule)) != VALUES[rule][0]:
+            parts.append(f"{rule}:{value}")
+    if fight.system in LEGENDS:
+        parts.append(LEGENDS[fight.system])
+    if pages > 1:
+        parts.append(f"page {page} of {pages}")
+    return " · ".join(parts)
+
+
+def _controls(view: View) -> list[Button]:
+    fight = view.fight
+    if fight.ended:
+        return []
+    first = Button("Join", address("join", view.id), "success")
+    if fight.question:
+        first = Button("Answer", address("question", view.id), "primary")
+    buttons = [first]
+    if len(fight.sides_up) > 1:
+        buttons.append(Button("Attack", address("aim", view.id), "danger"))
+    if any(fighter.staggered and fighter.status != "out" for fighter in fight.fighters.values()):
+        buttons.append(Button("Catch breath", address("breath", view.id, fight.moment, 0)))
+    if SYSTEMS[fight.system].has_rounds and fight.fighters:
+        buttons.append(Button("Next", address("next", view.id, fight.moment), "primary"))
+    if view.can_undo:
+        buttons.append(Button("Undo", address("undo", view.id, view.version)))
+    return buttons
