@@ -1,14 +1,19 @@
 """The bot itself: the same class on Discord and at the practice table."""
 
 import logging
+import time
 
 import discord
+from discord import app_commands
 from discord.ext import commands
 
 import bot.cogs
+from bot.cogs import trackers
+from bot.cogs.desk import Desk
 from bot.dice import DiceSource
-from bot.hosting.settings import Settings
+from bot.hosting.settings import BadSetting, Settings
 from bot.hosting.sync import sync_commands
+from bot.services import privacy
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
 
@@ -31,11 +36,17 @@ def invite_link(application_id: int) -> str:
 class Swordbreaker(commands.AutoShardedBot):
     """`force_sync` is for a Discord that has forgotten what the database says it was sent."""
 
-    def __init__(self, settings: Settings, dice: DiceSource, *, force_sync: bool = False) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        dice: DiceSource,
+        *,
+        force_sync: bool = False,
+        tracker_pause: float = trackers.PAUSE,
+    ) -> None:
         self.settings = settings
         self.database = Database(settings.database_url)
-        self.desk = None
-        self._dice = dice
+        self.desk = Desk(self.database, dice, tracker_pause)
         self._force_sync = force_sync
         super().__init__(
             # There are no text commands; any other prefix warns of a missing intent.
@@ -43,6 +54,8 @@ class Swordbreaker(commands.AutoShardedBot):
             help_command=None,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             max_messages=None,
             member_cache_flags=discord.MemberCacheFlags.none(),
             chunk_guilds_at_startup=False,
@@ -50,24 +63,32 @@ class Swordbreaker(commands.AutoShardedBot):
             shard_ids=list(settings.shards),
         )
 
-    async def setup_hook(self) -> None:
+    async def prepare(self) -> None:
+        """Before logging in, so that a bad database never costs a login."""
         await migrate(self.database)
-        self.desk = await bot.cogs.install(self, self.database, self._dice)
-        await sync_commands(
-            self.tree, self.database, self.settings.guild_id, force=self._force_sync
-        )
 
-    async def release(self) -> None:
-        """Free all that `setup_hook` took, without touching the gateway."""
-        desk, self.desk = self.desk, None
+    async def setup_hook(self) -> None:
+        await bot.cogs.install(self, self.desk)
+        guild_id = self.settings.guild_id
         try:
-            if desk:
-                await desk.close()
-        finally:
-            await self.database.close()
+            await sync_commands(self.tree, self.database, guild_id, force=self._force_sync)
+        except discord.Forbidden:
+            raise BadSetting(
+                "The bot is not on the server in DISCORD_GUILD_ID. Correct that setting, or invite "
+                f"the bot with {invite_link(self.application_id or 0)}"
+            ) from None
+
+    async def on_ready(self) -> None:
+        log.info("Connected as %s, on %d servers", self.user, len(self.guilds))
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await privacy.note_departure(self.database, guild.id, int(time.time()))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await privacy.note_departure(self.database, guild.id, None)
 
     async def close(self) -> None:
         try:
-            await self.release()
-        finally:
             await super().close()
+        finally:
+            await self.database.close()

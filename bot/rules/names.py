@@ -11,6 +11,8 @@ from bot.refusal import Refusal
 
 LONGEST_NAME = 40
 LONGEST_COMMENT = 200
+BESIDE = " · "
+"""Sets a name off from its state in a suggestion. Discord may send back the whole label."""
 
 # Apostrophes, and the letters whose stroke Unicode does not treat as an accent.
 _ALIKE = str.maketrans("’‘ʼ`´′ʻøłđħı", "'''''''oldhi")
@@ -107,6 +109,8 @@ def _matches(typed: str, names: Sequence[str]) -> list[str]:
         return [typed]
     if whole := same_as(typed, names):
         return [whole]
+    if BESIDE in typed:
+        return _matches(typed.rpartition(BESIDE)[0], names)
     folded = fold(tidy(typed))
     return [name for name in names if folded and fold(name).startswith(folded)]
 

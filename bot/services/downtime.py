@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from bot.dice import DiceSource
+from msgspec.structs import replace
+
+from bot.dice import DiceSource, GivenDice, parse_faces
 from bot.refusal import Refusal
 from bot.rules import care
 from bot.rules.events import Event
@@ -35,13 +37,16 @@ async def heal(
     name: str,
     amount: str | None,
     debility: str | None,
+    rolls: str | None,
 ) -> list[Event]:
-    healing = care.healing(amount)
+    healing, faces = care.healing(amount), parse_faces(rolls or "")
+    given = GivenDice(faces, dice)
 
     def treat(character: Character) -> list[Event]:
         if debility:
             return [care.cure(character, debility)]
-        roll = roll_amount(healing, dice) if healing else None
+        roll = roll_amount(healing, given) if healing else None
+        roll = roll and replace(roll, given=len(faces) - len(given.spare))
         events: list[Event] = []
         if character.harm.wounds:
             events.append(care.restored(character, "wounds", roll))

@@ -106,14 +106,14 @@ async def answer(
     database: Database,
     dice: DiceSource,
     caller: Caller,
-    choice: str,
+    choice: str | int,
     *,
     note: str | None = None,
     rolls: str | None = None,
     always: bool = False,
     serial: int | None = None,
 ) -> Report:
-    """`serial` is the question that a button was made for."""
+    """A button gives the `serial` of its question, and its choice by its place in the list."""
     note = checked(note, "A note", LONGEST_COMMENT) if note else ""
     async with sit(database, caller) as sitting:
         record, fight = sitting.record, sitting.record.fight
@@ -124,7 +124,8 @@ async def answer(
         if question.kind == "cost":
             sitting.seat.require_gm("choose a cost")
         sitting.seat.require_runs(fight.named(question.fighter))
-        reply = Answer(read_choice(fight, question, choice), note, always)
+        typed = question.choices[choice] if isinstance(choice, int) else choice
+        reply = Answer(read_choice(fight, question, typed), note, always)
         faces = parse_faces(rolls or "")
         after, events = engine.answer(fight, reply, dice, faces, serial=sitting.next_number)
         await sitting.become(after)
@@ -150,10 +151,12 @@ async def _run_the_line(sitting: Sitting, dice: DiceSource) -> None:
             )
 
 
-async def end(database: Database, caller: Caller) -> Report:
+async def end(database: Database, caller: Caller, *, only_if_decided: bool = False) -> Report:
     async with sit(database, caller) as sitting:
         sitting.seat.require_gm("end the fight")
         before = sitting.record.fight
+        if only_if_decided and len(before.sides_up) > 1:
+            raise Refusal("More than one side is up again, so nothing changed. /fight end ends it.")
         await sitting.become(replace(before, ended=True))
         await _push(sitting, caller.user_id, "/fight end", [Ended()], before)
         sitting.record.redo = 0

@@ -172,6 +172,19 @@ async def stock(database: Database, shelf: Shelf, batch: list[Character]) -> lis
         return replaced
 
 
+async def stock_missing(
+    database: Database, shelf: Shelf, batch: list[Character]
+) -> list[Character]:
+    """Save those that the shelf lacks, so that a GM's own Troll outlives a starter set's."""
+    async with database.write(shelf.user_id) as connection:
+        taken = {row.folded_name for row in await sheets.on_shelf(connection, shelf)}
+        missing = [character for character in batch if fold(character.name) not in taken]
+        if not missing:
+            raise Refusal("Your bestiary already has all of those. /bestiary list shows them.")
+        await _stock(connection, shelf, missing)
+        return missing
+
+
 async def _stock(connection: Connection, shelf: Shelf, batch: list[Character]) -> list[str]:
     rows = {row.folded_name: row for row in await sheets.on_shelf(connection, shelf)}
     new = {fold(c.name): body_of(c) for c in batch if fold(c.name) not in rows}

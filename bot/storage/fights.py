@@ -47,7 +47,7 @@ async def by_id(connection: Connection, fight_id: int) -> FightRow:
 async def create(connection: Connection, guild_id: int, channel_id: int) -> FightRow:
     values = {"guild_id": guild_id, "channel_id": channel_id, "version": 0, "tracker_version": 0}
     added = await connection.execute(insert(fights).values(state="", **values).returning(fights))
-    return FightRow(*added.one())
+    return FightRow(**added.mappings().one())
 
 
 async def save(connection: Connection, row: FightRow) -> None:

@@ -15,8 +15,8 @@ import sqlalchemy
 
 from bot.shipped import shipped
 from bot.storage.backup import back_up
-from bot.storage.database import Connection, Database
-from bot.storage.failures import UnusableDatabase, diagnose
+from bot.storage.database import HOUSEKEEPING, Connection, Database
+from bot.storage.failures import StorageFailure, UnusableDatabase, diagnose
 from bot.storage.tables import metadata
 
 log = logging.getLogger(__name__)
@@ -32,6 +32,19 @@ async def revision_of(database: Database) -> str | None:
     """None for an empty database. Refuses one that this version must not touch."""
     async with database.read() as connection:
         return await _revision(database, connection)
+
+
+async def examine(database: Database) -> str:
+    """The state of a database in a few words. Raises if it cannot be used."""
+    found = await revision_of(database)
+    async with database.write(HOUSEKEEPING) as connection:
+        if database.address.file:
+            verdict = await connection.scalar(sqlalchemy.text("PRAGMA quick_check(1)"))
+            if verdict != "ok":
+                raise StorageFailure("damaged", " ".join(verdict.split()))
+    return (
+        "is up to date" if found == known_revisions()[-1] else "will be migrated at the next start"
+    )
 
 
 async def migrate(database: Database) -> None:

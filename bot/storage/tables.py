@@ -95,3 +95,11 @@ synced_commands = Table(
     Column("scope", Text, primary_key=True),
     Column("digest", Text, nullable=False),
 )
+
+starts = Table(
+    "starts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("shard_id", Integer, nullable=False),
+    Column("started_at", BigInteger, nullable=False),
+)

@@ -38,6 +38,11 @@ def card(it: Card, news: str = "", *, private: bool = True) -> Message:
     return Message(news, panel, private=private)
 
 
+def changed(it: Card) -> Message:
+    later = " The fight that they are in keeps the old sheet; /fight edit changes that one."
+    return card(it, f"Saved.{later * it.fighting}")
+
+
 def _weapons(character: Character) -> list[str]:
     return [
         f"{bold(weapon.name)} {escape(weapon.damage)} · {weapon.reach} · {weapon.size}"

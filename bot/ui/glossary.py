@@ -54,3 +54,15 @@ QUESTIONS = {
     "debility": "Which stat a debility lowers",
     "blow": "The picks under the house rule blow:choose",
 }
+
+HOUSE_RULE_TOPICS = {
+    "rally": "stagger: whether a Hit Die of 4 or more makes a survivor solid next turn (on)",
+    "helpless": "stagger: whether the loser of a contest lies helpless, not out (off)",
+    "recovery": "stagger: whether catching breath spends the turn or rolls the Hit Die (spend)",
+    "partial": "armor: whether 7 to 9 deals damage as well as having a cost (damage)",
+    "breakage": "armor: whether a 6 breaks one armor die or the whole piece (die)",
+    "blow": "armor: whether attacks follow the table or the attacker chooses (table)",
+    "initiative": "Each side rolls each round, each fighter does, or sides roll once (side)",
+    "parting": "Whether foes in the way get a free attack (on)",
+    "secrets": "Whether players see an NPC's state in words, not numbers (off)",
+}

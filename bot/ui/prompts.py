@@ -3,6 +3,7 @@
 from bot.rules.fight import Fight, Question
 from bot.rules.questions import RESERVED_NAMES, as_standing
 from bot.ui.message import Button, Message, Select, address, rows_of
+from bot.ui.narration import Voice
 from bot.ui.text import bold, escape, mentions
 
 _ASKS = {
@@ -33,10 +34,11 @@ def answerers(fight: Fight, question: Question) -> list[int]:
     return [player for player in players if player] or fight.gms
 
 
-def prompt(fight: Fight, fight_id: int, *, veiled: bool = False) -> Message:
+def prompt(fight: Fight, fight_id: int, *, for_gm: bool = False) -> Message:
     assert fight.pending
     question, serial = fight.pending.question, fight.pending.serial
     choices = list(enumerate(question.choices))
+    veiled = Voice(fight, for_gm=for_gm).veils(question.other)
     amount = "Some" if veiled and question.kind == "guard" else question.amount
     text = _ASKS[question.kind].format(
         fighter=bold(question.fighter), other=escape(question.other), amount=amount
@@ -56,7 +58,9 @@ def prompt(fight: Fight, fight_id: int, *, veiled: bool = False) -> Message:
     for start in range(0, min(len(listed), 3 * _SELECT), _SELECT):
         options = listed[start : start + _SELECT]
         rows.append(
-            Select("Choose a fighter", address("choose", fight_id, serial, start), [*options])
+            Select(
+                "Choose a fighter", address("answer", fight_id, serial, "list", start), [*options]
+            )
         )
     if len(listed) > 3 * _SELECT:
         text += "\nFor a fighter who is not listed, use /answer."

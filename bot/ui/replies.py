@@ -34,9 +34,9 @@ def reply(report: Report) -> Message:
     events = [event for entry in report.entries for event in entry.events]
     message = Message()
     if fight.question and _asks_anew(report):
-        message = prompt(fight, view.id, veiled=voice.veils(fight.question.other))
+        message = prompt(fight, view.id)
     elif any(isinstance(event, e.Decided) for event in events) and len(fight.sides_up) < 2:
-        message.rows = [[Button("End the fight", address("end", view.id, view.version), "danger")]]
+        message.rows = [[Button("End the fight", address("end", view.id), "danger")]]
     if new_turn(report):
         players = [player for f in fight.takers(fight.turn) for player in fight.players(f)]
         if called := mentions(players):

@@ -1,0 +1,56 @@
+"""`swordbreaker odds`"""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+from bot.dice import parse
+from bot.odds.roll import Distribution, distributions
+from bot.ui.odds import describe, percent
+from bot.ui.text import plain
+
+_ROWS, _WIDTH = 40, 40
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("dice", nargs="+", metavar="DICE", help="such as 2d6+1 or 4d6kh3")
+    parser.add_argument("--target", type=int, metavar="N", help="give the chance of N or more")
+    parser.add_argument("--json", action="store_true", help="print the chances as fractions")
+
+
+def run(args: Namespace) -> int:
+    found = distributions(parse(" ".join(args.dice)), target=args.target)
+    if args.json:
+        sys.set_int_max_str_digits(0)
+        first, *others = map(_document, found)
+        print(json.dumps(first | ({"other_rolls": others} if others else {})))
+    else:
+        print("\n\n".join(f"{_bars(it)}\n{plain(describe(it))}" for it in found))
+    return 0
+
+
+def _document(it: Distribution) -> dict[str, object]:
+    document: dict[str, object] = {
+        "dice": it.dice,
+        "exact": not it.samples,
+        "chances": {str(total): str(chance) for total, chance in it.chances.items()},
+        "mean": float(it.mean),
+        "standard_deviation": float(it.variance) ** 0.5,
+    }
+    if it.target is not None:
+        document |= {"target": it.target, "at_least": str(it.at_least(it.target))}
+    if it.cut_off:
+        document |= {"cut_off": it.cut_off, "beyond": str(it.beyond)}
+    if it.samples:
+        document |= {"estimate": True, "samples": it.samples, "margin": it.margin}
+    return document
+
+
+def _bars(it: Distribution) -> str:
+    bars = it.bars(_ROWS)
+    labels = [str(low) if low == high else f"{low} to {high}" for low, high, _ in bars]
+    width, tallest = max(map(len, labels)), max(chance for _, _, chance in bars)
+    return "\n".join(
+        f"{label:>{width}} {percent(chance):>11} {'█' * round(_WIDTH * chance / tallest)}"
+        for label, (_, _, chance) in zip(labels, bars, strict=True)
+    )

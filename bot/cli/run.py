@@ -1,0 +1,29 @@
+"""`swordbreaker run`"""
+
+import asyncio
+import logging
+from argparse import ArgumentParser, Namespace
+
+import discord
+
+from bot.dice import SystemDice
+from bot.hosting.client import Swordbreaker
+from bot.hosting.process import serve
+from bot.hosting.settings import load_settings
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--sync", action="store_true", help="send Discord the commands even if they are unchanged"
+    )
+
+
+def run(args: Namespace) -> int:
+    settings = load_settings()
+    settings.require_token()
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    # At DEBUG, discord.py logs tokens of interactions, and the database drivers what people typed.
+    logging.getLogger("bot").setLevel(settings.log_level)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    asyncio.run(serve(Swordbreaker(settings, SystemDice(), force_sync=args.sync)))
+    return 0

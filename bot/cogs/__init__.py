@@ -1,0 +1,37 @@
+"""Slash commands and clicks: read the options, call a service, send what `ui` made."""
+
+from discord.ext import commands
+
+from bot.cogs.acting import Acting
+from bot.cogs.battlefield import Battlefield
+from bot.cogs.buttons import Buttons
+from bot.cogs.care import Care
+from bot.cogs.data import Data
+from bot.cogs.desk import Desk
+from bot.cogs.fight import FightCommands, Turns
+from bot.cogs.odds import Odds
+from bot.cogs.reference import Reference
+from bot.cogs.rolling import Rolling
+from bot.cogs.sheets import Bestiary, Characters
+
+FEATURES = (
+    FightCommands,
+    Turns,
+    Acting,
+    Battlefield,
+    Care,
+    Buttons,
+    Rolling,
+    Odds,
+    Characters,
+    Bestiary,
+    Reference,
+    Data,
+)
+
+
+async def install(client: commands.AutoShardedBot, desk: Desk) -> None:
+    client.tree.error(desk.on_command_failure)
+    await client.add_cog(desk)
+    for feature in FEATURES:
+        await client.add_cog(feature(desk))

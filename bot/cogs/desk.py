@@ -1,0 +1,128 @@
+"""Where every command and click is taken in: once each, with one handler for all that goes wrong."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.trackers import Trackers
+from bot.cogs.visit import Visit
+from bot.dice import DiceSource
+from bot.refusal import Refusal
+from bot.services import play
+from bot.services.sitting import Report
+from bot.services.worker import Workers
+from bot.storage.database import Database, StorageFailure
+from bot.ui import replies
+from bot.ui.message import PREFIX
+from bot.ui.refusals import APOLOGY, refusal
+
+log = logging.getLogger(__name__)
+
+Click = Callable[..., Awaitable[None]]
+
+_REMEMBERED = 5000
+_OUTDATED = "The bot has changed since Discord showed you that. Reload Discord and try again."
+
+
+class Desk(commands.Cog):
+    def __init__(self, database: Database, dice: DiceSource, tracker_pause: float) -> None:
+        self.database = database
+        self.dice = dice
+        self.workers = Workers()
+        self.trackers = Trackers(database, tracker_pause)
+        self.clicks: dict[str, tuple[Click, bool]] = {}
+        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._serving: set[asyncio.Task[object]] = set()
+        self._closing = False
+
+    async def serve(
+        self,
+        interaction: discord.Interaction,
+        work: Callable[[Visit], Awaitable[None]],
+        *,
+        private: bool = False,
+    ) -> None:
+        if not self.first_time(interaction.id):
+            return
+        visit, task = Visit(interaction, private=private), asyncio.current_task()
+        assert task
+        self._serving.add(task)
+        task.add_done_callback(self._serving.discard)
+        with self.trackers.in_hand(visit):
+            try:
+                if self._closing:
+                    raise Refusal("The bot is restarting, so nothing changed. Try again shortly.")
+                await work(visit)
+            except Refusal as reason:
+                await visit.send(refusal(reason))
+            except StorageFailure as failure:
+                log.error("%s", failure.for_host(str(self.database.address)))
+                await visit.send(refusal(failure))
+            except Exception:
+                log.exception("A command failed")
+                await visit.send(refusal(APOLOGY))
+            finally:
+                await visit.close()
+        if visit.posted:
+            self.trackers.count_chatter(visit.caller.channel_id)
+        await self.trackers.catch_up(visit.caller.channel_id)
+
+    def first_time(self, snowflake: int) -> bool:
+        """A quick check. For a fight, the receipt in the database is the one that counts."""
+        if snowflake in self._seen:
+            return False
+        self._seen[snowflake] = None
+        if len(self._seen) > _REMEMBERED:
+            self._seen.popitem(last=False)
+        return True
+
+    async def act(
+        self, visit: Visit, intent: play.Intent, rolls: str | None = None, *, secret: bool = False
+    ) -> None:
+        report = await play.act(self.database, self.dice, visit.caller, intent, rolls)
+        await self.announce(visit, report, secret=secret)
+
+    async def announce(self, visit: Visit, report: Report, *, secret: bool = False) -> None:
+        """A `secret` command may have an NPC's numbers in it, and Discord shows anyone who can see
+        a reply what was typed for it."""
+        self.trackers.outdate(visit, report.view, afresh=replies.new_turn(report))
+        message = replies.reply(report)
+        message.private = secret and report.view.fight.rules.secrets == "on"
+        await visit.send(message)
+        # The fight's own history counts this reply.
+        visit.posted = False
+
+    async def drain(self, seconds: float) -> None:
+        """Finish the commands in hand, and turn new ones away."""
+        self._closing = True
+        if self._serving:
+            await asyncio.wait(set(self._serving), timeout=seconds)
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        data: dict[str, object] = dict(interaction.data or {})
+        prefix, _, rest = str(data.get("custom_id", "")).partition(":")
+        if prefix != PREFIX:
+            return
+        verb, *arguments = rest.split(":")
+        chosen = data.get("values")
+        arguments += chosen if isinstance(chosen, list) else []
+        click, private = self.clicks.get(verb, (_outdated, True))
+        await self.serve(interaction, lambda visit: click(visit, *arguments), private=private)
+
+    async def on_command_failure(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError
+    ) -> None:
+        """What goes wrong before a command reaches `serve`."""
+        log.error("A command could not be run", exc_info=error)
+        if interaction.type is discord.InteractionType.application_command:
+            await self.serve(interaction, _outdated, private=True)
+
+
+async def _outdated(visit: Visit, *_: str) -> None:
+    raise Refusal(_OUTDATED)

@@ -1,0 +1,115 @@
+"""Options that several commands share, and their autocomplete."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.cogs.desk import Desk
+from bot.cogs.feature import About, one_of
+from bot.cogs.visit import caller_of
+from bot.refusal import Refusal
+from bot.rules.names import same_as
+from bot.rules.options import SHEET_OPTIONS
+from bot.services import rolling, shelves
+from bot.services.caller import Caller
+from bot.services.seat import Seat
+from bot.services.sitting import look
+from bot.storage.database import Database, StorageFailure
+from bot.ui import manual, suggestions
+from bot.ui.suggestions import Filled, Offer
+
+Source = Callable[[Database, Caller, Filled], Awaitable[list[Offer]]]
+Suggest = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+
+def suggest(*sources: Source) -> Suggest:
+    async def complete(
+        interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        desk: Desk = interaction.client.get_cog("Desk")  # type: ignore[attr-defined]
+        filled = {name: str(value) for name, value in interaction.namespace if value}
+        offers = []
+        for source in sources:
+            try:
+                offers += await source(desk.database, caller_of(interaction), filled)
+            except (Refusal, StorageFailure):
+                continue
+        narrowed = suggestions.narrow(offers, typed)
+        return [app_commands.Choice(name=label, value=value) for label, value in narrowed]
+
+    return complete
+
+
+def in_fight(offer: Callable[[Seat, Filled], list[Offer]]) -> Source:
+    async def source(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+        return offer(Seat((await look(database, caller)).fight, caller), filled)
+
+    return source
+
+
+def from_fight(description: str, offer: Callable[[Seat, Filled], list[Offer]]) -> About:
+    return About(description, suggest(in_fight(offer)))
+
+
+async def characters(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    cards = await shelves.browse(database, shelves.characters(caller))
+    cards.sort(key=lambda card: not card.active)
+    return [(it.character.name, "active character" if it.active else "saved") for it in cards]
+
+
+async def bestiary(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    cards = await shelves.browse(database, shelves.bestiary(caller))
+    return [(card.character.name, card.character.sheet.weapon) for card in cards]
+
+
+async def saved_pieces(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    cards = await shelves.browse(database, shelves.characters(caller))
+    meant = (it.character for it in cards if same_as(filled.get("target", ""), [it.character.name]))
+    return [offer for character in meant for offer in suggestions.pieces_of(character)]
+
+
+async def saved_weapons(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    card = await shelves.show(database, shelves.characters(caller), filled.get("name"))
+    return [(weapon.name, "carried") for weapon in card.character.sheet.weapons]
+
+
+async def known_weapons(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return suggestions.known_weapons()
+
+
+async def recent_rolls(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    # What is typed comes first, or Enter would pick a longer roll that merely begins with it.
+    rolls = [filled.get("dice", ""), *await rolling.recent(database, caller.user_id)]
+    return [(text, "") for text in (*rolls, "1d20", "2d6", "4d6kh3", "d20+5 adv")]
+
+
+async def topics(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(title, "") for title in manual.topics()]
+
+
+ALL_SHEET = {
+    name: About(
+        option.description,
+        suggest(known_weapons) if name == "weapon" else None,
+        one_of(option.choices) if option.choices else option.kind,
+    )
+    for name, option in SHEET_OPTIONS.items()
+}
+# Discord allows a command 25 options, and no rule reads the other four stats.
+SHEET = {name: it for name, it in ALL_SHEET.items() if name not in ("con", "int", "wis", "cha")}
+
+BY = from_fight("Who does it; by default your own fighter", suggestions.own)
+SIDE = from_fight("Their side; any name will do", suggestions.sides)
+AREA = from_fight("Where they stand; any name will do (field)", suggestions.areas)
+ROLLS = "Faces of real dice in the order rolled, as in 15 5 6; the bot rolls the rest"
+DICE = About("Such as 2d6+1, d20+5 adv or 6x 4d6kh3", suggest(recent_rolls))
+ATTACK: dict[str, About | str] = {
+    "target": from_fight("Who is attacked", suggestions.targets),
+    "by": from_fight("A fighter or a whole group; by default your own", suggestions.own_or_group),
+    "weapon": from_fight("Switch to this weapon first", suggestions.weapons),
+    "bonus": "Added to the attack roll; negative for a penalty",
+    "position": "In armor: a good position, from which a raw weapon wounds",
+}
+Bonus = app_commands.Range[int, -999, 999]

@@ -1,0 +1,71 @@
+"""The bot's messages as the table sees them."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from simcord.backend.models import Message
+
+from bot.practice.server import Server
+
+
+class Post(Struct):
+    text: str
+    """Discord's Markdown, with members' names in place of their mentions."""
+    panel: str
+    footer: str
+    buttons: list[str]
+    selects: dict[str, list[str]]
+    files: list[str]
+    private: bool
+    edited: bool
+    pings: list[str]
+
+    @property
+    def whole(self) -> str:
+        controls = " ".join(f"[{label}]" for label in (*self.buttons, *self.selects))
+        return "\n".join(filter(None, (self.text, self.panel, self.footer, controls, *self.files)))
+
+
+def controls(message: Message) -> list[dict[str, Any]]:
+    return [control for row in message.components for control in row["components"]]
+
+
+class Reader:
+    """Attachments are saved in `folder`, or else in a temporary one that is left for the user."""
+
+    def __init__(self, server: Server, folder: Path | None) -> None:
+        self._server = server
+        self._folder = folder
+
+    def read(self, message: Message, *, edited: bool) -> Post:
+        embed = message.embeds[0] if message.embeds else {}
+        parts = [f"**{embed['title']}**"] if embed.get("title") else []
+        parts += [embed["description"]] if embed.get("description") else []
+        parts += [f"**{field['name']}**\n{field['value']}" for field in embed.get("fields", ())]
+        return Post(
+            self._named(message.content),
+            self._named("\n".join(parts)),
+            embed.get("footer", {}).get("text", ""),
+            [it["label"] for it in controls(message) if "label" in it],
+            {
+                it["placeholder"]: [option["label"] for option in it["options"]]
+                for it in controls(message)
+                if "options" in it
+            },
+            [str(self._save(attachment)) for attachment in message.attachments],
+            message.is_ephemeral,
+            edited,
+            [self._server.name_of(user) for user in message.ping_user_ids],
+        )
+
+    def _named(self, text: str) -> str:
+        return re.sub(r"<@(\d+)>", lambda match: f"@{self._server.name_of(int(match[1]))}", text)
+
+    def _save(self, attachment: dict[str, Any]) -> Path:
+        self._folder = self._folder or Path(tempfile.mkdtemp(prefix="swordbreaker-"))
+        path = self._folder / f"{attachment['id'][-4:]}-{attachment['filename']}"
+        path.write_bytes(self._server.download(attachment))
+        return path

@@ -1,0 +1,89 @@
+"""A make-believe Discord server, and all that reaches into simcord to keep one."""
+
+import hashlib
+import itertools
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import discord
+from simcord import ChannelHandle, Env, MemberActor
+from simcord.backend.models import Message
+from simcord.interactions import command_leaves
+
+_DISCORD_EPOCH = 1_420_070_400
+
+
+def _id_for(kind: str, name: str) -> int:
+    """The same in every run, so that a saved database knows its members and channels again."""
+    digest = hashlib.sha256(f"{kind}/{name.casefold()}".encode()).digest()
+    return 10**17 + int.from_bytes(digest[:8]) % 10**17
+
+
+class Server:
+    def __init__(self, env: Env) -> None:
+        self.env = env
+        self.members: dict[str, MemberActor] = {}
+        self._channels: dict[int, ChannelHandle] = {}
+        backend = env.backend
+        # simcord's ids repeat from run to run, and a repeated interaction is refused.
+        now = max(int((time.time() - _DISCORD_EPOCH) * 1000) << 22, backend.snowflake())
+        self._ids = itertools.count(now + 1)
+        backend.snowflake = lambda: next(self._ids)  # type: ignore[method-assign]
+        env._settle_internal = partial(env._settle_internal, idle=0.002)  # type: ignore[method-assign]
+        backend.bot_user.name = "Swordbreaker"
+        self.guild = env.create_guild("Practice table", id=_id_for("guild", "practice"))
+        managers = discord.Permissions(manage_guild=True)
+        self._managers = self.guild.create_role("Managers", permissions=managers)
+
+    def member(self, name: str) -> MemberActor:
+        if name.casefold() not in self.members:
+            with self._numbered(_id_for("member", name)):
+                user = self.env.create_user(name)
+            roles = [self._managers] if name.casefold() == "admin" else []
+            self.members[name.casefold()] = self.guild.add_member(user, roles=roles)
+        return self.members[name.casefold()]
+
+    def channel(self, name: str) -> ChannelHandle:
+        number = _id_for("channel", name)
+        if number not in self._channels:
+            with self._numbered(number):
+                self._channels[number] = self.guild.create_text_channel(name)
+        return self._channels[number]
+
+    def thread(self, within: ChannelHandle, name: str) -> ChannelHandle:
+        parent = (
+            self.env.backend.get_channel(within.id).parent_id if within.is_thread else within.id
+        )
+        number = _id_for(f"thread/{parent}", name)
+        if number not in self._channels:
+            with self._numbered(number):
+                thread = self.env.backend.create_thread(parent or 0, name, self.guild.owner.id)
+            self._channels[number] = ChannelHandle(self.env, self.guild, thread)
+        return self._channels[number]
+
+    def commands(self) -> dict[str, dict[str, Any]]:
+        """What the bot told Discord about each command, by its full name."""
+        roots = self.env.backend.commands[None].values()
+        return {" ".join(path): leaf for root in roots for path, leaf in command_leaves(root)}
+
+    def messages(self, channel: ChannelHandle) -> list[Message]:
+        return list(self.env.backend.messages.get(channel.id, {}).values())
+
+    def download(self, attachment: dict[str, Any]) -> bytes:
+        return self.env.backend.cdn.get(attachment["url"]) or b""
+
+    def name_of(self, user_id: int) -> str:
+        user = self.env.backend.users.get(user_id)
+        return user.name if user else "someone"
+
+    @contextmanager
+    def _numbered(self, number: int) -> Iterator[None]:
+        fresh = self._ids
+        self._ids = itertools.chain([number], fresh)  # type: ignore[assignment]
+        try:
+            yield
+        finally:
+            self._ids = fresh

@@ -1,0 +1,154 @@
+"""What autocomplete offers for a fight: the likely choice first, with its state beside it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from bot.refusal import Refusal
+from bot.rules import care
+from bot.rules.fight import Fighter
+from bot.rules.names import BESIDE, fold, split_number
+from bot.rules.sheet import Character, Harm
+from bot.rules.weapons import KNOWN_WEAPONS, Weapon
+from bot.services.seat import Seat
+from bot.ui.narration import Voice
+from bot.ui.pickers import brief, likely_targets
+from bot.ui.text import clip
+
+Offer = tuple[str, str]
+"""A value, and what to show beside it."""
+Filled = Mapping[str, str]
+"""The command's other options so far."""
+
+MOST = 25
+
+
+def narrow(offers: Iterable[Offer], typed: str) -> list[tuple[str, str]]:
+    """The labels and values that match what is typed, those that begin with it first."""
+    wanted, seen = fold(typed), dict(reversed(list(offers)))
+    matching = [
+        value for value in reversed(seen) if wanted in fold(value) and 0 < len(value) <= 100
+    ]
+    matching.sort(key=lambda value: not fold(value).startswith(wanted))
+    return [
+        (clip(f"{value}{BESIDE}{seen[value]}" if seen[value] else value, 100), value)
+        for value in matching[:MOST]
+    ]
+
+
+def _actor(seat: Seat, filled: Filled) -> Fighter | None:
+    with suppress(Refusal):
+        return seat.fight.named(seat.own_group(filled.get("by") or filled.get("fighter"))[0])
+    return next(iter(seat.likeliest(lambda fighter: fighter.status == "up")), None)
+
+
+def _target(seat: Seat, filled: Filled) -> Fighter | None:
+    with suppress(Refusal):
+        return seat.one(filled.get("target", ""))
+    return None
+
+
+def _offers(seat: Seat, fighters: Iterable[Fighter], actor: Fighter | None = None) -> list[Offer]:
+    return [(fighter.name, brief(seat, fighter, actor)) for fighter in fighters]
+
+
+def _with_groups(offers: list[Offer]) -> list[Offer]:
+    stems = {name: stem for name, _ in offers for stem, number in [split_number(name)] if number}
+    sizes, result = Counter(stems.values()), []
+    for offer in offers:
+        if (size := sizes.pop(stems.get(offer[0], ""), 0)) > 1:
+            result.append((stems[offer[0]], f"the whole group of {size}"))
+        result.append(offer)
+    return result
+
+
+def targets(seat: Seat, filled: Filled) -> list[Offer]:
+    actor = _actor(seat, filled)
+    return _offers(seat, (f for f in likely_targets(seat.fight, actor) if f.status == "up"), actor)
+
+
+def helpless(seat: Seat, filled: Filled) -> list[Offer]:
+    return _offers(seat, (f for f in seat.fight.fighters.values() if f.status == "helpless"))
+
+
+def anyone(seat: Seat, filled: Filled) -> list[Offer]:
+    return _offers(seat, likely_targets(seat.fight, None))
+
+
+def anyone_or_group(seat: Seat, filled: Filled) -> list[Offer]:
+    return _with_groups(anyone(seat, filled))
+
+
+def own(seat: Seat, filled: Filled) -> list[Offer]:
+    likely = seat.likeliest(lambda fighter: fighter.status == "up")
+    rest = [f for f in likely_targets(seat.fight, None) if seat.runs(f) and f not in likely]
+    return _offers(seat, likely + rest)
+
+
+def own_or_group(seat: Seat, filled: Filled) -> list[Offer]:
+    return _with_groups(own(seat, filled))
+
+
+def allies(seat: Seat, filled: Filled) -> list[Offer]:
+    fighters = seat.fight.fighters.values()
+    sides = {fighter.side for fighter in fighters if seat.runs(fighter)}
+    friends = [fighter for fighter in fighters if fighter.side in sides]
+    friends.sort(key=lambda f: f.status == "up" and f.harm == Harm() and not f.staggered)
+    return _offers(seat, friends)
+
+
+def masters(seat: Seat, filled: Filled) -> list[Offer]:
+    free = _offers(seat, (f for f in seat.fight.fighters.values() if not f.master))
+    return free + [("none", "no master")] * ("fighter" in filled)
+
+
+def sides(seat: Seat, filled: Filled) -> list[Offer]:
+    return [(side, "") for side in (*seat.fight.sides, "party", "foes")]
+
+
+def areas(seat: Seat, filled: Filled) -> list[Offer]:
+    there = Counter(f.area for f in seat.fight.fighters.values() if f.status == "up")
+    actor = _actor(seat, filled)
+    known = sorted(seat.fight.known_areas, key=lambda area: bool(actor and actor.area == area))
+    return [(area, f"{there[area] or 'nobody'} there") for area in known]
+
+
+def weapons(seat: Seat, filled: Filled) -> list[Offer]:
+    actor = _actor(seat, filled)
+    if actor is None:
+        return []
+    notes = {actor.sheet.weapon: "in hand"} | dict.fromkeys(actor.dropped, "dropped")
+    notes |= dict.fromkeys(actor.harm.weapons, "broken")
+    return [(name, notes.get(name) or _traits(it)) for name, it in actor.sheet.arsenal.items()]
+
+
+def known_weapons() -> list[Offer]:
+    return [(name, _traits(weapon)) for name, weapon in KNOWN_WEAPONS.items()]
+
+
+def _traits(weapon: Weapon) -> str:
+    return f"{weapon.damage}, {weapon.reach}, {weapon.size}"
+
+
+def pieces(seat: Seat, filled: Filled) -> list[Offer]:
+    target = _target(seat, filled)
+    if target is None or Voice(seat.fight, for_gm=seat.is_gm).veils(target.name):
+        return []
+    return pieces_of(target)
+
+
+def pieces_of(character: Character) -> list[Offer]:
+    worst_first = sorted(care.pieces(character).items(), key=lambda piece: not piece[1])
+    return [(name, "broken" if broken else "whole") for name, broken in worst_first]
+
+
+def conditions(seat: Seat, filled: Filled) -> list[Offer]:
+    target = _target(seat, filled)
+    held = [(name, "has it now") for name in (target.conditions if target else ())]
+    usual = ("stunned", "entangled", "hurt", "prone", "blinded", "poisoned")
+    return held + [(name, "") for name in usual]
+
+
+def answers(seat: Seat, filled: Filled) -> list[Offer]:
+    question = seat.fight.question
+    return [(choice, "") for choice in question.choices] if question else []
