@@ -1,4 +1,4 @@
-"""Where every command and click is taken in: once each, with one handler for all that goes wrong."""
+"""Where every command and click is taken in: once each, with one handler for any failure."""
 
 import asyncio
 import logging

@@ -95,7 +95,7 @@ def slash(
         return app_commands.Command(
             name=name or handler.__name__,
             description=description,
-            callback=callback,  # type: ignore[arg-type]
+            callback=callback,
         )
 
     return declare

@@ -92,7 +92,7 @@ class FightCommands(Feature, commands.GroupCog, group_name="fight"):
         owner: discord.User | None = None,
         **sheet: Any,
     ) -> None:
-        player = owner and _person(owner)
+        player = _person(owner) if owner else None
         await self.desk.act(
             visit,
             lambda seat: intents.edit(seat, fighter, sheet, name, side, area, master, player),

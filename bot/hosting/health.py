@@ -37,7 +37,7 @@ async def health_check(client: Swordbreaker) -> AsyncIterator[None]:
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
             raise BadSetting(
-                f"The health check cannot listen: {error.strerror}. Change HEALTH_PORT or HEALTH_HOST."
+                f"The health check cannot listen: {error.strerror}. Change HEALTH_PORT."
             ) from None
         yield
     finally:

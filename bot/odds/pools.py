@@ -61,7 +61,8 @@ def _select_exploding(dice: Dice, stop: Weights, burst: Weights) -> tuple[Weight
     """A pool with k explosions is `count` dice that stopped and k that burst, in any order."""
     count, sides = dice.count, stop.total
     stops, bursts = sum(stop.of.values()), sum(burst.of.values())
-    orders, covered = [], 0.0
+    orders: list[int] = []
+    covered = 0.0
     while covered < 1 - _NEGLIGIBLE:
         k = len(orders)
         if k > _DEEPEST // 3:
@@ -79,7 +80,7 @@ def _select_exploding(dice: Dice, stop: Weights, burst: Weights) -> tuple[Weight
 
 def _select(dice: Dice, groups: list[tuple[Weights, int]]) -> Weights:
     """Keep and drop among so many dice of each kind."""
-    size, total, faces = 0, 1, set()
+    size, total, faces = 0, 1, set[int]()
     for die, count in groups:
         size, total, faces = size + count, total * die.total**count, faces | die.of.keys()
     start, end = dice.kept(size)

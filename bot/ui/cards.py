@@ -12,7 +12,7 @@ from bot.ui.text import bold, counted, escape, names, paginate, signed
 
 def card(it: Card, news: str = "", *, private: bool = True) -> Message:
     character, sheet = it.character, it.character.sheet
-    about = [sheet.class_] * (sheet.class_ != "none")
+    about: list[str] = [sheet.class_] * (sheet.class_ != "none")
     about += ["active character"] * it.active + ["in a fight"] * it.fighting
     stats = [f"{stat.upper()}\u00a0**{signed(n)}**" for stat, n in character.stats.items()]
     lines = [" · ".join(about), " · ".join(stats[:3]), " · ".join(stats[3:])]

@@ -90,9 +90,8 @@ def roll_odds(dice: str, stats: Mapping[str, int] | None, target: int | None) ->
 
 def attack_odds(fight: Fight, action: Attack) -> Message:
     odds, order = attack.odds(fight, action), list(_OUTCOMES)
-    lines = [
-        f"If **{names(action.by, 3)}** attack{'s' * (len(action.by) == 1)} {bold(action.target)} now:"
-    ]
+    verb = "attacks" if len(action.by) == 1 else "attack"
+    lines = [f"If **{names(action.by, 3)}** {verb} {bold(action.target)} now:"]
     for outcome in sorted(odds.chances, key=lambda it: (order.index(it.what), it)):
         chance = odds.chances[outcome]
         words = _OUTCOMES[outcome.what].format(
@@ -147,9 +146,9 @@ def foretell(fight: Fight, forecast: Forecast, careful: bool) -> str:
         [
             *lines,
             f"Chance of going down: {down}.",
-            f"-# From {counted(forecast.fights, 'simulated fight')} under these house rules; within "
+            f"-# From {counted(forecast.fights, 'simulated fight')} under these rules; within "
             f"{forecast.margin * 100:.1f} points at 95% confidence.",
-            f"-# {plan} the foe in reach who is nearest to falling, with the weapon in hand{breath}. "
+            f"-# {plan} the foe in reach nearest to falling, with the weapon in hand{breath}. "
             "Standing answers hold; otherwise minions take the blows and the Arts are used. "
             "Nobody heals or flees.",
         ]
