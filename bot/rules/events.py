@@ -32,7 +32,6 @@ class Joined(_Event):
     names: list[str]
     side: str
     area: str
-    weapon: str
     master: str | None = None
 
 
@@ -224,7 +223,7 @@ class Damaged(_Event):
     amount: int
     left: int
     most: int
-    how: Literal["direct", "instead", "rollover"] = "direct"
+    rolled_over: bool = False
 
 
 class Swung(_Event):

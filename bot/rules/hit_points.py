@@ -1,7 +1,5 @@
 """`hp`: hit points, with minions as their master's temporary ones."""
 
-from typing import Literal
-
 from bot.dice import Amount
 from bot.rules.actions import Kind
 from bot.rules.care import restore
@@ -29,7 +27,7 @@ class HitPoints(OldSchool):
         if minions:
             _guard(ref, by, target, master, minions, left)
         else:
-            _take(ref, by, target, left, "direct")
+            _take(ref, by, target, left)
 
     def admit(self, ref: Referee, fighter: Fighter) -> None:
         if not fighter.hp:
@@ -68,27 +66,20 @@ def _guard(
     else:
         shields = [minion for minion in minions if minion.name == choice]
     for minion in shields:
-        damage = _take(ref, by, minion, damage, "direct" if minion is target else "instead")
+        damage = _take(ref, by, minion, damage)
         if not damage:
             return
-    if shields:
-        _take(ref, by, master, damage, "rollover")
-    else:
-        _take(ref, by, master, damage, "direct" if master is target else "instead")
+    _take(ref, by, master, damage, rolled_over=bool(shields))
 
 
 def _take(
-    ref: Referee,
-    by: Fighter | None,
-    fighter: Fighter,
-    damage: int,
-    how: Literal["direct", "instead", "rollover"],
+    ref: Referee, by: Fighter | None, fighter: Fighter, damage: int, *, rolled_over: bool = False
 ) -> int:
     """Returns the damage beyond what the fighter had."""
     had = fighter.hp
     taken = min(damage, had)
     fighter.harm.hp += taken
-    ref.tell(Damaged(fighter.name, taken, had - taken, fighter.sheet.hp, how))
+    ref.tell(Damaged(fighter.name, taken, had - taken, fighter.sheet.hp, rolled_over))
     if taken == had:
         ref.fell(fighter, by)
     return damage - taken

@@ -76,7 +76,8 @@ def find(typed: str, names: Sequence[str], what: str) -> str:
     shown = tidy(typed)[:LONGEST_NAME]
     if matches:
         raise Refusal(f"“{shown}” could be {listed(matches, 'or')}. Type more of the name.")
-    near = process.extract(shown, names, scorer=fuzz.WRatio, processor=fold, score_cutoff=65)
+    near = process.extract(shown, names, scorer=fuzz.ratio, processor=fold, score_cutoff=70)
+    near = near or process.extract(shown, names, processor=fold, score_cutoff=65)
     if near:
         best = [name for name, score, _ in near if score >= near[0][1] - 5]
         advice = f"Did you mean {listed(best[:3], 'or')}?"

@@ -61,7 +61,7 @@ def enlist(ref: Referee, action: Enlist) -> None:
             take_next_weapon(fighter)
         fight.fighters[fighter.id] = fighter
         newcomers.append(fighter)
-    ref.tell(Joined(names, fighter.side, area, fighter.sheet.weapon, action.master))
+    ref.tell(Joined(names, fighter.side, area, action.master))
     for fighter in newcomers:
         ref.system.admit(ref, fighter)
 

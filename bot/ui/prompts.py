@@ -17,7 +17,7 @@ _ASKS = {
     "recover": "{fighter}, `spend` the turn to recover anyway, or `give-up` and keep it?",
     "critical": "{fighter}, deal {other} one more `wound`, or take an `advantage` of your own?",
     "raw": "That weapon deals no wounds. {fighter}, `stun`, `entangle` or `hurt` {other}?",
-    "cost": "GM, what does that cost {fighter}?\n"
+    "cost": "What does that cost {fighter}?\n"
     "`hit`: {other} strikes back. `other`: you narrate something else.",
     "stay": "{fighter} has no wounds left. `roll` 2d6 + STR to stay in, or `yield`?\n"
     "10 or more stays up; 7 to 9 stays up with a debility; 6 or less is out.",
@@ -69,4 +69,4 @@ def prompt(fight: Fight, fight_id: int, *, for_gm: bool = False) -> Message:
         label = "one minion" if standing == "one" else standing
         always.options.append((f"Always {label}", standing, "Change it later with /policy"))
     who = answerers(fight, question)
-    return Message(f"❓ {mentions(who)} {text}", rows=[*rows, always], pings=who)
+    return Message(f"❓ {mentions(who)}\n{text}", rows=[*rows, always], pings=who)

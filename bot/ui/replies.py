@@ -1,7 +1,7 @@
 """The reply to a command that changed a fight."""
 
 from bot.rules import events as e
-from bot.rules.fight import Fight
+from bot.rules.fight import Fight, Fighter
 from bot.rules.house_rules import VALUES
 from bot.rules.systems import SYSTEMS
 from bot.services.documents import Entry
@@ -9,6 +9,7 @@ from bot.services.sitting import Report, View
 from bot.ui.message import Button, File, Message, Panel, address
 from bot.ui.narration import Voice, narrate
 from bot.ui.prompts import answerers, prompt
+from bot.ui.states import state
 from bot.ui.summary import summary
 from bot.ui.text import (
     CONTENT,
@@ -69,9 +70,20 @@ def _told(entry: Entry, report: Report, voice: Voice, waited: bool) -> str:
     story = narrate(entry.events, voice)
     if waited and entry.kind == "command":
         return f"-# From the line: {escape(entry.label)}\n{story}"
-    if isinstance(next(iter(entry.events), None), e.Began):
-        return f"{story}\n{_first_steps(report.view.fight)}"
+    fight = report.view.fight
+    for event in entry.events:
+        if isinstance(event, e.Began):
+            return f"{story}\n{_first_steps(fight)}"
+        if isinstance(event, e.Joined):
+            return f"{story}\n-# {_outfit(fight, fight.named(event.names[0]), voice)}"
     return story
+
+
+def _outfit(fight: Fight, newcomer: Fighter, voice: Voice) -> str:
+    """What the defaults came to."""
+    now = state(fight, newcomer, voice.veils(newcomer.name))
+    parts = [now.words, *now.numbers, escape(newcomer.sheet.weapon)]
+    return f"{' · '.join(parts)}. /fight edit changes any of it."
 
 
 def _waiting(entry: Entry, view: View) -> str:

@@ -13,21 +13,27 @@ from bot.ui.prompts import answerers
 from bot.ui.states import LEGENDS, state
 from bot.ui.text import bold, counted, escape, mentions, names, paginate
 
-# The heading takes the rest of an embed's 4,096 characters.
-_PAGE, _ENTRIES = 2600, 30
+# An embed has 6,000 characters, and 25 fields of 1,024. Each entry may need a field of its own.
+_PAGE, _ENTRIES, _FIELD = 2800, 24, 1024
 
 
 def tracker(view: View, page: int = 1, *, for_gm: bool = False, private: bool = False) -> Message:
     fight = view.fight
-    pages = paginate(_entries(fight, Voice(fight, for_gm=for_gm)), _PAGE, _ENTRIES)
+    sides, entries = _entries(fight, Voice(fight, for_gm=for_gm))
+    pages = paginate(entries, _PAGE, _ENTRIES)
     page = min(page, len(pages))
-    body = "\n".join([*_heading(view), *pages[page - 1]]).strip()
+    on_page = zip(sides[sum(map(len, pages[: page - 1])) :], pages[page - 1], strict=False)
+    fields = [
+        (escape(side), "\n".join(part))
+        for side, members in groupby(on_page, lambda pair: pair[0])
+        for part in paginate((entry for _, entry in members), _FIELD)
+    ]
     rows = [
         [] if private else _controls(view),
         [] if fight.ended and not private else page_buttons(page, len(pages), "tracker", view.id),
     ]
-    panel = Panel(_title(fight), body, _footer(fight, page, len(pages)))
-    return Message(panel=panel, rows=[row for row in rows if row], private=private)
+    panel = Panel(_title(fight), _outlook(fight), _footer(fight, page, len(pages)), fields)
+    return Message(_people(view), panel, [row for row in rows if row], private=private)
 
 
 def _title(fight: Fight) -> str:
@@ -38,32 +44,40 @@ def _title(fight: Fight) -> str:
     return "Before round 1" if SYSTEMS[fight.system].has_rounds else "The fight is on"
 
 
-def _heading(view: View) -> list[str]:
+def _people(view: View) -> str:
+    """Outside the embed, where a mention shows as a name on every client. It pings no one."""
     fight = view.fight
     gms = f"GM {mentions(fight.gms) or 'gone'}"
     lines = [f"{bold(fight.title)} · {gms}" if fight.title else gms]
-    later = [fight.turn_name(t) for t in fight.order[fight.place + 1 :] if fight.takers(t)]
-    if len(fight.order) > 2 and later and not fight.ended:
-        lines.append(f"Then: {names([name or '' for name in later], most=4)}")
     if question := fight.question:
         line = f" {counted(len(view.waiting), 'command')} in line." if view.waiting else ""
         who = mentions(answerers(fight, question))
         lines.append(f"❓ Waiting for {who} to answer for {bold(question.fighter)}.{line}")
+    return "\n".join(lines)
+
+
+def _outlook(fight: Fight) -> str:
+    if fight.ended:
+        return ""
     if not fight.fighters:
-        lines.append("\nNobody is here yet. Players press **Join**; the GM uses /fight add.")
-    return lines
+        return "Nobody is here yet. Players press **Join**; the GM uses /fight add."
+    if len(fight.order) < 3:
+        return ""
+    later = [
+        fight.turn_name(t) or "" for t in fight.order[fight.place + 1 :][:20] if fight.takers(t)
+    ]
+    return f"Then: {names(later[:4])}" if later else ""
 
 
-def _entries(fight: Fight, voice: Voice) -> list[str]:
-    entries = []
+def _entries(fight: Fight, voice: Voice) -> tuple[list[str], list[str]]:
+    """The side of each entry, and its text."""
+    sides, entries = [], []
     for side in fight.sides:
         members = [fighter for fighter in fight.fighters.values() if fighter.side == side]
-        heading = f"\n__{bold(side)}__\n"
         for (stem, mark, rest), run in groupby(members, lambda f: _entry(fight, f, voice)):
-            alike = [fighter.name for fighter in run]
-            entries.append(f"{heading}{mark} **{_folded(stem, alike)}** {rest}")
-            heading = ""
-    return entries
+            sides.append(side)
+            entries.append(f"{mark} **{_folded(stem, [fighter.name for fighter in run])}** {rest}")
+    return sides, entries
 
 
 def _folded(stem: str, alike: list[str]) -> str:
@@ -86,7 +100,7 @@ def _entry(fight: Fight, fighter: Fighter, voice: Voice) -> tuple[str, str, str]
         elif fight.turn in (fighter.side, fighter.id):
             rest += " · **to act**"
     if fighter.status != "out":
-        rest += f"\n-# {' · '.join(now.numbers + _situation(fight, fighter))}"
+        rest += f"\n└ {' · '.join(now.numbers + _situation(fight, fighter))}"
     return stem if number else f"{stem}\n", now.mark, rest
 
 
@@ -128,15 +142,14 @@ def _controls(view: View) -> list[Button]:
     fight = view.fight
     if fight.ended:
         return []
-    first = Button("Join", address("join", view.id), "success")
-    if fight.question:
-        first = Button("Answer", address("question", view.id), "primary")
-    buttons = [first]
+    buttons = [Button("Join", address("join", view.id), "success")]
     if len(fight.sides_up) > 1:
         buttons.append(Button("Attack", address("aim", view.id), "danger"))
     if any(fighter.staggered and fighter.status != "out" for fighter in fight.fighters.values()):
         buttons.append(Button("Catch breath", address("breath", view.id, fight.moment, 0)))
-    if SYSTEMS[fight.system].has_rounds and fight.fighters:
+    if fight.question:
+        buttons.append(Button("Answer", address("question", view.id), "primary"))
+    elif SYSTEMS[fight.system].has_rounds and fight.fighters:
         buttons.append(Button("Next", address("next", view.id, fight.moment), "primary"))
     if view.can_undo:
         buttons.append(Button("Undo", address("undo", view.id, view.version)))

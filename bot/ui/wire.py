@@ -1,6 +1,7 @@
 """From a `Message` to what discord.py sends."""
 
 import io
+import re
 from typing import Any
 
 import discord
@@ -43,7 +44,11 @@ def _files(message: Message) -> list[discord.File]:
 
 
 def _embed(panel: Panel) -> discord.Embed:
-    embed = discord.Embed(title=panel.title, description=panel.description, colour=_COLOUR)
+    # Not every client draws small print inside an embed.
+    description = re.sub(r"(?m)^-# ", "", panel.description)
+    embed = discord.Embed(
+        title=panel.title or None, description=description or None, colour=_COLOUR
+    )
     for name, value in panel.fields:
         embed.add_field(name=name, value=value, inline=False)
     return embed.set_footer(text=panel.footer) if panel.footer else embed

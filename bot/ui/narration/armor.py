@@ -45,7 +45,7 @@ def _(it: e.ArmorRolled, voice: Voice) -> str:
         else counted(it.broke.count(piece), f"{piece} die", f"{piece} dice")
         for piece in dict.fromkeys(it.broke)
     ]
-    return f"{said} A 6 breaks a piece: {' and '.join(pieces)}." if pieces else said
+    return f"{said} Each 6 breaks a piece: {' and '.join(pieces)}." if pieces else said
 
 
 @tells(e.Wounded)

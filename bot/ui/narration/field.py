@@ -53,7 +53,7 @@ def _(it: e.Rose, voice: Voice) -> str:
 
 @tells(e.Decided, PARAGRAPH)
 def _(it: e.Decided, voice: Voice) -> str:
-    left = f"Only {bold(it.side)} is left standing." if it.side else "Nobody is left standing."
+    left = f"One side is left standing: {bold(it.side)}." if it.side else "Nobody is left standing."
     return f"🏁 {left} The GM can end the fight."
 
 

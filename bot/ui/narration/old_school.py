@@ -136,11 +136,8 @@ def _(it: e.Execution, voice: Voice) -> str:
 def _(it: e.Damaged, voice: Voice) -> str:
     name, veiled = escape(it.name), voice.veils(it.name)
     taken = "it" if veiled else str(it.amount)
-    said = {
-        "direct": f"{name} takes {taken}",
-        "instead": f"{name} steps in and takes {taken}",
-        "rollover": f"The rest rolls over to {name}, who takes {taken}",
-    }[it.how]
+    said = f"The rest rolls over to {name}, who" if it.rolled_over else name
+    said += f" takes {taken}"
     if not it.left:
         return f"{said}."
     left = f"is {health(it.left, it.most)}" if veiled else f"has **{it.left}** of {it.most} hp left"

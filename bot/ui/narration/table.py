@@ -86,8 +86,9 @@ def _(it: e.Answered, voice: Voice) -> str:
     if it.kind == "blow":
         said = [f"{name} picks **{it.choice.replace('+', ' + ')}**."]
     elif it.kind == "guard":
-        taker = {"master": "themselves", "minions": "their minions"}.get(it.choice)
-        said = [f"As master, {name} directs the blow to {taker or escape(it.choice)}."]
+        taker = "the minions" if it.choice == "minions" else escape(it.choice)
+        deed = "shields the minions" if it.choice == "master" else f"lets {taker} take the blow"
+        said = [f"As master, {name} {deed}."]
     if it.note:
         said.append(f"“{escape(it.note)}”")
     return " ".join(filter(None, said))
