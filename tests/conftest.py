@@ -10,7 +10,6 @@ import shutil
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 from sqlalchemy import make_url
@@ -19,7 +18,7 @@ from bot.storage.database import Database
 from bot.storage.migrate import migrate
 from bot.storage.tables import metadata
 
-pytest_plugins = ["tests.table"] if Path(__file__).with_name("table.py").exists() else []
+pytest_plugins = ["tests.table"]
 
 POSTGRES_URL = os.environ.get("TEST_POSTGRES_URL")
 

@@ -43,7 +43,8 @@ def _inline(line: str, base: str) -> Text:
 
 
 def draw(console: Console, result: Result) -> None:
-    for post in result.messages:
+    # The reply goes last, so that a question stands right above the prompt.
+    for post in sorted(result.messages, key=lambda post: not post.edited):
         console.print(_post(post))
     if result.note:
         console.print(markdown(result.note))

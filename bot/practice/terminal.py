@@ -42,7 +42,6 @@ async def converse(table: Table) -> None:
         if typed.strip().lower() in ("quit", "exit"):
             return
         if not typed.strip():
-            console.print(suggested, style="bold", markup=False, highlight=False)
             session.history.append_string(typed := suggested)
         draw(console, await table.send(typed))
 

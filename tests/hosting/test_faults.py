@@ -1,0 +1,209 @@
+"""`swordbreaker run` as a real process, against a Discord and a database that misbehave."""
+
+import asyncio
+import json
+import random
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+from sqlalchemy import make_url
+
+from bot.services import export, history
+from bot.services.caller import Caller
+from tests.stand_in.server import CHANNEL, GM, GUILD, PERMISSIONS
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+sqlite_only = pytest.mark.parametrize("backend", ["sqlite"])
+
+FULL = 9999
+
+
+async def begin(discord, **settings):
+    process = await discord.start(**settings)
+    await discord.do("fight start", system="hp")
+    await discord.do("fight add", name="Post", count=2, hp=FULL)
+    await shown(discord, f"{FULL}/")
+    return process
+
+
+def hit(discord):
+    """One command that changes two fighters, so that half of it would show."""
+    return discord.command("hit", target="Post", damage="1")
+
+
+async def hits_taken(database):
+    first, second = (await export.for_gm(database, CHANNEL))["fighters"]
+    assert first["hp"] == second["hp"]
+    return FULL - first["hp"]
+
+
+async def shown(discord, text):
+    await discord.until(lambda: text in json.dumps(discord.tracker()))
+
+
+async def test_a_hundred_commands_at_once_all_count_and_make_few_edits(discord, database):
+    await begin(discord)
+    discord.calls.clear()
+    burst = [await discord.deliver(hit(discord)) for _ in range(100)]
+    await asyncio.gather(*(it.reply() for it in burst))
+    assert not any(it.refused for it in burst)
+    assert max(it.acknowledged_after for it in burst) < 3
+    assert await hits_taken(database) == 100
+    await shown(discord, f"{FULL - 100}/")
+    assert discord.count("(POST|PATCH) /channels") <= 5
+
+
+async def test_two_clicks_on_one_button_act_once(discord, database):
+    await begin(discord)
+    clicks = [discord.click(discord.tracker(), "Next") for _ in range(2)]
+    for click in clicks:
+        await discord.deliver(click)
+    assert sorted([(await click.reply()).refused for click in clicks]) == [False, True]
+    assert (await export.for_gm(database, CHANNEL))["round"] == 1
+
+
+async def test_an_interaction_delivered_twice_acts_once_even_across_a_restart(discord, database):
+    process = await begin(discord)
+    twice = hit(discord)
+    await discord.deliver(twice)
+    await (await discord.deliver(twice)).reply()
+    process.terminate()
+    await process.wait()
+    await discord.start()
+    callbacks = discord.count("callback")
+    await discord.deliver(twice)
+    await discord.until(lambda: discord.count("callback") > callbacks)
+    assert await hits_taken(database) == 1
+    assert discord.syncs == 1
+
+
+async def test_kill_9_loses_no_confirmed_command_and_halves_none(discord, database):
+    process, chance, before = await begin(discord), random.Random(7), 0
+    for _ in range(3):
+        burst = [await discord.deliver(hit(discord)) for _ in range(40)]
+        await burst[chance.randrange(20)].reply()
+        await asyncio.sleep(chance.random() / 100)
+        process.kill()
+        await process.wait()
+        process = await discord.start()
+        taken = await hits_taken(database)
+        assert 0 < sum(bool(it.said) for it in burst) <= taken - before <= 40
+        _, commands = await history.log(database, Caller(GM, GUILD, CHANNEL))
+        assert len(commands) == 2 + taken
+        before = taken
+    await discord.do("undo")
+    assert await hits_taken(database) == before - 1
+
+
+async def test_sigterm_finishes_the_commands_in_hand(discord, database):
+    process = await begin(discord)
+    burst = [await discord.deliver(hit(discord)) for _ in range(60)]
+    await burst[10].reply()
+    process.send_signal(signal.SIGTERM)
+    assert await process.wait() == 0
+    assert all(it.said and not it.refused for it in burst)
+    assert await hits_taken(database) == 60
+    assert f"{FULL - 60}/" in json.dumps(discord.tracker())
+    assert "Traceback" not in discord.log
+
+
+@sqlite_only
+async def test_errors_from_discord_leave_the_state_right_and_the_table_told(discord, database):
+    await begin(discord)
+    for taken, status in enumerate((429, 500), 1):
+        discord.fail("callback", status)
+        discord.fail("PATCH /channels", status)
+        assert "takes 1" in (await (await discord.deliver(hit(discord))).reply()).text
+        await shown(discord, f"{FULL - taken}/")
+
+    discord.fail("callback", 404, 10062)
+    await discord.deliver(hit(discord))
+    await discord.until(lambda: any("takes 1" in m["content"] for m in discord.messages.values()))
+    await shown(discord, f"{FULL - 3}/")
+    assert await hits_taken(database) == 3
+
+
+@sqlite_only
+async def test_a_lost_or_worn_out_tracker_is_posted_afresh(discord):
+    await begin(discord)
+    discord.messages.clear()
+    await discord.deliver(hit(discord))
+    await shown(discord, f"{FULL - 1}/")
+    old = discord.tracker()["id"]
+    discord.fail("PATCH /channels", 400, 30046)
+    await discord.deliver(hit(discord))
+    await shown(discord, f"{FULL - 2}/")
+    await discord.until(lambda: old not in discord.messages)
+
+
+@sqlite_only
+async def test_a_dropped_gateway_is_resumed(discord, database):
+    await begin(discord)
+    await discord.sockets[0].close(code=4000)
+    await discord.until(lambda: discord.connections == 2)
+    await (await discord.deliver(hit(discord))).reply()
+    assert await hits_taken(database) == 1
+
+
+@sqlite_only
+async def test_a_missing_permission_is_named_once_and_not_retried(discord):
+    await discord.start()
+    where = {"granted": PERMISSIONS & ~(1 << 11)}
+    discord.fail("POST /channels", 403, 50013)
+    first = await discord.do("fight start", system="hp", where=where)
+    await discord.until(lambda: "Send Messages" in first.text)
+    later = [await discord.do("fight add", name=name, where=where) for name in "AB"]
+    await asyncio.sleep(0.6)
+    assert discord.count("/channels") == 1
+    assert [len(it.said) for it in later] == [1, 1]
+    await discord.do("fight add", name="Granted")
+    await shown(discord, "Granted")
+
+
+@sqlite_only
+async def test_a_locked_database_defers_then_refuses_and_changes_nothing(discord, database):
+    await begin(discord)
+    with closing(sqlite3.connect(make_url(discord.database_url).database)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        blocked = await (await discord.deliver(hit(discord))).reply()
+    assert blocked.deferred
+    assert blocked.acknowledged_after < 3
+    assert "locked" in blocked.text
+    assert blocked.said[0]["flags"] & 64
+    await (await discord.deliver(hit(discord))).reply()
+    assert await hits_taken(database) == 1
+
+
+@sqlite_only
+async def test_a_full_database_refuses_and_changes_nothing(discord, database):
+    await begin(discord, module="tests.stand_in.small_disk")
+    for taken in range(2000):
+        reply = await (await discord.deliver(hit(discord))).reply()
+        if reply.refused:
+            assert "full" in reply.text
+            assert await hits_taken(database) == taken
+            return
+    pytest.fail("The database never filled")
+
+
+@pytest.mark.parametrize("backend", ["sqlite", "postgresql"])
+async def test_two_processes_migrate_and_sync_once_and_race_on_one_fight(
+    discord, empty_database_url
+):
+    from bot.storage.database import Database
+
+    discord.database_url = empty_database_url
+    for shard in "01":
+        await discord.spawn("run", SHARD_COUNT="2", SHARD_IDS=shard)
+    await discord.until(lambda: discord.connections == 2)
+    assert (discord.syncs, discord.log.count("Migrated")) == (1, 1)
+    await discord.do("fight start", system="hp")
+    await discord.do("fight add", name="Post", count=2, hp=FULL)
+    race = [await discord.deliver(hit(discord), shard=n % 2) for n in range(60)]
+    assert not any([(await it.reply()).refused for it in race])
+    database = Database(empty_database_url)
+    assert await hits_taken(database) == 60
+    await database.close()

@@ -1,0 +1,14 @@
+"""`python launch.py PORT MODULE ARGUMENTS…` runs a bot against the stand-in on that port."""
+
+import runpy
+import sys
+
+import discord
+import yarl
+
+if __name__ == "__main__":
+    port, module, *arguments = sys.argv[1:]
+    discord.http.Route.BASE = f"http://127.0.0.1:{int(port)}/api"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{int(port)}/")
+    sys.argv = [module, *arguments]
+    runpy.run_module(module, run_name="__main__")

@@ -1,0 +1,72 @@
+"""A practice table for tests, which also plays scripts with expectations in them.
+
+A script is what `swordbreaker play` reads, plus these lines:
+
+    refused LINE                 it must be refused privately, and change nothing
+    expect NAME: key=value, …    NAME is a fighter, `fight` or `question`; lists join with +
+    expect no question | expect no fight
+    says TEXT | never TEXT       the last reply has, or lacks, this text
+"""
+
+import json
+
+import pytest
+
+from bot.practice.table import Table
+from bot.ui.refusals import APOLOGY
+from bot.ui.text import plain
+
+
+class ScriptedTable(Table):
+    last = None
+
+    async def play(self, script):
+        for line in filter(None, map(str.strip, script.splitlines())):
+            verb, _, rest = line.partition(" ")
+            if verb == "expect":
+                assert not self.dice.queue, line
+                expect(rest, await self.fight())
+            elif verb in ("says", "never"):
+                assert (rest in plain(self.last.text)) == (verb == "says"), (line, self.last.text)
+            elif verb == "refused":
+                before, self.last = await self.fight(), await self.send(rest)
+                assert not self.last.ok, line
+                assert APOLOGY not in self.last.text, line
+                assert self.last.fight == before, line
+                assert all(post.private for post in self.last.messages), line
+            elif verb != "#":
+                self.last = await self.send(line)
+                assert self.last.ok, (line, self.last.text)
+        return self.last
+
+    async def offered(self, line):
+        return [choice["name"] for choice in (await self.suggest(line))[1]]
+
+    @property
+    def attached(self):
+        with open(self.last.messages[0].files[0], "rb") as file:
+            return file.read()
+
+    @property
+    def trackers(self):
+        public = (m for m in self.server.messages(self.channel) if not m.is_ephemeral)
+        return [m for m in public if m.embeds and " rules" in str(m.embeds[0].get("footer"))]
+
+
+def expect(claim, fight):
+    if claim in ("no fight", "no question"):
+        assert (fight if claim == "no fight" else fight["question"]) is None, claim
+        return
+    name, _, pairs = claim.partition(": ")
+    subjects = {it["name"]: it for it in fight["fighters"]}
+    subject = (subjects | {"fight": fight, "question": fight["question"]})[name]
+    for key, _, wanted in (pair.partition("=") for pair in pairs.split(", ")):
+        found = subject[key]
+        found = "+".join(found) if isinstance(found, list) else found
+        assert (found if isinstance(found, str) else json.dumps(found)) == wanted, (claim, found)
+
+
+@pytest.fixture
+async def table(database_url, tmp_path):
+    async with ScriptedTable(database_url, seed=1, files=tmp_path) as table:
+        yield table
