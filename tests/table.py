@@ -70,3 +70,4 @@ def expect(claim, fight):
 async def table(database_url, tmp_path):
     async with ScriptedTable(database_url, seed=1, files=tmp_path) as table:
         yield table
+        assert not table.server.env.errors

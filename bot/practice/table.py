@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any, Self
 
 import discord
-import simcord
 from msgspec import Struct
-from simcord import InteractionResult, ResponseMessage, SetupError
+from simcord import Env, InteractionResult, ResponseMessage, SetupError
 
 from bot.dice import parse_faces
 from bot.hosting.client import Swordbreaker
@@ -65,8 +64,10 @@ class Table:
                 ) from None
             raise
         self._stack.push_async_callback(lambda: self.bot.database.close())
-        run = simcord.run(self.bot, settle_timeout=60)
-        self.server = Server(await self._stack.enter_async_context(run))
+        env = Env(self.bot, settle_timeout=60)
+        await env.start()
+        self._stack.push_async_callback(env.shutdown)
+        self.server = Server(env)
         self._reader = Reader(self.server, self._files)
         self.member, self.channel = self.server.member("gm"), self.server.channel("table")
         await self.server.env.settle()

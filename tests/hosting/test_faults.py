@@ -13,6 +13,7 @@ from sqlalchemy import make_url
 
 from bot.services import export, history
 from bot.services.caller import Caller
+from bot.storage.database import Database
 from tests.stand_in.server import CHANNEL, GM, GUILD, PERMISSIONS
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -193,8 +194,6 @@ async def test_a_full_database_refuses_and_changes_nothing(discord, database):
 async def test_two_processes_migrate_and_sync_once_and_race_on_one_fight(
     discord, empty_database_url
 ):
-    from bot.storage.database import Database
-
     discord.database_url = empty_database_url
     for shard in "01":
         await discord.spawn("run", SHARD_COUNT="2", SHARD_IDS=shard)

@@ -5,6 +5,7 @@ import socket
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 
 import aiohttp
 import pytest
@@ -89,8 +90,6 @@ async def test_a_backup_of_a_busy_bot_restores_and_plays_on(discord):
 
 
 async def test_a_database_from_a_newer_version_is_refused_untouched(discord):
-    from pathlib import Path
-
     file = Path(make_url(discord.database_url).database)
     with closing(sqlite3.connect(file)) as newer, newer:
         newer.execute("UPDATE alembic_version SET version_num = '9999'")

@@ -68,6 +68,7 @@ class StandIn:
         self.syncs = self.connections = 0
         self.changed = asyncio.Event()
         self._faults = []
+        self._sequence = itertools.count(1)
         self._processes = []
         self._ids = itertools.count((int(time.time() * 1000) - 1420070400000) << 22)
 
@@ -183,13 +184,11 @@ class StandIn:
         return self.interactions[f"t{number}"]
 
     async def _dispatch(self, socket, event, data):
-        socket["sequence"] += 1
-        await socket.send_json({"op": 0, "t": event, "s": socket["sequence"], "d": data})
+        await socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
 
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
-        socket["sequence"] = 0
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
         async for frame in socket:
             op, data = frame.json()["op"], frame.json()["d"]

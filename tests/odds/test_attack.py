@@ -1,0 +1,66 @@
+"""Each expected value is worked out by hand."""
+
+from fractions import Fraction as F
+
+from bot.odds.attack import Outcome, odds
+from bot.rules.actions import Attack
+from tests.arena import Arena
+
+HIT = F(9, 20)
+
+
+def chances(arena, by="Ann", target="Orc"):
+    return odds(arena.fight, Attack(by.split("+"), target)).chances
+
+
+def test_stagger():
+    arena = Arena("stagger").pc("Ann").npc("Orc")
+    assert chances(arena)[Outcome("staggered", "Orc")] == HIT
+    assert chances(arena.hit("Orc", by="Ann")) == {
+        Outcome("miss"): 1 - HIT,
+        Outcome("hit"): HIT,
+        Outcome("out", "Orc"): HIT * F(15, 36),
+        Outcome("recovering", "Orc"): HIT * F(4 + 5 + 6, 36),
+        Outcome("holds", "Orc"): HIT * F(1 + 2 + 3, 36),
+    }
+
+
+def test_minions_lost():
+    arena = Arena("hp").pc("Ann").npc("Orc").npc("Imp", 2, master="Orc", hp=2)
+    found = odds(arena.fight, Attack(["Ann"], "Orc"))
+    assert found.chances[Outcome("minions-lost", "Orc", 1)] == HIT * F(2, 6)
+    assert found.chances[Outcome("minions-lost", "Orc", 2)] == HIT * F(3, 6)
+    assert found.damage["Orc"] == HIT * F(1 + 2, 6)
+
+
+def test_a_question_takes_the_standing_answer_or_a_stated_default():
+    arena = Arena("hp").pc("Ann").npc("Orc", arts=3)
+    found = odds(arena.fight, Attack(["Ann"], "Orc"))
+    assert (found.chances[Outcome("disarmed", "Ann")], found.assumed) == (
+        HIT / 2,
+        [("disarm", "yes")],
+    )
+    assert Outcome("disarmed", "Ann") not in chances(arena.policy("Orc", disarm="no"))
+
+
+def test_armor():
+    found = chances(Arena("armor").pc("Ann", wounds=2).npc("Orc", armor="heavy", wounds=3))
+    one_wound, two_wounds = F(15 + 5, 36), F(1, 36)
+    assert found[Outcome("struck-back", "Ann")] == F(30, 36)
+    assert found[Outcome("armor-broken", "Orc")] == F(21, 36) * F(11, 36)
+    assert found[Outcome("wounded", "Orc", 1)] == one_wound / 4 + two_wounds / 2
+    assert found[Outcome("wounded", "Orc", 2)] == two_wounds / 4
+
+
+def test_a_group():
+    arena = Arena("stagger").pc("Ann").npc("Orc", 2)
+    found = chances(arena, "Orc 1+Orc 2", "Ann")
+    assert found[Outcome("staggered", "Ann")] == 1 - (1 - HIT) ** 2
+    assert found[Outcome("out", "Ann")] == HIT**2 * F(15, 48)
+
+
+def test_too_many_branches_make_a_labelled_estimate(monkeypatch):
+    monkeypatch.setattr("bot.odds.attack._SAMPLES", 2000)
+    found = odds(Arena("hp").pc("Ann").npc("Orc").fight, Attack(["Ann"], "Orc"), seconds=0)
+    assert found.samples
+    assert abs(found.chances[Outcome("hit")] - HIT) < 0.04

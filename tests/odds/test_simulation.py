@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from bot.cli import main
+from bot.odds.simulation import simulate
+from bot.refusal import Refusal
+from bot.services import export
+from bot.services.caller import Caller
+from bot.services.sitting import View
+from tests.arena import Arena
+
+
+def duel(system="stagger", **npc):
+    return Arena(system).pc("Ann").npc("Orc", **npc)
+
+
+def exported(fight):
+    return export.document(View(1, 1, fight, [], False, None, 0), Caller(1, 0, 1))
+
+
+def test_the_solved_duel():
+    forecast = simulate(duel().fight, fights=30_000)
+    assert forecast.margin < 0.006
+    assert forecast.wins["party"] / forecast.fights == pytest.approx(0.5870, abs=forecast.margin)
+
+
+def test_it_stops_at_a_margin_of_two_points():
+    forecast = simulate(duel().fight)
+    assert 0.019 < forecast.margin <= 0.02
+
+
+def test_it_starts_from_where_the_fight_stands():
+    """The first to hit wins, and Ann has the first try: 9/20 + (11/20)² × 1/2."""
+    arena = Arena("hp").pc("Ann", hp=1).npc("Orc", hp=1).next(6, 1)
+    forecast = simulate(arena.fight, fights=10_000)
+    assert forecast.wins["party"] / 10_000 == pytest.approx(0.60125, abs=0.015)
+
+
+def test_a_fight_that_cannot_end_is_a_stalemate():
+    fight = Arena("hp").pc("Ann", arts=2, weapon="whip").npc("Orc", arts=2, weapon="whip").fight
+    assert simulate(fight, fights=3).stalemates == 3
+
+
+def test_fighters_close_the_distance_and_careful_ones_last_longer():
+    assert simulate(duel(area="gate").fight, fights=50).stalemates == 0
+    fight = duel().fight
+    assert (
+        simulate(fight, careful=["party"], fights=500).length > simulate(fight, fights=500).length
+    )
+
+
+def test_the_shell_command_gives_the_same_result_on_any_number_of_cores(tmp_path, capsys):
+    fight, file = duel("armor").fight, tmp_path / "fight.json"
+    file.write_text(json.dumps(exported(fight)), encoding="utf-16")
+    assert main(["simulate", str(file), "--json", "--seed", "5", "--fights", "450"]) == 0
+    alone = simulate(fight, fights=450, seed=5)
+    assert json.loads(capsys.readouterr().out)["wins"]["party"] == alone.wins["party"] / 450
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"engaged": [9]},
+        {"master": 9},
+        {"sheet": {"hd": 0}},
+        {"sheet": {"weapon": "axe"}},
+        {"id": "x"},
+    ],
+)
+def test_a_damaged_export_is_refused(damage):
+    document = exported(duel().fight)
+    document["state"]["fighters"]["1"] |= damage
+    with pytest.raises(Refusal):
+        export.read(json.dumps(document).encode())

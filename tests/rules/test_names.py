@@ -1,0 +1,54 @@
+import pytest
+
+from bot.refusal import Refusal
+from bot.rules.names import find, find_several
+from bot.rules.roster import fighters_name
+from tests.arena import Arena
+
+NAMES = ["Dan", "Daniel", "Zoë’s Shade", "Orc 1", "Orc 2", "Orc 10", "Orchid"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Dan", ["Dan"]),
+        (" dani ", ["Daniel"]),
+        ("ZOE`S shade", ["Zoë’s Shade"]),
+        ("orc 1", ["Orc 1"]),
+        ("orc", ["Orc 1", "Orc 2", "Orc 10"]),
+        ("Orc 10, dan", ["Dan", "Orc 10"]),
+        ("Dan · solid · engaged", ["Dan"]),
+    ],
+)
+def test_names_as_people_type_them(typed, meant):
+    assert find_several(typed, NAMES, "fighter") == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"), [("Danial", "mean Daniel"), ("Shade", "mean Zoë"), ("Da", "Dan or Daniel")]
+)
+def test_a_near_miss_is_never_acted_on(typed, advice):
+    with pytest.raises(Refusal, match=advice):
+        find(typed, NAMES, "fighter")
+
+
+@pytest.mark.parametrize("name", ["Master", "minions", "NO", " ", "\u200b", "x" * 41])
+def test_what_cannot_be_a_name(name):
+    with pytest.raises(Refusal):
+        fighters_name(name)
+
+
+def test_a_later_member_of_a_group_takes_the_next_number():
+    assert Arena("hp").npc("Orc", 2).npc("orc").fight.names == ["Orc 1", "Orc 2", "Orc 3"]
+
+
+def test_the_limits_on_fighters_are_named():
+    arena = Arena("hp")
+    with pytest.raises(Refusal, match="50"):
+        arena.npc("Orc", 51)
+    with pytest.raises(Refusal, match="40"):
+        arena.npc("x" * 39, 2)
+    for _ in range(4):
+        arena.npc("Orc", 50)
+    with pytest.raises(Refusal, match="200"):
+        arena.npc("Orc")

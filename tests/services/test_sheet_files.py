@@ -1,0 +1,105 @@
+import csv
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from bot.refusal import Refusal
+from bot.rules.options import new_character, revise
+from bot.rules.sheet import Harm
+from bot.services import sheet_files
+from bot.services.starter_sets import starter_sets
+
+CLEAN = "name,hp,attack,shield,class,weapon\nZoë,4,1,yes,magic-user,bow\nOrc,9,-1,no,,\n"
+
+
+def read(data):
+    return sheet_files.read(data.encode() if isinstance(data, str) else data, pc=False)
+
+
+def workbook(*rows):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = "Notes on the first worksheet"
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append(row)
+    book.save(out)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.encode("utf-16-be"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("cp1252"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", " , "),
+        "My monsters, by name\n\n" + CLEAN.replace("\n", "\n,,,\n\n"),
+        'sep=;\nNAME;Hit Points;Attack;Shield;Class;Weapon;\n"Zoë";4,0;+1;TRUE;Magic User;Bow;\nOrc;9.0;−1',
+        workbook(
+            ["Monsters"],
+            [],
+            ["Name", "HP", "attack", "shield", "class", "weapon"],
+            ["Zoë", 4.0, 1, True, "magic-user", "bow"],
+            ["Orc", "9", -1],
+        ),
+    ],
+    ids=range(10),
+)
+def test_a_file_as_people_save_it_gives_the_same_sheets(saved):
+    assert read(saved) == read(CLEAN)
+    assert read(saved).characters[0].sheet.shield
+
+
+@pytest.mark.parametrize(
+    ("saved", "named"),
+    [
+        ("Title\nname,hp\nOrc,3\n\nImp,lots", "Row 5, column hp"),
+        ("name,damage\nOrc,2d", "Row 2, column damage"),
+        ("name,hp\n,3", "Row 2, column name"),
+        ("name,hp\nOrc,4.5", "Row 2, column hp"),
+        ("name,hp\nOrc,3\norc,4", "Row 3, column name"),
+        ("name,hp\nOrc, the big,3", "no heading"),
+        ("name,hp,HP\nOrc,3,4", "twice"),
+        ("monster,hp\nOrc,3", "headed “name”"),
+        ("name,hp\n", "no sheets"),
+        ('{"format": 2, "sheets": []}', "JSON"),
+        (workbook(["name", "hp"], ["Orc", "=1+2"]), "Row 2, column hp"),
+        (b"PK\x03\x04 cut short", "cannot be read"),
+        (b"x" * (1024 * 1024 + 1), "1 MB"),
+    ],
+    ids=range(13),
+)
+def test_what_is_wrong_is_named(saved, named):
+    with pytest.raises(Refusal, match=named):
+        read(saved)
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused():
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", " " * 2_000_000)
+    with pytest.raises(Refusal, match="once unpacked"):
+        read(out.getvalue())
+
+
+def test_unknown_columns_are_reported():
+    assert read("name,Treasure\nOrc,gold").unknown_columns == ["Treasure"]
+
+
+@pytest.mark.parametrize("kind", ["json", "csv"])
+def test_an_export_imports_unchanged_and_holds_no_formula(kind):
+    mira = new_character("=SUM(A1)", {"weapon": "@axe", "damage": "-1 + 1d6", "str": -2}, pc=True)
+    revise(mira, {"weapon": "'+bow", "reach": "ranged", "armor": "heavy", "proficient": True})
+    mira.sheet.weapon = "@axe"
+    mira.bear(Harm(hp=2, armor=1, debilities={"dex": 2}, weapons=["'+bow"]))
+    characters = [mira, *(foe for foes in starter_sets().values() for foe in foes)]
+    data = sheet_files.write(characters, kind)
+    assert read(data) == sheet_files.Imported(characters, [])
+    if kind == "csv":
+        cells = [cell for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))) for cell in row]
+        assert {cell for cell in cells if cell.startswith(tuple("=+-@"))} == {"-1", "-2"}
