@@ -17,6 +17,9 @@ def solve(dice: Dice) -> tuple[Weights, int]:
     faces = _after_rerolls(dice)
     if dice.plain:
         return repeat(faces, dice.count), 0
+    if dice.selections and not dice.explode:
+        clamped = dice.floor is not None or dice.ceiling is not None
+        return _select(dice, [(faces.map(dice.clamp) if clamped else faces, dice.count)]), 0
     bursts = {face: w for face, w in faces.of.items() if dice.explode and dice.explodes(face)}
     stops = {face: w for face, w in faces.of.items() if face not in bursts}
     burst, stop = (Weights(part, faces.total).map(dice.clamp) for part in (bursts, stops))
@@ -85,12 +88,17 @@ def _select(dice: Dice, groups: list[tuple[Weights, int]]) -> Weights:
         size, total, faces = size + count, total * die.total**count, faces | die.of.keys()
     start, end = dice.kept(size)
     if end - start == 1 and (start == 0 or end == size):
-        return _extreme(groups, sorted(faces, reverse=end != size), total).map(dice.worth)
+        extreme = _extreme(groups, sorted(faces, reverse=end != size), total)
+        return extreme if dice.counted is None else extreme.map(dice.worth)
     if (len(faces) * size) ** 2 * (end - start) * len(groups) ** 4 > _MOST_POOL_WORK:
         raise TooLarge
     import icepool
 
-    pool = icepool.Pool({icepool.Die(die.of): count for die, count in groups if count})
+    if len(groups) == 1 and not dice.reroll and faces == set(range(1, groups[0][0].total + 1)):
+        # icepool has quicker ways with its own standard dice.
+        pool = icepool.d(len(faces)).pool(size)
+    else:
+        pool = icepool.Pool({icepool.Die(die.of): count for die, count in groups if count})
     try:
         if dice.counted is None:
             result = pool[start:end].sum()

@@ -1,6 +1,5 @@
 """Exact distributions as whole-number weights, and arithmetic on them."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
@@ -35,11 +34,11 @@ def certain(value: int) -> Weights:
 
 
 def gather(pairs: Iterable[tuple[int, int]], total: int) -> Weights:
-    weights: Counter[int] = Counter()
+    weights: dict[int, int] = {}
     for value, weight in pairs:
         if weight:
-            weights[value] += weight
-    return Weights(dict(weights), total)
+            weights[value] = weights.get(value, 0) + weight
+    return Weights(weights, total)
 
 
 def combine(left: Weights, right: Weights, operator: Callable[[int, int], int]) -> Weights:

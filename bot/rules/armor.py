@@ -82,7 +82,7 @@ class ArmorDice(System):
             ref.raise_up(target)
 
     def endurance(self, fighter: Fighter) -> int:
-        return fighter.wounds * 100 + _unbroken_dice(fighter)
+        return fighter.wounds * 100 + fighter.unbroken_dice
 
     def facts(self, fight: Fight, fighter: Fighter) -> dict[str, object]:
         return {
@@ -159,26 +159,26 @@ def _strike_back(ref: Referee, attacker: Fighter, target: Fighter) -> None:
     _wound(ref, target, attacker, WOUNDS[weapon.size])
 
 
-def _unbroken_dice(fighter: Fighter) -> int:
-    return fighter.shield_dice + fighter.armor_dice + fighter.resilience_dice
-
-
 def _wound(
     ref: Referee, by: Fighter | None, target: Fighter, wounds: int, *, pierced: bool = False
 ) -> None:
     ref.tell(Wounding(wounds))
-    dice = _unbroken_dice(target)
+    dice = target.unbroken_dice
     if wounds and dice:
         roll = ref.roll(6, dice // 2 if pierced else dice)
-        stopped = min(wounds, sum(face >= STOPS_ON for face in roll.faces))
-        broke = [piece for face in roll.faces if face == BREAKS_ON for piece in _break(ref, target)]
+        stopped, broke = 0, []
+        for face in roll.faces:
+            stopped += face >= STOPS_ON and stopped < wounds
+            if face == BREAKS_ON:
+                broke += _break(ref, target)
         ref.tell(ArmorRolled(target.name, roll, stopped, broke, pierced))
         wounds -= stopped
     if not wounds:
         return
-    target.harm.wounds += min(wounds, target.wounds)
-    ref.tell(Wounded(target.name, wounds, target.wounds, target.sheet.wounds))
-    if not target.wounds and not (target.owner is not None and _stays_in(ref, target)):
+    most = target.sheet.wounds
+    target.harm.wounds = lost = min(target.harm.wounds + wounds, most)
+    ref.tell(Wounded(target.name, wounds, most - lost, most))
+    if lost == most and not (target.owner is not None and _stays_in(ref, target)):
         ref.fell(target, by)
 
 

@@ -21,7 +21,7 @@ def knows(fighter: Fighter, technique: int) -> bool:
 
 
 def shield_arm_applies(defender: Fighter, kind: Kind) -> bool:
-    return knows(defender, SHIELD_ARM) and kind in ("weapon", "arms")
+    return defender.sheet.arts >= SHIELD_ARM and kind in ("weapon", "arms")
 
 
 def shield_arm(ref: Referee, by: Fighter | None, defender: Fighter, damage: int, kind: Kind) -> int:
@@ -50,6 +50,8 @@ def wild_boars_gore(
     ref: Referee, attacker: Fighter, defender: Fighter, total: int
 ) -> Fighter | None:
     """Returns the foe whom a missed weapon attack hits instead."""
+    if not knows(defender, GORE):
+        return None
     foes = {
         foe.name: foe
         for foe in ref.engaged_with(defender)
@@ -65,6 +67,8 @@ def wild_boars_gore(
 
 def iron_rain(ref: Referee, attacker: Fighter, target: Fighter, chosen: str | None) -> bool:
     """Returns whether something was broken instead of damage being dealt."""
+    if not knows(attacker, IRON_RAIN):
+        return False
     choices = ["damage"]
     if attacker.sheet.in_hand.reach != "ranged":
         choices += ["weapon"] * can_be_lost(target) + ["shield"] * target.shield_dice

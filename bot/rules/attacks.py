@@ -7,7 +7,7 @@ from bot.rules.events import Remarked, Struck
 from bot.rules.fight import Fight, Fighter
 from bot.rules.old_school import OldSchool
 from bot.rules.options import read_amount
-from bot.rules.referee import PLAIN, Referee, Stroke, with_stats
+from bot.rules.referee import PLAIN, Referee, Stroke
 from bot.rules.turns import spend_turn
 
 
@@ -88,7 +88,7 @@ def hit(ref: Referee, action: Hit) -> None:
     damage = read_amount(action.damage) if action.damage else None
     if by:
         by.require_up("hit anyone")
-        damage = damage and with_stats(damage, by)
+        damage = damage and damage.with_stats(by.stats)
     elif damage is None:
         raise Refusal("A hit needs a source. Give by: for a fighter's weapon, or damage:.")
     elif damage.uses_stats:

@@ -147,11 +147,10 @@ class Fight(Struct, omit_defaults=True):
 
     def takers(self, turn: Turn | None) -> list[Fighter]:
         """Those whose turn that is, unless they are out."""
-        return [
-            fighter
-            for fighter in self.fighters.values()
-            if (fighter.side == turn or fighter.id == turn) and fighter.status != "out"
-        ]
+        fighters = self.fighters.values()
+        if isinstance(turn, int):
+            return [it for it in fighters if it.id == turn and it.status != "out"]
+        return [it for it in fighters if it.side == turn and it.status != "out"]
 
     def named(self, name: str) -> Fighter:
         for fighter in self.fighters.values():
@@ -163,7 +162,8 @@ class Fight(Struct, omit_defaults=True):
         return [fighter for fighter in self.fighters.values() if fighter.master == master.id]
 
     def minions_beside(self, master: Fighter) -> list[Fighter]:
-        return [m for m in self.minions(master) if m.status == "up" and m.area == master.area]
+        fighters, key, area = self.fighters.values(), master.id, master.area
+        return [it for it in fighters if it.master == key and it.status == "up" and it.area == area]
 
     def players(self, fighter: Fighter) -> list[int]:
         """Who runs a fighter, GMs aside."""

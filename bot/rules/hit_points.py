@@ -77,7 +77,7 @@ def _take(
 ) -> int:
     """Returns the damage beyond what the fighter had."""
     had = fighter.hp
-    taken = min(damage, had)
+    taken = damage if damage < had else had
     fighter.harm.hp += taken
     ref.tell(Damaged(fighter.name, taken, had - taken, fighter.sheet.hp, rolled_over))
     if taken == had:

@@ -7,7 +7,7 @@ from bot.rules import arts
 from bot.rules.actions import Kind
 from bot.rules.events import Attacked, DamageRolled, Remarked
 from bot.rules.fight import Fighter
-from bot.rules.referee import Referee, Stroke, System, with_stats
+from bot.rules.referee import Referee, Stroke, System
 
 _SHARDS = parse_amount("1d6")
 
@@ -32,13 +32,11 @@ class OldSchool(System):
             ref.tell(Remarked("position-unused", attacker.name))
         if hit:
             attacker.tally.hits += 1
-            if arts.knows(attacker, arts.IRON_RAIN) and arts.iron_rain(
-                ref, attacker, target, stroke.sunder
-            ):
+            if attacker.sheet.arts and arts.iron_rain(ref, attacker, target, stroke.sunder):
                 self._rain_shards(ref, attacker)
             else:
                 self.hit(ref, attacker, target, None, kind)
-        elif face != 1 and kind == "weapon" and arts.knows(target, arts.GORE):
+        elif target.sheet.arts and face != 1 and kind == "weapon":
             other = arts.wild_boars_gore(ref, attacker, target, face + modifier)
             if other:
                 self.hit(ref, attacker, other, None, kind)
@@ -48,7 +46,9 @@ class OldSchool(System):
     ) -> None:
         if damage is None:
             assert by
-            damage = with_stats(parse_amount(by.sheet.in_hand.damage), by)
+            damage = parse_amount(by.sheet.in_hand.damage)
+            if damage.uses_stats:
+                damage = damage.with_stats(by.stats)
         self.land(ref, by, target, damage, kind)
 
     def _rain_shards(self, ref: Referee, attacker: Fighter) -> None:
@@ -62,8 +62,8 @@ def roll_damage(
 ) -> int:
     """At least 1, and then less whatever Shield Arm stops."""
     roll = ref.roll_amount(amount)
-    damage = max(1, roll.total)
+    damage = roll.total if roll.total > 0 else 1
     ref.tell(DamageRolled(by.name if by else None, roll, damage))
-    if arts.shield_arm_applies(target, kind):
+    if target.sheet.arts and arts.shield_arm_applies(target, kind):
         return arts.shield_arm(ref, by, target, damage, kind)
     return damage

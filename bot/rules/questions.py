@@ -38,8 +38,6 @@ def standing_answer(fighter: Fighter, kind: str) -> str:
 
 def on_offer(fight: Fight, question: Question, standing: str) -> str | None:
     """The choice that a standing answer makes, if it can make one."""
-    if standing == "ask":
-        return None
     if standing != STAND_INS.get(question.kind):
         return standing if standing in question.choices else None
     names = [choice for choice in question.choices if choice not in RESERVED_NAMES]

@@ -15,7 +15,6 @@ from bot.rules import questions
 from bot.rules.actions import Kind
 from bot.rules.events import Answered, Event, Fell, Roll, Rose
 from bot.rules.fight import Answer, Fight, Fighter, Question
-from bot.rules.sheet import Character
 
 # Beyond any hit points, and within what JSON readers hold exactly.
 _MOST = 1_000_000
@@ -72,6 +71,9 @@ class System(ABC):
 
 
 class Referee(ABC):
+    heard: ClassVar[bool] = True
+    """False if events are thrown away, so that a costly one need not be made."""
+
     def __init__(self, fight: Fight, system: System, dice: DiceSource) -> None:
         self.fight = fight
         self.system = system
@@ -97,7 +99,7 @@ class Referee(ABC):
             return choices[0]
         question = Question(kind, fighter.name, choices, other, amount)
         standing = questions.standing_answer(fighter, kind)
-        if choice := questions.on_offer(self.fight, question, standing):
+        if standing != "ask" and (choice := questions.on_offer(self.fight, question, standing)):
             self.tell(Answered(fighter.name, kind, choice, standing=True))
             return choice
         answer = self.put(fighter, question)
@@ -148,10 +150,6 @@ def roll_amount(amount: Amount, dice: DiceSource) -> Roll:
 
 def bounded(total: int) -> int:
     return max(-_MOST, min(total, _MOST))
-
-
-def with_stats(amount: Amount, character: Character) -> Amount:
-    return amount.with_stats(character.stats) if amount.uses_stats else amount
 
 
 class _SeenDice(DiceSource):

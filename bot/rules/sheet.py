@@ -93,6 +93,12 @@ class Character(Struct, omit_defaults=True):
         return self.sheet.resilience - self.harm.resilience
 
     @property
+    def unbroken_dice(self) -> int:
+        sheet, harm = self.sheet, self.harm
+        whole = sheet.shield + ARMOR_DICE[sheet.armor] + sheet.resilience
+        return whole - harm.shield - harm.armor - harm.resilience
+
+    @property
     def stats(self) -> dict[str, int]:
         return {name: self.stat(name) for name in STATS}
 

@@ -40,11 +40,14 @@ def begin_next_turn(ref: Referee) -> list[Fighter]:
 
 def contenders(fight: Fight) -> list[Turn]:
     """Who has a turn in a round that begins now."""
-    fighting = [fighter for fighter in fight.fighters.values() if fighter.status != "out"]
+    fighters = fight.fighters.values()
     if fight.rules.initiative == "fighter":
-        return [fighter.id for fighter in fighting]
-    sides = {fighter.side for fighter in fighting}
-    return [side for side in fight.sides if side in sides]
+        return [fighter.id for fighter in fighters if fighter.status != "out"]
+    fighting: dict[Turn, bool] = {}
+    for fighter in fighters:
+        if not fighting.get(fighter.side):
+            fighting[fighter.side] = fighter.status != "out"
+    return [side for side in fighting if fighting[side]]
 
 
 def _begin_round(ref: Referee) -> None:
@@ -59,8 +62,9 @@ def _begin_round(ref: Referee) -> None:
     fight.place = 0
     for fighter in fight.fighters.values():
         fighter.acted = False
-    order = [(fight.turn_name(turn) or "", rolls[turn]) for turn in fight.order if turn in rolls]
-    ref.tell(RoundBegan(fight.round, order))
+    if ref.heard:
+        order = [(fight.turn_name(it) or "", rolls[it]) for it in fight.order if it in rolls]
+        ref.tell(RoundBegan(fight.round, order))
 
 
 def _roll_off(ref: Referee, turns: list[Turn], rolls: dict[Turn, list[Roll]]) -> list[Turn]:
@@ -97,6 +101,8 @@ def flag_timing(ref: Referee, fighter: Fighter) -> None:
 
 
 def spend_turn(ref: Referee, fighter: Fighter) -> None:
-    flag_timing(ref, fighter)
+    fight = ref.fight
+    if fight.round and (fighter.acted or fight.order[fight.place] != fighter.side):
+        flag_timing(ref, fighter)
     fighter.acted = ref.system.has_rounds
     fighter.holding = False

@@ -25,10 +25,10 @@ MOST = 25
 
 def narrow(offers: Iterable[Offer], typed: str) -> list[tuple[str, str]]:
     """The labels and values that match what is typed, those that begin with it first."""
-    wanted, seen = fold(typed), dict(reversed(list(offers)))
-    matching = [
-        value for value in reversed(seen) if wanted in fold(value) and 0 < len(value) <= 100
-    ]
+    wanted, seen = fold(typed), dict[str, str]()
+    for value, beside in offers:
+        seen.setdefault(value, beside)
+    matching = [value for value in seen if wanted in fold(value) and 0 < len(value) <= 100]
     matching.sort(key=lambda value: not fold(value).startswith(wanted))
     return [
         (clip(f"{value}{BESIDE}{seen[value]}" if seen[value] else value, 100), value)

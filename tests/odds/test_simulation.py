@@ -21,8 +21,8 @@ def exported(fight):
 
 def test_the_solved_duel():
     forecast = simulate(duel().fight, fights=30_000)
-    assert forecast.margin < 0.006
-    assert forecast.wins["party"] / forecast.fights == pytest.approx(0.5870, abs=forecast.margin)
+    # Three and a half standard errors.
+    assert forecast.wins["party"] / forecast.fights == pytest.approx(0.5870, abs=0.01)
 
 
 def test_it_stops_at_a_margin_of_two_points():
