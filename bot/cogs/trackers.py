@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import time
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 import discord
 
@@ -26,6 +28,10 @@ _BURIED_BY = 5
 _REMEMBERED = 10_000
 # Deleted; too many edits to an old message; in an archived thread, which a new post reopens.
 _POST_AFRESH = (10008, 30046, 50083)
+_LOCKED_THREAD = 160005
+_DENIED_SECONDS = 600
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -48,7 +54,7 @@ class Trackers:
         self._database = database
         self._pause = pause
         self._channels: dict[int, _Channel] = {}
-        self._denied: OrderedDict[int, int] = OrderedDict()
+        self._denied: OrderedDict[int, tuple[int, float]] = OrderedDict()
         self._chatter: OrderedDict[int, int] = OrderedDict()
 
     @contextmanager
@@ -129,19 +135,27 @@ class Trackers:
             if not view.fight.ended:
                 posted = await _messages(visit).send(**wire.to_send(tracker(view)))
                 await self.adopt(visit, view, posted.id)
-        except discord.Forbidden:
-            # Discord bans an address that keeps being refused, so wait for new permissions.
-            granted = visit.interaction.app_permissions
-            _remember(self._denied, visit.caller.channel_id, granted.value)
-            await visit.send(cannot_post(_missing(visit)))
         except UNDELIVERED as error:
-            log.warning("A tracker could not be updated: %s", error)
+            if isinstance(error, discord.Forbidden) or getattr(error, "code", 0) == _LOCKED_THREAD:
+                await self._deny(visit)
+            else:
+                log.warning("A tracker could not be updated: %s", error)
 
-    def forgive(self, channel_id: int) -> None:
-        self._denied.pop(channel_id, None)
+    async def _deny(self, visit: Visit) -> None:
+        channel_id, granted = visit.caller.channel_id, visit.interaction.app_permissions.value
+        known, _ = self._denied.get(channel_id, (None, 0))
+        _remember(self._denied, channel_id, (granted, time.monotonic()))
+        if known != granted:
+            await visit.send(cannot_post(_missing(visit)))
 
     def _is_denied(self, visit: Visit) -> bool:
-        return self._denied.get(visit.caller.channel_id) == visit.interaction.app_permissions.value
+        """Discord bans an address that keeps being refused, so wait for new permissions.
+
+        Unlocking a thread changes none, hence a quiet try now and then.
+        """
+        granted, since = self._denied.get(visit.caller.channel_id, (None, 0))
+        unchanged = granted == visit.interaction.app_permissions.value
+        return unchanged and time.monotonic() - since < _DENIED_SECONDS
 
 
 async def _edited(visit: Visit, view: View, message_id: int) -> bool:
@@ -174,7 +188,7 @@ def _missing(visit: Visit) -> list[str]:
     return [name for name, held in needed.items() if not held]
 
 
-def _remember(memory: OrderedDict[int, int], channel_id: int, value: int) -> None:
+def _remember(memory: OrderedDict[int, T], channel_id: int, value: T) -> None:
     memory[channel_id] = value
     memory.move_to_end(channel_id)
     if len(memory) > _REMEMBERED:

@@ -118,7 +118,8 @@ class Visit:
             )
             return sent.message_id
         thinking, self._thinking = self._thinking, None
-        if thinking == private:
+        # An edit notifies nobody, so a message that must ping goes as a follow-up.
+        if thinking == private and not message.pings:
             return (await interaction.edit_original_response(**wire.to_edit(message))).id
         if thinking is not None:
             # The first follow-up would take the placeholder's place, and its audience with it.

@@ -86,9 +86,3 @@ class Swordbreaker(commands.AutoShardedBot):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await privacy.note_departure(self.database, guild.id, None)
-
-    async def close(self) -> None:
-        try:
-            await super().close()
-        finally:
-            await self.database.close()

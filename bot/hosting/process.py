@@ -36,6 +36,7 @@ async def serve(client: Swordbreaker) -> None:
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with client, AsyncExitStack() as stack:
+        stack.push_async_callback(client.database.close)
         running = asyncio.create_task(_connect(client, stack))
         stopping = asyncio.create_task(stop.wait())
         await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)

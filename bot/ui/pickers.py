@@ -34,7 +34,7 @@ _FIELDS = {
 
 def join_form(fight: Fight, fight_id: int, member: str) -> Form:
     name = Field("name", "Name", "Your fighter's name", clip(member, LONGEST_NAME), required=True)
-    fields = [name, Field("weapon", "Weapon", "sword"), *_FIELDS[fight.system]]
+    fields = [name, Field("weapon", "Weapon", "sword"), *_FIELDS.get(fight.system, ())]
     return Form("Join the fight", address("joined", fight_id), fields)
 
 

@@ -179,6 +179,27 @@ async def test_a_locked_database_defers_then_refuses_and_changes_nothing(discord
 
 
 @sqlite_only
+async def test_a_deferred_reply_that_must_ping_is_a_new_message(discord):
+    await begin(discord)
+    await discord.do("join", side="foes")
+    with closing(sqlite3.connect(make_url(discord.database_url).database)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        slow = await discord.deliver(discord.command("next"))
+        await discord.until(lambda: slow.deferred)
+    (said,) = (await slow.reply()).said
+    assert said["allowed_mentions"]["users"] == [GM]
+    assert discord.count("POST /webhooks") == 1
+
+
+@sqlite_only
+async def test_a_token_revoked_while_running_ends_the_process_with_advice(discord):
+    process = await begin(discord)
+    await discord.sockets[0].close(code=4004)
+    assert await asyncio.wait_for(process.wait(), 20) == 2
+    assert "no longer accepts DISCORD_TOKEN" in discord.log
+
+
+@sqlite_only
 async def test_a_full_database_refuses_and_changes_nothing(discord, database):
     await begin(discord, module="tests.stand_in.small_disk")
     for taken in range(2000):

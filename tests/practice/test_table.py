@@ -1,0 +1,95 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
+
+from bot.practice.drawing import markdown
+from bot.practice.guide import next_step
+from bot.practice.lines import split_options
+from bot.practice.terminal import Suggestions
+
+
+def play(lines, *options):
+    command = [sys.executable, "-m", "bot", "play", *options]
+    return subprocess.run(command, input=lines, capture_output=True, encoding="utf-8", timeout=60)
+
+
+def test_a_database_file_keeps_the_fight_and_its_people_from_run_to_run(tmp_path):
+    options = "--database", str(tmp_path / "table.db")
+    first = play("gm: /fight start system:hp\nann: /join name:Zoë\n", *options)
+    assert "Zoë joins party" in first.stdout
+    second = play("\n# a comment\nbob: /hold by:Zoe\nann: /hold\ndice 3\n/roll 1d6\n", "--json", *options)
+    replies = [json.loads(line) for line in second.stdout.splitlines()]
+    assert [reply["ok"] for reply in replies] == [True, True, False, True, True, True]
+    assert replies[-1]["rolled"] == [3]
+    assert replies[-1]["fight"]["fighters"][0]["holding"]
+    assert (second.returncode, second.stderr) == (0, "")
+
+
+def test_an_unusable_database_is_one_clear_line(tmp_path):
+    done = play("", "--database", str(tmp_path / "missing/table.db"))
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert "--database" in done.stderr
+
+
+def test_a_value_runs_up_to_the_next_option_of_that_command():
+    typed = "name:Lord of War: part:two hp: 3"
+    assert split_options(typed, ["name", "hp"]) == {"name": "Lord of War: part:two", "hp": "3"}
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("/atack", "/attack"),
+        ("/fight", "/fight start"),
+        ("/fight start", "system"),
+        ("/fight start system:chess", "stagger, hp or armor"),
+        ("/join hp:many", "whole number"),
+        ("/join colour:red", "not an option"),
+        ("/character import file:nowhere.csv", "cannot be attached"),
+        ("click Nothing", "nothing labelled"),
+        ("submit name:Ash", "no form"),
+        ("dice six", "not a face"),
+        ("hello", "begins with /"),
+    ],
+)
+async def test_a_line_that_discord_would_not_send_is_explained(table, line, advice):
+    await table.play(f"refused {line}\nsays {advice}")
+
+
+async def test_a_queued_face_that_its_die_lacks_is_an_error_once(table):
+    await table.play("dice 7\nrefused /roll dice:1d6\nsays no face 7\n/roll dice:1d6")
+
+
+@pytest.mark.parametrize("system", ["stagger", "hp", "armor"])
+async def test_the_guide_leads_through_a_whole_fight(table, system):
+    assert next_step(None)[0] == "gm: /fight start system:stagger"
+    result = await table.play(f"gm: /fight start system:{system}")
+    for _ in range(150):
+        result = await table.play(next_step(result.fight)[0])
+        if result.fight is None:
+            break
+    await table.play("says Victory")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ann: /att", "/attack"),
+        ("/attack ta", "target:"),
+        ("/attack target:o", "Orc"),
+        ("/fight rules rally:", "rally:off"),
+        ("click U", "click Undo"),
+    ],
+)
+async def test_completion(table, typed, offered):
+    await table.play("gm: /fight start system:hp\n/fight add name:Orc\nann: /join")
+    completions = Suggestions(table).get_completions_async(Document(typed), CompleteEvent())
+    assert offered in [completion.text async for completion in completions]
+
+
+def test_a_terminal_shows_users_text_as_typed():
+    assert markdown(r"**\*\*x\*\* \[red\]** ~~2~~").plain == "**x** [red] 2"
