@@ -1,8 +1,8 @@
 """Set Swordbreaker up in .venv beside this file, and start it. Needs only Python 3.11+ and pip.
 
-    python3 launch.py play     the practice table
-    python3 launch.py test     the tests; further arguments go to pytest
-    python3 launch.py run      the bot, and likewise any other `swordbreaker` command
+python3 launch.py play     the practice table
+python3 launch.py test     the tests; further arguments go to pytest
+python3 launch.py run      the bot, and likewise any other `swordbreaker` command
 """
 
 import hashlib
@@ -44,10 +44,10 @@ def main(command: str = "--help", *arguments: str) -> int:
     else:
         set_up("play,postgres")
         line = [str(PYTHON), "-m", "bot", command, *arguments]
-    if os.name == "nt":
-        return subprocess.call(line)
-    # The bot takes this process's place, so that signals reach it.
-    os.execv(line[0], line)
+    if os.name != "nt":
+        # The bot takes this process's place, so that signals reach it.
+        os.execv(line[0], line)
+    return subprocess.call(line)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,9 @@ def pc(name: str = "Hero", **options: int | str) -> Enlist:
     return Enlist(new_character(name, options, pc=True), owner=1)
 
 
-def npc(name: str = "Foe", count: int = 1, master: str | None = None, **options: int | str) -> Enlist:
+def npc(
+    name: str = "Foe", count: int = 1, master: str | None = None, **options: int | str
+) -> Enlist:
     return Enlist(new_character(name, options, pc=False), count, master=master)
 
 
@@ -40,7 +42,9 @@ def outcome(state: Fight, *careful: str) -> tuple[float, float]:
     return forecast.wins["party"] / FIGHTS, forecast.length or 0
 
 
-def chart(name: str, panels: dict[str, dict[str, float]], form: str = ".0%", most: float = 1) -> None:
+def chart(
+    name: str, panels: dict[str, dict[str, float]], form: str = ".0%", most: float = 1
+) -> None:
     drawn = [
         (title, [(label, value, f"{value:{form}}", colour) for label, value in bars.items()])
         for (title, bars), colour in zip(panels.items(), (charts.GOLD, charts.BLUE), strict=False)
@@ -51,7 +55,10 @@ def chart(name: str, panels: dict[str, dict[str, float]], form: str = ".0%", mos
 def hit_dice() -> Table:
     rows = {f"d{hd}": outcome(fight("stagger", pc(hd=hd), npc())) for hd in (4, 6, 8, 10, 12)}
     chart("hit-dice", {"Duels won against a d6": {hd: wins for hd, (wins, _) in rows.items()}})
-    return [["Hit Die", "wins", "rounds"], *([hd, f"{w:.1%}", f"{r:.1f}"] for hd, (w, r) in rows.items())]
+    return [
+        ["Hit Die", "wins", "rounds"],
+        *([hd, f"{w:.1%}", f"{r:.1f}"] for hd, (w, r) in rows.items()),
+    ]
 
 
 def arts() -> Table:
@@ -61,9 +68,14 @@ def arts() -> Table:
         for system in ("stagger", "hp")
         for foes in (1, 3)
     }
-    panels = {f"{s}: wins, one against three": dict(zip(names, columns[s, 3], strict=True)) for s in ("stagger", "hp")}
+    panels = {
+        f"{s}: wins, one against three": dict(zip(names, columns[s, 3], strict=True))
+        for s in ("stagger", "hp")
+    }
     chart("arts", panels)
-    rows = [[name, *(f"{wins[n]:.1%}" for wins in columns.values())] for n, name in enumerate(names)]
+    rows = [
+        [name, *(f"{wins[n]:.1%}" for wins in columns.values())] for n, name in enumerate(names)
+    ]
     return [["techniques up to", *(f"`{system}`, 1 v {foes}" for system, foes in columns)], *rows]
 
 
@@ -105,8 +117,14 @@ def acolytes() -> Table:
         "six as minions": [leader, npc("Acolyte", master="Leader", **followers)],
     }
     rows = {name: outcome(fight("hp", *party, *foes)) for name, foes in cases.items()}
-    chart("acolytes", {"The leader wins against three": {name: 1 - w for name, (w, _) in rows.items()}})
-    return [["the leader", "his side wins", "rounds"], *([n, f"{1 - w:.1%}", f"{r:.1f}"] for n, (w, r) in rows.items())]
+    chart(
+        "acolytes",
+        {"The leader wins against three": {name: 1 - w for name, (w, _) in rows.items()}},
+    )
+    return [
+        ["the leader", "his side wins", "rounds"],
+        *([n, f"{1 - w:.1%}", f"{r:.1f}"] for n, (w, r) in rows.items()),
+    ]
 
 
 def blows(armor: Options, until: str, **rules: str) -> float:
@@ -134,7 +152,10 @@ def armor() -> Table:
         "trollskin and shield": {"armor": "trollskin", "shield": True},
     }
     rows = {
-        name: [*(blows(it, until) for until in ("wound", "first", "last")), blows(it, "last", breakage="piece")]
+        name: [
+            *(blows(it, until) for until in ("wound", "first", "last")),
+            blows(it, "last", breakage="piece"),
+        ]
         for name, it in kinds.items()
     }
     panels = {
@@ -142,7 +163,13 @@ def armor() -> Table:
         "Blows until all are broken": {name: row[2] for name, row in rows.items()},
     }
     chart("armor", panels, ".1f", 12)
-    head = ["armor", "to the first wound", "to the first break", "to the last", "to the last, `breakage:piece`"]
+    head = [
+        "armor",
+        "to the first wound",
+        "to the first break",
+        "to the last",
+        "to the last, `breakage:piece`",
+    ]
     return [head, *([name, *(f"{it:.1f}" for it in row)] for name, row in rows.items())]
 
 

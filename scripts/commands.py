@@ -31,16 +31,26 @@ def _row(option: dict[str, Any]) -> str:
 
 
 def _table(options: list[dict[str, Any]]) -> list[str]:
-    return ["| option | takes | meaning |", "|---|---|---|", *map(_row, options), ""] * bool(options)
+    return ["| option | takes | meaning |", "|---|---|---|", *map(_row, options), ""] * bool(
+        options
+    )
 
 
 def _section(name: str, command: dict[str, Any], sheet: dict[str, Any]) -> list[str]:
     options, more = command.get("options", []), ""
     if any(option["name"] == "hd" for option in options):
         sheet |= {it["name"]: it for it in options if it["name"] in SHEET_OPTIONS}
-        options, more = [it for it in options if it["name"] not in SHEET_OPTIONS], " [sheet options]"
+        options, more = (
+            [it for it in options if it["name"] not in SHEET_OPTIONS],
+            " [sheet options]",
+        )
     usage = "".join(f" {it['name']}" if it["required"] else f" [{it['name']}]" for it in options)
-    return [f"## /{name}\n", f"`/{name}{usage}{more}`\n", f"{command['description']}.\n", *_table(options)]
+    return [
+        f"## /{name}\n",
+        f"`/{name}{usage}{more}`\n",
+        f"{command['description']}.\n",
+        *_table(options),
+    ]
 
 
 async def page() -> str:

@@ -14,6 +14,7 @@ from bot.cogs.visit import Visit
 from bot.dice import DiceSource
 from bot.refusal import Refusal
 from bot.services import play
+from bot.services.seat import Seat
 from bot.services.sitting import Report
 from bot.services.worker import Workers
 from bot.storage.database import Database, StorageFailure
@@ -91,8 +92,10 @@ class Desk(commands.Cog):
         """A `secret` command may have an NPC's numbers in it, and Discord shows anyone who can see
         a reply what was typed for it."""
         self.trackers.outdate(visit, report.view, afresh=replies.new_turn(report))
-        message = replies.reply(report)
-        message.private = secret and report.view.fight.rules.secrets == "on"
+        fight = report.view.fight
+        private = secret and fight.rules.secrets == "on"
+        message = replies.reply(report, for_gm=private and Seat(fight, visit.caller).is_gm)
+        message.private = private
         await visit.send(message)
         # The fight's own history counts this reply.
         visit.posted = False

@@ -70,7 +70,10 @@ class Server:
         return {" ".join(path): leaf for root in roots for path, leaf in command_leaves(root)}
 
     def messages(self, channel: ChannelHandle) -> list[Message]:
-        return list(self.env.backend.messages.get(channel.id, {}).values())
+        """The bot's own."""
+        backend = self.env.backend
+        posted = backend.messages.get(channel.id, {}).values()
+        return [message for message in posted if message.author_id == backend.bot_user.id]
 
     def download(self, attachment: dict[str, Any]) -> bytes:
         return self.env.backend.cdn.get(attachment["url"]) or b""

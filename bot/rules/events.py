@@ -62,7 +62,8 @@ class Answered(_Event):
     name: str
     kind: str
     choice: str
-    standing: bool = False
+    always: bool = False
+    """It has just become the standing answer."""
     note: str = ""
 
 

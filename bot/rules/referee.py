@@ -100,7 +100,7 @@ class Referee(ABC):
         question = Question(kind, fighter.name, choices, other, amount)
         standing = questions.standing_answer(fighter, kind)
         if standing != "ask" and (choice := questions.on_offer(self.fight, question, standing)):
-            self.tell(Answered(fighter.name, kind, choice, standing=True))
+            self.tell(Answered(fighter.name, kind, choice))
             return choice
         answer = self.put(fighter, question)
         if answer.always:

@@ -26,11 +26,11 @@ from bot.ui.text import (
 _RECALLED = 700
 
 
-def reply(report: Report) -> Message:
+def reply(report: Report, *, for_gm: bool = False) -> Message:
     view, fight = report.view, report.view.fight
     if fight.ended and report.entries[-1].kind != "undo":
         return summary(view)
-    voice = Voice(fight)
+    voice = Voice(fight, for_gm=for_gm)
     told = [_told(entry, report, voice, n > 0) for n, entry in enumerate(report.entries)]
     events = [event for entry in report.entries for event in entry.events]
     message = Message()

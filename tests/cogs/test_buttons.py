@@ -111,6 +111,7 @@ async def test_a_question_pings_its_player_and_offers_a_standing_answer(table):
         gm: /hit target:Imp 90 damage:1
         ann: click Answer
         ann: choose Always one minion
+        says will not be asked again
         refused ann: click master
         gm: /hit target:Imp 90 damage:1
         expect Imp 90: hp=4

@@ -127,7 +127,8 @@ async def test_random_typing_and_clicking_never_meets_a_bug(table, system):
             if option.get("required") or chance.random() < (0.6 if option["name"] == "by" else 0.1):
                 values = {4: [-1, 0, 1, 2, 5, 10**15], 5: [True, False], 6: ["ann", "bob"]}
                 choices = [it["value"] for it in option.get("choices") or ()]
-                line += f" {option['name']}:{chance.choice(choices or values.get(option['type'], words))}"
+                value = chance.choice(choices or values.get(option["type"], words))
+                line += f" {option['name']}:{value}"
         recent = [it for m in table.server.messages(table.channel)[-6:] for it in controls(m)]
         if recent and chance.random() < 0.3:
             control = chance.choice(recent)

@@ -44,9 +44,39 @@ def brute_force(text, most_dice=9):
 
 @pytest.mark.parametrize(
     "text",
-    "7|1d1|3d1|5d2|3d6|2d20|4dF|2d6-1d4+1|-1d4|1d6*1d4|(1d6-4)/1d3|4d6kh3|4d4kl2|2d20kh1|3d4kl1|"
-    "5d3dl1dh1|3d4dh1|2d4kh5|2d4dl2|d20+5 adv|2d6ro1|2d4ro<=2kh1|3d6mi3|3d6ma2kh2|4d4>=3|4d4kh2>=3|"
-    "3d4kl1=2|3dFkh2|2d12+2d10|3d4ro1+2d4mi2|3d3>5".split("|"),
+    [
+        "7",
+        "1d1",
+        "3d1",
+        "5d2",
+        "3d6",
+        "2d20",
+        "4dF",
+        "2d6-1d4+1",
+        "-1d4",
+        "1d6*1d4",
+        "(1d6-4)/1d3",
+        "4d6kh3",
+        "4d4kl2",
+        "2d20kh1",
+        "3d4kl1",
+        "5d3dl1dh1",
+        "3d4dh1",
+        "2d4kh5",
+        "2d4dl2",
+        "d20+5 adv",
+        "2d6ro1",
+        "2d4ro<=2kh1",
+        "3d6mi3",
+        "3d6ma2kh2",
+        "4d4>=3",
+        "4d4kh2>=3",
+        "3d4kl1=2",
+        "3dFkh2",
+        "2d12+2d10",
+        "3d4ro1+2d4mi2",
+        "3d3>5",
+    ],
 )
 def test_exact_odds_equal_brute_force(text):
     assert (odds(text).chances, odds(text).beyond) == brute_force(text)

@@ -21,7 +21,9 @@ def test_a_database_file_keeps_the_fight_and_its_people_from_run_to_run(tmp_path
     options = "--database", str(tmp_path / "table.db")
     first = play("gm: /fight start system:hp\nann: /join name:Zoë\n", *options)
     assert "Zoë joins party" in first.stdout
-    second = play("\n# a comment\nbob: /hold by:Zoe\nann: /hold\ndice 3\n/roll 1d6\n", "--json", *options)
+    second = play(
+        "\n# a comment\nbob: /hold by:Zoe\nann: /hold\ndice 3\n/roll 1d6\n", "--json", *options
+    )
     replies = [json.loads(line) for line in second.stdout.splitlines()]
     assert [reply["ok"] for reply in replies] == [True, True, False, True, True, True]
     assert replies[-1]["rolled"] == [3]

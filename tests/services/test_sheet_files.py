@@ -39,7 +39,8 @@ def workbook(*rows):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", " , "),
         "My monsters, by name\n\n" + CLEAN.replace("\n", "\n,,,\n\n"),
-        'sep=;\nNAME;Hit Points;Attack;Shield;Class;Weapon;\n"Zoë";4,0;+1;TRUE;Magic User;Bow;\nOrc;9.0;−1',
+        "sep=;\nNAME;Hit Points;Attack;Shield;Class;Weapon;\n"
+        '"Zoë";4,0;+1;TRUE;Magic User;Bow;\nOrc;9.0;−1',
         workbook(
             ["Monsters"],
             [],

@@ -89,6 +89,8 @@ def _(it: e.Answered, voice: Voice) -> str:
         taker = "the minions" if it.choice == "minions" else escape(it.choice)
         deed = "shields the minions" if it.choice == "master" else f"lets {taker} take the blow"
         said = [f"As master, {name} {deed}."]
+    if it.always:
+        said.append(f"({name} will not be asked again; /policy {it.kind}:ask undoes that.)")
     if it.note:
         said.append(f"“{escape(it.note)}”")
     return " ".join(filter(None, said))
