@@ -97,7 +97,6 @@ def variants() -> Table:
         "`rally:off`": {"rally": "off"},
         "`helpless:on`": {"helpless": "on"},
         "`recovery:roll`": {"recovery": "roll"},
-        "`helpless:on recovery:roll`": {"helpless": "on", "recovery": "roll"},
     }
     rows = [["rules", "all attack: wins", "rounds", "all careful: wins", "rounds"]]
     for name, rules in cases.items():

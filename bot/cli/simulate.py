@@ -33,9 +33,13 @@ def run(args: Namespace) -> int:
     if args.fights is not None and args.fights < 1:
         raise Refusal("--fights must be 1 or more.")
     try:
-        fight = export.read(args.file.read_bytes())
+        fight, agrees = export.read(args.file.read_bytes())
     except OSError as error:
         raise Refusal(f"{args.file} cannot be read: {error.strerror}.") from None
+    if not agrees:
+        print(
+            "The file's `fighters` differ from its `state`, which alone is played.", file=sys.stderr
+        )
     careful, seed = (
         args.tactics == "careful",
         random.getrandbits(32) if args.seed is None else args.seed,

@@ -20,7 +20,7 @@ class Buttons(Feature):
         seat = await self._seat(visit, fight)
         _require_newcomer(seat)
         cards = await shelves.browse(self.database, shelves.characters(visit.caller))
-        if any(card.active and not card.fighting for card in cards):
+        if any(card.active and not card.fighting_in for card in cards):
             report = await enlisting.join(self.database, self.desk.dice, visit.caller)
             await self.desk.announce(visit, report)
         else:
@@ -63,7 +63,7 @@ class Buttons(Feature):
             if len(winded) > 1:
                 await visit.send(pickers.breath_picker(seat.fight, int(fight), winded))
                 return
-            chosen = str(winded[0].id)
+            chosen = pickers.token(winded[0])
         visit.at_fight(fight)
         await self.desk.act(
             visit, lambda seat: Breath(seat.require_runs(_fighter(seat, moment, chosen)).name)
@@ -124,8 +124,8 @@ def _require_newcomer(seat: Seat) -> None:
             )
 
 
-def _fighter(seat: Seat, moment: str, fighter_id: str) -> Fighter:
-    fighter = seat.fight.fighters.get(int(fighter_id))
+def _fighter(seat: Seat, moment: str, token: str) -> Fighter:
+    fighter = next((it for it in seat.fight.fighters.values() if pickers.token(it) == token), None)
     if fighter is None or moment != seat.fight.moment:
         raise Refusal(
             "The fight has moved on since that button was made, so nothing changed. /fight show "

@@ -93,8 +93,8 @@ class Desk(commands.Cog):
         a reply what was typed for it."""
         self.trackers.outdate(visit, report.view, afresh=replies.new_turn(report))
         fight = report.view.fight
-        private = secret and fight.rules.secrets == "on"
-        message = replies.reply(report, for_gm=private and Seat(fight, visit.caller).is_gm)
+        private = secret and fight.rules.secrets == "on" and Seat(fight, visit.caller).is_gm
+        message = replies.reply(report, for_gm=private)
         message.private = private
         await visit.send(message)
         # The fight's own history counts this reply.

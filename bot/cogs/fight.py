@@ -17,7 +17,7 @@ from bot.rules.systems import SYSTEMS
 from bot.services import enlisting, export, history, intents, play
 from bot.services.seat import Seat
 from bot.services.sitting import look
-from bot.ui import settings, suggestions, summary
+from bot.ui import cards, settings, suggestions, summary
 from bot.ui.glossary import HOUSE_RULE_TOPICS
 from bot.ui.message import File, Message
 from bot.ui.tracker import tracker
@@ -64,10 +64,12 @@ class FightCommands(Feature, commands.GroupCog, group_name="fight"):
         master: str | None = None,
         **sheet: Any,
     ) -> None:
-        report = await enlisting.add(
+        report, meant = await enlisting.add(
             self.database, self.desk.dice, visit.caller, name, count, side, area, master, sheet
         )
         await self.desk.announce(visit, report, secret=True)
+        if meant:
+            await visit.send(cards.not_from_the_bestiary(meant))
 
     @slash(
         "Correct anything about a fighter",

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 from math import factorial, prod
 from typing import NamedTuple
 
@@ -75,7 +75,7 @@ def _every_branch(
         starts, ends = ends, {}
         for (frozen, seen), chance in starts.items():
             for ref in _branches(frozen, replace(action, by=[attacker]), assumed):
-                end = freeze(ref.fight), seen | _seen(ref.events)
+                end = freeze(ref.fight), _seen(ref.events, seen)
                 ends[end] = ends.get(end, 0) + chance * ref.chance
                 if time.monotonic() > gives_up_at:
                     raise TooLarge
@@ -139,7 +139,10 @@ class _Branch(_Assuming):
         self.chance = Fraction(1)
 
     def roll(self, sides: int, count: int = 1) -> Roll:
-        return self._follow(_handfuls(sides, count))
+        return self._follow(_totals(f"{count}d{sides}"))
+
+    def roll_pool(self, sides: int, count: int, marks: tuple[int, ...]) -> Roll:
+        return self._follow(_handfuls(sides, count, marks))
 
     def roll_amount(self, amount: Amount) -> Roll:
         return self._follow(_totals(amount.text))
@@ -154,12 +157,14 @@ class _Branch(_Assuming):
 
 
 @lru_cache(maxsize=64)
-def _handfuls(sides: int, count: int) -> _Throws:
-    """No rule cares in which order dice that are rolled together fall."""
+def _handfuls(sides: int, count: int, marks: tuple[int, ...]) -> _Throws:
+    """The lowest face from one mark to the next stands for them all."""
+    alike = {low: high - low for low, high in pairwise((1, *marks, sides + 1))}
     throws = []
-    for faces in combinations_with_replacement(range(1, sides + 1), count):
+    for faces in combinations_with_replacement(alike, count):
         orders = factorial(count) // prod(map(factorial, Counter(faces).values()))
-        throws.append((Roll(f"{count}d{sides}", faces, sum(faces)), Fraction(orders, sides**count)))
+        chance = Fraction(orders * prod(alike[face] for face in faces), sides**count)
+        throws.append((Roll(f"{count}d{sides}", faces, sum(faces)), chance))
     return throws
 
 
@@ -171,8 +176,14 @@ def _totals(text: str) -> _Throws:
     return [(Roll(text, (), bounded(total)), chance) for total, chance in totals.chances.items()]
 
 
-def _seen(told: list[events.Event]) -> frozenset[Outcome]:
-    return frozenset(filter(None, map(_outcome, told)))
+def _seen(
+    told: list[events.Event], earlier: frozenset[Outcome] = frozenset()
+) -> frozenset[Outcome]:
+    """Each outcome once, with its amounts added up."""
+    amounts: Counter[tuple[str, str]] = Counter()
+    for outcome in (*earlier, *filter(None, map(_outcome, told))):
+        amounts[outcome.what, outcome.name] += outcome.amount
+    return frozenset(Outcome(*key, amount) for key, amount in amounts.items())
 
 
 def _outcome(event: events.Event) -> Outcome | None:

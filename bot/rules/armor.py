@@ -165,7 +165,7 @@ def _wound(
     ref.tell(Wounding(wounds))
     dice = target.unbroken_dice
     if wounds and dice:
-        roll = ref.roll(6, dice // 2 if pierced else dice)
+        roll = ref.roll_pool(6, dice // 2 if pierced else dice, (STOPS_ON, BREAKS_ON))
         stopped, broke = 0, []
         for face in roll.faces:
             stopped += face >= STOPS_ON and stopped < wounds

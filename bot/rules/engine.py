@@ -5,7 +5,6 @@ far, and the next answer runs it again from the state before it.
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -54,6 +53,8 @@ _RULES: dict[type, Callable[[Referee, Any], None]] = {
     actions.SetCondition: care.set_condition,
 }
 
+_FORESEEABLE = (actions.Enlist, actions.Edit, actions.SetGm, actions.Next)
+
 
 def perform(ref: Referee, action: Action) -> None:
     """Change the referee's fight in place. After a refusal, that fight must be thrown away."""
@@ -88,13 +89,28 @@ def before_question(fight: Fight) -> Fight:
 
 
 def foresee(fight: Fight, waiting: Sequence[Action]) -> Fight:
-    """Who will be in the fight, and who will run them, once these have had their turn."""
-    for action in waiting:
-        if isinstance(action, actions.Enlist | actions.Edit | actions.SetGm):
-            with suppress(Refusal):
-                changed, _ = act(replace(fight, pending=None), action, GivenDice(()))
-                fight = replace(changed, pending=fight.pending)
-    return fight
+    """Who will be there, who will run them and who will have acted, once these have run."""
+    if not fight.pending:
+        return fight
+    foreseen = replace(fight, pending=None).copy()
+    for action in (fight.pending.action, *waiting):
+        if isinstance(action, _FORESEEABLE):
+            try:
+                foreseen, _ = act(foreseen, action, GivenDice(()))
+            except Refusal:
+                if isinstance(action, actions.Next):
+                    # It needs dice, so nobody can tell whose turn comes next.
+                    _mark_acted(foreseen, foreseen.names)
+        elif isinstance(action, actions.Attack):
+            _mark_acted(foreseen, action.by)
+        elif isinstance(action, actions.Breath | actions.Hold | actions.Aid | actions.Execute):
+            _mark_acted(foreseen, [action.by])
+    return foreseen
+
+
+def _mark_acted(fight: Fight, names: list[str]) -> None:
+    for fighter in fight.fighters.values():
+        fighter.acted |= fighter.name in names
 
 
 def _run(
@@ -109,7 +125,7 @@ def _run(
             asked.question, action, ref.rolls, ref.answers, rewind, len(ref.events), serial
         )
     else:
-        if len(left := fight.sides_up) < 2 <= len(before.sides_up) and len(fight.sides) > 1:
+        if len(left := fight.sides_up) < 2 <= len(before.sides_up):
             ref.tell(Decided(next(iter(left), None)))
     spare = [SpareFaces(tuple(ref.given.spare))] if ref.given.spare else []
     return fight, [*ref.events[told:], *spare]

@@ -78,6 +78,7 @@ Remark = Literal[
     "nothing-to-repair",
     "new-area",
     "slips-past",
+    "overtaken",
 ]
 
 

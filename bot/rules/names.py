@@ -76,14 +76,21 @@ def find(typed: str, names: Sequence[str], what: str) -> str:
     shown = tidy(typed)[:LONGEST_NAME]
     if matches:
         raise Refusal(f"“{shown}” could be {listed(matches, 'or')}. Type more of the name.")
-    near = process.extract(shown, names, scorer=fuzz.ratio, processor=fold, score_cutoff=70)
-    near = near or process.extract(shown, names, processor=fold, score_cutoff=65)
-    if near:
-        best = [name for name, score, _ in near if score >= near[0][1] - 5]
-        advice = f"Did you mean {listed(best[:3], 'or')}?"
+    if near := near_misses(shown, names):
+        advice = f"Did you mean {listed(near, 'or')}?"
     else:
         advice = f"Choose from {listed(names, 'or')}." if names else "There are none yet."
     raise UnknownName(f"There is no {what} called “{shown}”. {advice}")
+
+
+def near_misses(typed: str, names: Sequence[str], cutoff: int = 70) -> list[str]:
+    """Those spelled almost alike; else those that share a word or a part with it."""
+    for scorer in (fuzz.ratio, fuzz.WRatio):
+        if near := process.extract(
+            typed, names, scorer=scorer, processor=fold, score_cutoff=cutoff
+        ):
+            return [name for name, score, _ in near[:3] if score >= near[0][1] - 5]
+    return []
 
 
 def find_several(typed: str, names: Sequence[str], what: str) -> list[str]:
@@ -113,7 +120,13 @@ def _matches(typed: str, names: Sequence[str]) -> list[str]:
     if BESIDE in typed:
         return _matches(typed.rpartition(BESIDE)[0], names)
     folded = fold(tidy(typed))
-    return [name for name in names if folded and fold(name).startswith(folded)]
+    # `Rat 1`, once removed, is not short for `Rat 10`.
+    whole_number = split_number(folded)[1]
+    return [
+        name
+        for name in names
+        if folded and fold(name).startswith(folded) and not (whole_number and split_number(name)[1])
+    ]
 
 
 def listed(words: Sequence[str], last: str = "and", most: int = 8) -> str:

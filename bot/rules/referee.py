@@ -86,8 +86,13 @@ class Referee(ABC):
         """Get an answer that no standing answer gives."""
 
     def roll(self, sides: int, count: int = 1) -> Roll:
+        """For a rule that reads the total alone."""
         faces = tuple(self.dice.roll(sides) for _ in range(count))
         return Roll(f"{count}d{sides}", faces, sum(faces))
+
+    def roll_pool(self, sides: int, count: int, marks: tuple[int, ...]) -> Roll:
+        """For a rule that reads how many dice reach each of these faces."""
+        return self.roll(sides, count)
 
     def roll_amount(self, amount: Amount) -> Roll:
         return roll_amount(amount, self.dice)

@@ -26,15 +26,19 @@ def fighters_name(typed: str) -> str:
     return name
 
 
-def enlist(ref: Referee, action: Enlist) -> None:
-    fight, character = ref.fight, action.character
-    if not 1 <= action.count <= MOST_AT_ONCE:
+def require_room(fight: Fight, count: int) -> None:
+    if not 1 <= count <= MOST_AT_ONCE:
         raise Refusal(f"Add from 1 to {MOST_AT_ONCE} fighters at once.")
-    if len(fight.fighters) + action.count > MOST_FIGHTERS:
+    if len(fight.fighters) + count > MOST_FIGHTERS:
         raise Refusal(
             f"A fight holds at most {MOST_FIGHTERS} fighters, and this one has "
             f"{len(fight.fighters)}. Make room with /fight remove."
         )
+
+
+def enlist(ref: Referee, action: Enlist) -> None:
+    fight, character = ref.fight, action.character
+    require_room(fight, action.count)
     if action.owner is None:
         names = _numbered(fight, character.name, action.count)
     else:

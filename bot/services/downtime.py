@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.dice import DiceSource, GivenDice, parse_faces
 from bot.refusal import Refusal
 from bot.rules import care
-from bot.rules.events import Event
+from bot.rules.events import Event, SpareFaces
 from bot.rules.names import UnknownName, fold, same_as, split_number
 from bot.rules.referee import roll_amount
 from bot.rules.sheet import Character
@@ -52,7 +52,7 @@ async def heal(
             events.append(care.restored(character, "wounds", roll))
         if character.harm.hp or not events:
             events.append(care.restored(character, "hp", roll))
-        return events
+        return [*events, SpareFaces(tuple(given.spare))] if given.spare else events
 
     return await _tend(database, caller, name, treat)
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from bot.dice import DiceSource
 from bot.refusal import Refusal
 from bot.rules.actions import Enlist
-from bot.rules.names import LONGEST_NAME, checked, fold, tidy
+from bot.rules.names import LONGEST_NAME, checked, fold, near_misses, tidy
 from bot.rules.options import new_character, read_options, revise
-from bot.rules.roster import fighters_name
+from bot.rules.roster import fighters_name, require_room
 from bot.services import play
 from bot.services.caller import Caller
 from bot.services.lasting_harm import require_free
@@ -43,10 +43,13 @@ async def join(
                     "/join name: with another name."
                 )
             require_free(row, character.name)
+            # Options are for this fight. They heal and repair nothing.
             revise(character, options)
+            character.bear(character_of(row).harm)
         else:
             name = fighters_name(name or tidy(caller.name)[:LONGEST_NAME])
             character = new_character(name, options, pc=True)
+        require_room(play.foreseen_seat(sitting).fight, 1)
         action = Enlist(character, owner=caller.user_id, saved_as=row.id if row else None)
         return await play.submit(sitting, dice, _placed(action, side, area))
 
@@ -61,18 +64,22 @@ async def add(
     area: str | None,
     master: str | None,
     typed: Mapping[str, object],
-) -> Report:
+) -> tuple[Report, list[str]]:
+    """Also returns the bestiary entries that a bare name may have been meant for."""
     async with sit(database, caller) as sitting:
         seat = play.foreseen_seat(sitting)
         seat.require_gm("add NPCs")
-        name, options = fighters_name(name), read_options(typed)
+        require_room(seat.fight, count)
+        name, options, meant = fighters_name(name), read_options(typed), []
         if row := await sheets.called(sitting.connection, bestiary(caller), fold(name)):
             character = character_of(row)
             revise(character, options)
         else:
             character = new_character(name, options, pc=False)
+            saved = [] if options else await sheets.on_shelf(sitting.connection, bestiary(caller))
+            meant = near_misses(name, [character_of(entry).name for entry in saved], cutoff=80)
         action = Enlist(character, count, master=master and seat.one(master).name)
-        return await play.submit(sitting, dice, _placed(action, side, area))
+        return await play.submit(sitting, dice, _placed(action, side, area)), meant
 
 
 def _placed(action: Enlist, side: str | None, area: str | None) -> Enlist:

@@ -9,6 +9,7 @@ from bot.refusal import Refusal
 from bot.rules.fight import Fight, Fighter
 from bot.rules.options import read_option
 from bot.rules.systems import SYSTEMS
+from bot.services import spreadsheets
 from bot.services.caller import Caller
 from bot.services.documents import FORMAT
 from bot.services.seat import Seat
@@ -70,17 +71,19 @@ async def for_gm(database: Database, channel_id: int) -> dict[str, Any] | None:
 class _Export(Struct):
     format: Literal[1]
     state: Fight
+    fighters: object = None
 
 
-def read(data: bytes) -> Fight:
-    """The fight in an exported file, which someone may have edited."""
+def read(data: bytes) -> tuple[Fight, bool]:
+    """The fight in a file that someone may have edited, and whether its facts agree with it."""
     try:
-        fight = msgspec.json.decode(data.decode(_encoding(data)), type=_Export).state
-    except (msgspec.MsgspecError, UnicodeDecodeError) as error:
+        exported = msgspec.json.decode(spreadsheets.decode(data), type=_Export)
+    except msgspec.MsgspecError as error:
         raise Refusal(
             f"That is not a whole exported fight: {error}. Use /fight export, as a GM if the "
             "fight has secrets."
         ) from None
+    fight = exported.state
     if problem := _inconsistency(fight):
         raise Refusal(f"That fight cannot be played: {problem}. Export it again.")
     for fighter in fight.fighters.values():
@@ -88,11 +91,7 @@ def read(data: bytes) -> Fight:
         for option in ("hd", "hp", "wounds", "resilience", "arts"):
             read_option(option, row[option])
         fighter.bear(fighter.harm)
-    return fight
-
-
-def _encoding(data: bytes) -> str:
-    return "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return fight, exported.fighters == [_fighter(fight, f, False) for f in fight.fighters.values()]
 
 
 def _inconsistency(fight: Fight) -> str | None:

@@ -38,7 +38,7 @@ async def undo(database: Database, caller: Caller, version: int | None = None) -
         elif record.undo:
             top, before = await sitting.entry(record.undo), record.fight
             _require_own(sitting, top.user, top.label)
-            await sitting.become(patch.apply(top.back, before), undoing=True)
+            entry.events = await sitting.become(patch.apply(top.back, before), undoing=True)
             entry.label, entry.command, entry.undone = top.label, top.command, record.undo
             entry.back = patch.between(record.fight, before)
             recalled = await _events_of(sitting, entry)
@@ -85,8 +85,9 @@ async def log(database: Database, caller: Caller) -> tuple[View, list[Logged]]:
         entries = await sitting.entries(1, sitting.row.version)
     commands: dict[int, Logged] = {}
     for entry in entries.values():
-        if entry.events:
+        if entry.kind in ("undo", "redo"):
+            if entry.command in commands:
+                commands[entry.command].undone = entry.kind == "undo"
+        elif entry.events:
             commands.setdefault(entry.command, Logged(entry.label, [])).events += entry.events
-        elif entry.kind in ("undo", "redo") and entry.command in commands:
-            commands[entry.command].undone = entry.kind == "undo"
     return sitting.view, list(commands.values())

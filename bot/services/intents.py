@@ -26,7 +26,7 @@ def attack(
     sunder: str | None = None,
 ) -> actions.Attack:
     victim = seat.one(target)
-    attackers = seat.own_group(by, besides=victim)
+    attackers = seat.own_group(by)
     weapon = weapon and _weapon([seat.fight.named(name) for name in attackers], weapon)
     return actions.Attack(attackers, victim.name, weapon, bonus, position, sunder)
 
@@ -67,7 +67,7 @@ def engage(seat: Seat, target: str, by: str | None) -> actions.Engage:
 
 def _pair(seat: Seat, target: str, by: str | None) -> tuple[str, str]:
     other = seat.one(target)
-    return seat.own(by, besides=other).name, other.name
+    return seat.own(by).name, other.name
 
 
 def move(seat: Seat, area: str, fighter: str | None, alone: bool) -> actions.Move:

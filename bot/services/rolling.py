@@ -28,7 +28,7 @@ async def roller(database: Database, caller: Caller) -> Roller:
     found = Roller()
     async with database.read() as connection:
         row = await sheets.called(connection, shelves.characters(caller), None)
-        character = row and await as_they_stand(connection, row)
+        character = (await as_they_stand(connection, row))[0] if row else None
         with suppress(NoFight):
             fight = (await take_seat(connection, caller)).record.fight
             pcs = [f for f in fight.fighters.values() if f.owner == caller.user_id]

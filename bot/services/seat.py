@@ -23,7 +23,9 @@ class Seat:
 
     def require_gm(self, doing: str) -> None:
         if not self.is_gm:
-            raise Refusal(f"Only a GM can {doing}. Ask this fight's GM; /fight show names them.")
+            raise Refusal(
+                f"Only a GM can {doing}. Ask this fight's GM, or anyone with Manage Server."
+            )
 
     def require_runs(self, fighter: Fighter) -> Fighter:
         if not self.runs(fighter):
@@ -46,13 +48,11 @@ class Seat:
         names = find_several(typed, self.fight.names, "fighter")
         return [self.fight.named(name) for name in names]
 
-    def own(self, typed: str | None, option: str = "by", besides: Fighter | None = None) -> Fighter:
-        return self.require_runs(self.one(typed)) if typed else self._default(option, besides)
+    def own(self, typed: str | None, option: str = "by") -> Fighter:
+        return self.require_runs(self.one(typed)) if typed else self._default(option)
 
-    def own_group(
-        self, typed: str | None, option: str = "by", besides: Fighter | None = None
-    ) -> list[str]:
-        fighters = self.several(typed) if typed else [self._default(option, besides)]
+    def own_group(self, typed: str | None, option: str = "by") -> list[str]:
+        fighters = self.several(typed) if typed else [self._default(option)]
         return [self.require_runs(fighter).name for fighter in fighters]
 
     def likeliest(self, able: Callable[[Fighter], bool]) -> list[Fighter]:
@@ -60,16 +60,18 @@ class Seat:
         mine = [f for f in self.fight.fighters.values() if self.runs(f) and able(f)]
         return [f for f in self._yet_to_act() if f in mine] or self._not_others(mine)
 
-    def _default(self, option: str, besides: Fighter | None) -> Fighter:
+    def _default(self, option: str) -> Fighter:
         mine = [fighter for fighter in self.fight.fighters.values() if self.runs(fighter)]
         if not mine:
             raise Refusal("You have no fighter in this fight. Use /join first.")
         pcs = [fighter for fighter in mine if fighter.owner == self.caller.user_id]
         if len(pcs) == 1:
             return pcs[0]
-        ready = [f for f in self._yet_to_act() if self.runs(f) and f is not besides]
+        ready = [fighter for fighter in self._yet_to_act() if self.runs(fighter)]
         if not self.fight.round:
-            ready = self._not_others(ready)
+            # With no turn to go by, a GM means one of the NPCs.
+            up = [f for f in self._not_others(mine) if f.status == "up"]
+            ready = up if len(up) == 1 else [fighter for fighter in up if fighter in ready]
         if len(ready) == 1:
             return ready[0]
         names = [fighter.name for fighter in ready or self._not_others(mine)]

@@ -1,7 +1,9 @@
 """Importing and exporting sheets."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Literal
 
 import msgspec
@@ -19,6 +21,7 @@ _Rows = Iterator[tuple[str, list[tuple[str, object]]]]
 """Each row's place, for a refusal to name, and its cells by heading."""
 
 _MOST_ROWS = 1000
+_JSON_OPENINGS = ("{", "[{", "[ {", "[\n", "[\r", "[]")
 
 
 class Imported(Struct):
@@ -74,46 +77,67 @@ def read(data: bytes, *, pc: bool) -> Imported:
 
 def _rows(data: bytes) -> _Rows:
     if spreadsheets.is_workbook(data):
-        return _table_rows(spreadsheets.workbook_grids(data))
-    text = spreadsheets.decode(data)
-    if text.lstrip().startswith(("{", "[{", "[\n", "[\r", "[]")):
-        return _json_rows(text)
-    return _table_rows(list(spreadsheets.text_grids(text)))
-
-
-def _json_rows(text: str) -> _Rows:
-    try:
-        export = msgspec.json.decode(text, type=_Export)
-    except (msgspec.MsgspecError, RecursionError) as error:
-        raise Refusal(
-            f"That JSON is not as this version's export writes it: {error}. Nothing was saved."
-        ) from None
-    for number, sheet in enumerate(export.sheets, 1):
-        yield f"Sheet {number}", [(tidy(key)[:40], cell) for key, cell in sheet.items()]
-
-
-def _table_rows(grids: list[Grid]) -> _Rows:
-    """From the grid, and the row of it, that has the most headings that we know."""
-    headers = [
-        (sum(column is not None for column in columns), -number, grid, columns)
-        for grid in grids
-        for number, row in enumerate(grid[:100], 1)
-        if "name" in (columns := [column_called(str(cell)) for cell in row[:200]])
-    ]
-    if not headers:
+        tables = _tables(spreadsheets.workbook_grids(data))
+        # A worksheet with names and nothing else that we know is some other list.
+        tables = [table for table in tables if table.known > 1] or tables[:1]
+    elif (text := spreadsheets.decode(data)).lstrip().startswith(_JSON_OPENINGS):
+        yield from _json_rows(text)
+        return
+    else:
+        tables = _tables(list(spreadsheets.text_grids(text)))
+        tables = sorted(tables, key=lambda table: -table.known)[:1]
+    if not tables:
         raise Refusal(
             "That file has no column headed “name”. The table needs a row of headings, such as "
             "name, hp, ac, weapon. Nothing was saved."
         )
-    _, above, grid, columns = max(headers, key=lambda header: header[:2])
-    for column in filter(None, columns):
-        if columns.count(column) > 1:
-            raise Refusal(f"Row {-above} has the column {column} twice. Remove one of them.")
-    headings = ["" if _blank(cell) else tidy(str(cell))[:40] for cell in grid[-above - 1]]
-    for number, row in enumerate(grid[-above:], 1 - above):
+    for table in tables:
+        yield from _table_rows(table, f" of worksheet {table.place}" * (len(tables) > 1))
+
+
+def _json_rows(text: str) -> _Rows:
+    try:
+        export = msgspec.json.decode(text, type=_Export | list[dict[str, object]])
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise Refusal(
+            f"That JSON cannot be read: {error}. It should look like "
+            '{"format": 1, "sheets": [{"name": "Ogre", "hp": 20}]}. Nothing was saved.'
+        ) from None
+    for number, sheet in enumerate(export if isinstance(export, list) else export.sheets, 1):
+        yield f"Sheet {number}", [(tidy(key)[:40], cell) for key, cell in sheet.items()]
+
+
+class _Table(Struct):
+    grid: Grid
+    place: int
+    header: int
+    """The number of the row of headings."""
+    known: int
+
+
+def _tables(grids: list[Grid]) -> list[_Table]:
+    """Each grid that has a `name` heading, under the row with the most headings that we know."""
+    tables = []
+    for place, grid in enumerate(grids, 1):
+        headers = [
+            _Table(grid, place, number, sum(column is not None for column in columns))
+            for number, row in enumerate(grid[:100], 1)
+            if "name" in (columns := [column_called(str(cell)) for cell in row[:200]])
+        ]
+        tables += sorted(headers, key=lambda table: -table.known)[:1]
+    return tables
+
+
+def _table_rows(table: _Table, within: str) -> _Rows:
+    headings = ["" if _blank(it) else tidy(str(it))[:40] for it in table.grid[table.header - 1]]
+    for column, times in Counter(filter(None, map(column_called, headings))).items():
+        if times > 1:
+            raise Refusal(f"Row {table.header}{within} has the column {column} twice. Remove one.")
+    for number, row in enumerate(table.grid[table.header :], table.header + 1):
+        if spreadsheets.UNCLOSED_QUOTE in row:
+            raise Refusal(f'Row {number} opens a " and never closes it. Nothing was saved.')
         if not all(map(_blank, row)):
-            padded = [*row, *[None] * (len(headings) - len(row))]
-            yield f"Row {number}", list(zip(headings + [""] * len(row), padded, strict=False))
+            yield f"Row {number}{within}", [(h or "", it) for h, it in zip_longest(headings, row)]
 
 
 def _blank(cell: object) -> bool:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from bot.dice import STATS
 from bot.refusal import Refusal
-from bot.rules.names import fold
+from bot.rules.names import fold, same_as
 from bot.rules.options import (
     MOST_WEAPONS,
     SHEET_OPTIONS,
@@ -92,6 +92,10 @@ def from_row(cells: Mapping[str, object], where: str, *, pc: bool) -> Character:
             with _blaming(where, f"weapon{suffix}"):
                 if "weapon" not in traits:
                     raise Refusal(f"it is empty, though {next(iter(traits))}{suffix} is not.")
+                if twin := same_as(
+                    str(traits["weapon"]), [w.name for w in character.sheet.weapons]
+                ):
+                    raise Refusal(f"they already have a weapon called {twin}. Rename one.")
                 revise(character, traits)
         if values.get(f"broken weapon{suffix}") and (traits or not suffix):
             harm.weapons.append(character.sheet.weapon)

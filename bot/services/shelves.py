@@ -26,7 +26,8 @@ _WHAT = {"character": "saved character of yours", "bestiary": "entry in your bes
 class Card(Struct):
     character: Character
     active: bool = False
-    fighting: bool = False
+    fighting_in: int | None = None
+    """A channel."""
 
 
 def characters(caller: Caller) -> Shelf:
@@ -67,7 +68,8 @@ async def pick_to_change(connection: Connection, shelf: Shelf, typed: str | None
 
 
 async def _card(connection: Connection, row: SheetRow) -> Card:
-    return Card(await as_they_stand(connection, row), row.active, row.fight_id is not None)
+    character, channel_id = await as_they_stand(connection, row)
+    return Card(character, row.active, channel_id)
 
 
 async def show(database: Database, shelf: Shelf, name: str | None) -> Card:

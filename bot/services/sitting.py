@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from msgspec import Struct
 
 from bot.refusal import Refusal
-from bot.rules.events import Event
+from bot.rules.events import Event, Remarked
 from bot.rules.fight import Fight
 from bot.services import lasting_harm
 from bot.services.caller import Caller
@@ -75,13 +75,16 @@ class Sitting:
             row.tracker_version,
         )
 
-    async def become(self, fight: Fight, *, undoing: bool = False) -> None:
+    async def become(self, fight: Fight, *, undoing: bool = False) -> list[Event]:
         """Every change of state passes here, so that saved characters follow it."""
         before = self.record.fight
-        await lasting_harm.follow(self.connection, self.row.id, before, fight, undoing=undoing)
+        overtaken = await lasting_harm.follow(
+            self.connection, self.row.id, before, fight, undoing=undoing
+        )
         if fight.ended and not before.ended:
             await fights.keep_house_rules(self.connection, self.row, encode(fight.rules))
         self.record.fight = fight
+        return [Remarked("overtaken", name) for name in overtaken]
 
     async def write(self, entry: Entry) -> int:
         """Add to the history, and return the entry's number."""

@@ -16,6 +16,8 @@ _MOST_ROWS, _MOST_COLUMNS = 50_000, 200
 
 Grid = list[Sequence[object]]
 
+UNCLOSED_QUOTE = object()
+
 _FORMULA = re.compile(r"'*[=+\-@]")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -51,12 +53,14 @@ def decode(data: bytes) -> str:
 def text_grids(text: str) -> Iterator[Grid]:
     """The text as each usual separator would split it."""
     for separator in ",;\t|":
-        lines = io.StringIO(text.replace("\0", "").rstrip("\x1a"), newline=None)
+        lines = io.StringIO(text.replace("\0", "").rstrip("\x1a") + "\n\n", newline=None)
         try:
             rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except csv.Error:
             continue
-        yield [[_unguarded(cell) for cell in row] for row in rows]
+        grid: Grid = [[_unguarded(cell) for cell in row] for row in rows]
+        # Only an open quote swallows the empty line that was added at the end.
+        yield [*grid[:-1], [UNCLOSED_QUOTE]] if rows[-1] else grid
 
 
 def workbook_grids(data: bytes) -> list[Grid]:

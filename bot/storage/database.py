@@ -1,6 +1,7 @@
 """Transactions on SQLite and PostgreSQL. Every lock that matters is the database's own."""
 
 import asyncio
+import sqlite3
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -95,6 +96,11 @@ class Database:
 
     def _sqlite(self, patience: float, pragma: str, **options: Any) -> AsyncEngine:
         engine = self._engine({"timeout": patience, "isolation_level": None}, options)
+
+        @event.listens_for(engine.sync_engine, "do_connect")
+        def probe(*_: object) -> None:
+            # When aiosqlite cannot open a file, its thread may outlive the loop and print a trace.
+            sqlite3.connect(str(self.address.file)).close()
 
         @event.listens_for(engine.sync_engine, "connect")
         def configure(connection: Any, _record: object) -> None:

@@ -13,7 +13,7 @@ from bot.ui.text import bold, counted, escape, names, paginate, signed
 def card(it: Card, news: str = "", *, private: bool = True) -> Message:
     character, sheet = it.character, it.character.sheet
     about: list[str] = [sheet.class_] * (sheet.class_ != "none")
-    about += ["active character"] * it.active + ["in a fight"] * it.fighting
+    about += ["active character"] * it.active + _whereabouts(it)
     stats = [f"{stat.upper()}\u00a0**{signed(n)}**" for stat, n in character.stats.items()]
     lines = [" · ".join(about), " · ".join(stats[:3]), " · ".join(stats[3:])]
     old_school = (
@@ -40,7 +40,11 @@ def card(it: Card, news: str = "", *, private: bool = True) -> Message:
 
 def changed(it: Card) -> Message:
     later = " The fight that they are in keeps the old sheet; /fight edit changes that one."
-    return card(it, f"Saved.{later * it.fighting}")
+    return card(it, f"Saved.{later}" if it.fighting_in else "Saved.")
+
+
+def _whereabouts(it: Card) -> list[str]:
+    return [f"in a fight in <#{it.fighting_in}>"] if it.fighting_in else []
 
 
 def _weapons(character: Character) -> list[str]:
@@ -69,7 +73,7 @@ def _line(it: Card) -> str:
     character = it.character
     notes = [f"{character.hp} hp", f"AC {character.ac}", counted(character.wounds, "wound")]
     notes += [escape(character.sheet.weapon), *["**active**"] * it.active]
-    return f"{bold(character.name)} {' · '.join(notes + ['in a fight'] * it.fighting)}"
+    return f"{bold(character.name)} {' · '.join(notes + _whereabouts(it))}"
 
 
 def imported(it: Imported, replaced: list[str]) -> Message:
@@ -80,6 +84,14 @@ def imported(it: Imported, replaced: list[str]) -> Message:
     if it.unknown_columns:
         lines.append(f"Columns not known, and left out: {names(it.unknown_columns, 8)}.")
     return Message("\n".join(lines), private=True)
+
+
+def not_from_the_bestiary(meant: list[str]) -> Message:
+    return Message(
+        f"That has the default numbers, though your bestiary has {names(meant)}. If you meant "
+        "that, /undo and give its whole name.",
+        private=True,
+    )
 
 
 def starter_offer(sets: dict[str, list[Character]]) -> Message:

@@ -81,11 +81,22 @@ def bar_chart(panels: Sequence[tuple[str, Bars]], most: float = 1.0) -> bytes:
             axes.barh(range(len(bars)), most, 0.7, color="#313338")
             drawn = axes.barh(range(len(bars)), lengths, 0.7, color=colours)
             axes.bar_label(drawn, labels, padding=6)
-            axes.set_yticks(range(len(bars)), [_short(text, 24) for text in texts])
+            axes.set_yticks(
+                range(len(bars)), [_legible(text, n) for n, text in enumerate(texts, 1)]
+            )
             axes.set(xlim=(0, most * 1.22), ylim=(len(bars) - 0.4, -0.6), xticks=[], title=title)
             axes.spines["bottom"].set_visible(False)
             axes.tick_params(length=0)
         return _png(figure)
+
+
+def _legible(name: str, place: int) -> str:
+    """The font lacks some scripts. The text beside a chart has every name, in the same order."""
+    from matplotlib.font_manager import findfont, get_font
+
+    font = get_font(findfont("DejaVu Sans"))
+    drawn = "".join(letter for letter in name if font.get_char_index(ord(letter))).strip()
+    return _short(name if drawn == name else f"{drawn} (no. {place})".strip(), 24)
 
 
 def _short(text: str, most: int) -> str:
@@ -94,7 +105,7 @@ def _short(text: str, most: int) -> str:
 
 def _png(figure: Any) -> bytes:
     out = io.BytesIO()
-    # The font lacks some scripts' letters; the text beside a chart has every name.
+    # A roll's label may still have a letter that the font lacks.
     with warnings.catch_warnings(action="ignore"):
         figure.savefig(out, format="png", dpi=110, metadata={"Software": None})
     return out.getvalue()

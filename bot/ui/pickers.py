@@ -1,5 +1,7 @@
 """Play without typing: whom to attack, with whom, and the form for joining."""
 
+import zlib
+
 from bot.refusal import Refusal
 from bot.rules.attacks import reaches
 from bot.rules.fight import Fight, Fighter
@@ -30,6 +32,11 @@ _FIELDS = {
         Field("str", "STR modifier", "0"),
     ],
 }
+
+
+def token(fighter: Fighter) -> str:
+    """A fighter in an address. An undo frees an id for someone else, so the name counts too."""
+    return f"{fighter.id}x{zlib.crc32(fighter.name.encode()):x}"
 
 
 def join_form(fight: Fight, fight_id: int, member: str) -> Form:
@@ -67,15 +74,15 @@ def group_of(attackers: list[Fighter], leader: Fighter) -> list[Fighter]:
 
 
 def attack_picker(seat: Seat, fight_id: int, chosen: str | None = None) -> Message:
-    """`chosen` is a fighter's id, with a + for their whole group."""
+    """`chosen` is a fighter's token, with a + for their whole group."""
     fight = seat.fight
     able = seat.likeliest(lambda fighter: fighter.status == "up")
     if not able:
         raise Refusal("You have no fighter who is up. Press Join, or ask an ally to /heal yours.")
-    chosen = chosen or str(able[0].id)
-    actor = next((f for f in able if f.id == int(chosen.rstrip("+"))), able[0])
+    chosen = chosen or token(able[0])
+    actor = next((f for f in able if token(f) == chosen.rstrip("+")), able[0])
     group = group_of(able, actor) if chosen.endswith("+") else [actor]
-    chosen = f"{actor.id}{'+' * (len(group) > 1)}"
+    chosen = f"{token(actor)}{'+' * (len(group) > 1)}"
     foes = [f for f in likely_targets(fight, actor) if f.status == "up" and f.side != actor.side]
     near = [foe for foe in foes if any(reaches(attacker, foe) for attacker in group)]
     if not near and len(able) == 1:
@@ -84,26 +91,35 @@ def attack_picker(seat: Seat, fight_id: int, chosen: str | None = None) -> Messa
     who = bold(actor.name) + (f" and {len(group) - 1} more attack" if group[1:] else " attacks")
     lines = [f"{who} with {a(actor.sheet.weapon)}. {'Whom?' if near else 'No foe is in reach.'}"]
     here = (fight_id, fight.moment, chosen)
-    first, rest = near[:_BUTTONS], near[_BUTTONS : _BUTTONS + _SELECT]
+    first, rest = near[:_BUTTONS], _one_of_each_first(near[_BUTTONS:])[:_SELECT]
     lines += [f"-# {bold(foe.name)} {escape(brief(seat, foe, actor))}" for foe in first]
-    rows = rows_of([Button(f.name, address("attack", *here, f.id), "danger") for f in first])
+    rows = rows_of([Button(f.name, address("attack", *here, token(f)), "danger") for f in first])
     if rest:
-        options = [(foe.name, str(foe.id), brief(seat, foe, actor)) for foe in rest]
+        options = [(foe.name, token(foe), brief(seat, foe, actor)) for foe in rest]
         rows.append(Select("Another target", address("attack", *here), [*options]))
     if len(able) > 1:
         rows.append(Select("Attack with someone else", address("aim", fight_id), _attackers(able)))
+    if len(near) > _BUTTONS + _SELECT or len(able) > _SELECT // 2:
+        lines.insert(1, "For anyone who is not listed, use /attack.")
     return Message(clip("\n".join(lines), 2000), rows=rows, private=True)
 
 
 def _attackers(able: list[Fighter]) -> list[tuple[str, str, str | None]]:
     groups: list[tuple[str, str, str | None]] = [
-        (f"All {len(group)}: {split_number(fighter.name)[0]}", f"{fighter.id}+", None)
+        (f"All {len(group)}: {split_number(fighter.name)[0]}", f"{token(fighter)}+", None)
         for fighter in able
         if len(group := group_of(able, fighter)) > 1 and group[0] is fighter
     ]
-    return [*groups, *((fighter.name, str(fighter.id), None) for fighter in able)][:_SELECT]
+    singly = ((it.name, token(it), None) for it in _one_of_each_first(able))
+    return [*groups, *singly][:_SELECT]
+
+
+def _one_of_each_first(fighters: list[Fighter]) -> list[Fighter]:
+    """So that a crowd does not push its chief off a short list."""
+    firsts = {split_number(it.name)[0]: it.id for it in reversed(fighters)}.values()
+    return sorted(fighters, key=lambda it: it.id not in firsts) if fighters[_SELECT:] else fighters
 
 
 def breath_picker(fight: Fight, fight_id: int, winded: list[Fighter]) -> Message:
-    buttons = [Button(f.name, address("breath", fight_id, fight.moment, f.id)) for f in winded]
+    buttons = [Button(f.name, address("breath", fight_id, fight.moment, token(f))) for f in winded]
     return Message("Who catches breath?", rows=rows_of(buttons[:25]), private=True)

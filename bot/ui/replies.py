@@ -66,7 +66,8 @@ def _told(entry: Entry, report: Report, voice: Voice, waited: bool) -> str:
             return f"{verb} the waiting command {bold(entry.label)}."
         lines = filter(None, narrate(report.recalled, voice).splitlines())
         first, *more = paginate((f"> {line}" for line in lines), _RECALLED)
-        return "\n".join([f"{verb} {bold(entry.label)}:", *first, *["> …"] * bool(more)])
+        quoted = [f"{verb} {bold(entry.label)}:", *first, *["> …"] * bool(more)]
+        return "\n".join([*quoted, narrate(entry.events, voice)]).strip()
     story = narrate(entry.events, voice)
     if waited and entry.kind == "command":
         return f"-# From the line: {escape(entry.label)}\n{story}"

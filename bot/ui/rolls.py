@@ -1,6 +1,7 @@
 """The reply to `/roll`."""
 
 import hashlib
+import re
 
 from bot.dice import Command, Outcome, render
 from bot.rules.armor import band
@@ -9,6 +10,7 @@ from bot.ui.message import Button, Message, address
 from bot.ui.narration.armor import BANDS
 from bot.ui.text import CONTENT, DICE, bold, clip, length
 
+_UNROLLED = re.compile(r"\b\d*d\d+\b|[+−-] ?\d|\b(?:adv|dis)$|\bvs \d+$", re.I)
 _IN_ADDRESS = 80
 # Room for who revealed a secret roll.
 _SPARE = 100
@@ -28,6 +30,11 @@ def rolled(
         if [dice.spelling for dice in result.roll.dice] == ["2d6"] and result.roll.uses_stats
     ]
     after = f"\nThat is {'; '.join(moves[:6])}." if moves and roller.system == "armor" else ""
+    if "#" not in command.text and any(_UNROLLED.search(it.comment) for it in command.rolls):
+        after += (
+            "\n⚠️ Words end a roll, so what follows them was not counted. Put them last, or in "
+            "brackets, as in `1d8[slashing]+2d6[fire]`."
+        )
     room = CONTENT - _SPARE - length(before + after)
     text = render(outcome, DICE, room)
     if length(text) > room:

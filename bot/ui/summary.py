@@ -65,12 +65,15 @@ def lasting_harm(character: Character) -> str:
 def log(view: View, commands: list[Logged], page: int | None, *, for_gm: bool) -> Message:
     """Private, since it may hold a GM's secrets. Without a page: the last one, and the file."""
     voice = Voice(view.fight, for_gm=for_gm)
-    lines = []
-    for command in commands:
+    stories = []
+    for command in reversed(commands):
         story = list(filter(None, narrate(command.events, voice).splitlines()))
         if command.undone:
             story = [f"↩️ **Undone:** {escape(command.label)}", *(f"> {line}" for line in story)]
-        lines += [*story, ""]
+        else:
+            voice.go_back(command.events)
+        stories.append(story)
+    lines = [line for story in reversed(stories) for line in (*story, "")]
     pages = paginate(lines, _PAGE)
     shown = min(page or len(pages), len(pages))
     panel = Panel("The log", "\n".join(pages[shown - 1]).strip(), f"page {shown} of {len(pages)}")

@@ -139,3 +139,23 @@ async def test_the_tracker_is_edited_until_five_replies_have_passed_it(table):
     assert second.id != first.id
     await table.play("gm: /fight end")
     assert not controls(table.trackers[-1])
+
+
+async def test_a_button_never_attacks_whoever_took_an_undone_fighters_place(table):
+    await table.play(f"""{DUEL}
+        ann: click Attack
+        gm: /undo
+        gm: /fight add name:Queen side:party
+        refused ann: click Orc 1
+    """)
+
+
+async def test_a_crowd_does_not_push_its_chief_out_of_the_picker(table):
+    await table.play(f"""{DUEL}
+        gm: /fight add name:Orc count:50
+        gm: /fight add name:Chief
+        ann: click Attack
+        says use /attack
+        ann: choose Chief
+        says attacks Chief
+    """)

@@ -166,3 +166,32 @@ async def test_rules_and_help(table):
     for who, command in steps:
         await table.play(f"{'gm' if who == 'GM' else 'ann'}: {command}")
     await table.play("says attacks")
+
+
+async def test_before_round_1_a_gm_never_defaults_to_a_players_fighter(table):
+    await table.play(f"""{PARTY}
+        gm: /fight remove fighter:Orc 2, Orc 3
+        gm: /attack target:Ash rolls:2
+        gm: /attack target:Ash rolls:2
+        says Orc 1 attacks
+        gm: /fight remove fighter:Orc
+        says One side is left standing
+    """)
+
+
+async def test_taking_an_npcs_old_name_does_not_unveil_its_past(table):
+    await table.play(f"""{PARTY}
+        gm: /fight rules secrets:on
+        gm: /fight add name:Stranger ac:73
+        gm: /attack by:Stranger target:Ash rolls:2
+        ann: /attack target:Stranger rolls:2
+        gm: /fight edit fighter:Stranger name:Count
+        ann: /fight edit fighter:Ash name:Stranger
+    """)
+    assert not table.last.messages[0].private
+    await table.play("ann: /fight log\nsays vs AC 12\nnever AC 73")
+
+
+async def test_dice_that_fell_into_a_comment_are_pointed_out(table):
+    await table.play("/roll dice:1d8 slashing + 2d6 fire\nsays not counted")
+    await table.play("/roll dice:1d20+6 dex save\nnever not counted")

@@ -64,3 +64,16 @@ def test_too_many_branches_make_a_labelled_estimate(monkeypatch):
     found = odds(Arena("hp").pc("Ann").npc("Orc").fight, Attack(["Ann"], "Orc"), seconds=0)
     assert found.samples
     assert abs(found.chances[Outcome("hit")] - HIT) < 0.04
+
+
+def test_a_groups_wounds_add_up():
+    arena = Arena("armor").pc("A", wounds=9).pc("B", wounds=9).npc("Orc", wounds=9)
+    found = chances(arena, "A+B")
+    assert found[Outcome("wounded", "Orc", 1)] == 2 * F(20, 36) * F(15, 36)
+    assert found[Outcome("wounded", "Orc", 4)] == F(1, 36) ** 2
+
+
+def test_armor_on_both_sides_is_still_exact():
+    arena = Arena("armor").pc("Ann", armor="heavy", shield=True).npc("Orc", armor="trollskin")
+    found = odds(arena.fight, Attack(["Ann"], "Orc"), seconds=60)
+    assert (found.samples, found.chances[Outcome("out", "Ann")]) == (0, F(30, 36) / 8 * F(15, 36))

@@ -38,6 +38,11 @@ def test_what_cannot_be_a_name(name):
         fighters_name(name)
 
 
+def test_a_number_is_not_the_start_of_a_longer_one():
+    with pytest.raises(Refusal, match="mean Rat 10"):
+        find_several("Rat 1", ["Rat 10"], "fighter")
+
+
 def test_a_later_member_of_a_group_takes_the_next_number():
     assert Arena("hp").npc("Orc", 2).npc("orc").fight.names == ["Orc 1", "Orc 2", "Orc 3"]
 

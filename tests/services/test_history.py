@@ -122,3 +122,17 @@ async def test_a_bug_gets_an_apology_and_rolls_back(table, monkeypatch, caplog):
     assert "Traceback" in caplog.text
     monkeypatch.undo()
     await table.play("ann: /answer choice:master\nexpect Steve: hp=7")
+
+
+async def test_a_waiting_command_takes_its_default_fighter_from_the_turn_it_will_run_in(table):
+    await table.play(f"""{ASKED}
+        ann: click master
+        gm: /next rolls:6 1
+        gm: /hit target:Steve damage:1
+        gm: /next
+        refused gm: /fight add name:Rat count:51
+        gm: /hold
+        says /hold (Skull)
+        gm: /next
+        refused gm: /hold
+    """)

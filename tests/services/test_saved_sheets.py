@@ -130,3 +130,42 @@ async def test_an_import_past_the_limit_saves_nothing(table, tmp_path):
         ann: click Page 5
         says page 5 of 5
     """)
+
+
+async def test_options_on_joining_heal_nothing(table):
+    await table.play(f"{HURT}\ngm: /fight end\ngm: /fight start system:hp\nann: /join hp:10")
+    await table.play("expect Mira: hp=6")
+
+
+async def test_one_who_ends_a_fight_standing_is_not_at_0_whatever_its_maximum_was(table):
+    await table.play(f"""{HURT}
+        gm: /fight edit fighter:Mira hp:20
+        gm: /hit target:Mira damage:12
+        gm: /fight end
+        ann: /character show
+        says 1/9 hp
+    """)
+
+
+async def test_undoing_an_end_says_so_if_it_overrides_later_healing(table):
+    await table.play(f"""{HURT}
+        gm: /fight end
+        gm: /undo
+        never That is lost
+        gm: /redo
+        ann: /heal target:Mira amount:1d4 rolls:3 2
+        says Spare faces, not used: 2
+        gm: /undo
+        says That is lost
+    """)
+
+
+async def test_a_name_close_to_a_bestiary_entry_is_pointed_out(table):
+    await table.play("""
+        gm: /bestiary save name:Troll hp:30
+        gm: /fight start system:hp
+        gm: /fight add name:Trolls
+        says your bestiary has Troll
+        gm: /fight add name:Ogre
+        never bestiary
+    """)

@@ -67,13 +67,15 @@ def test_a_file_as_people_save_it_gives_the_same_sheets(saved):
         ("name,hp\nOrc, the big,3", "no heading"),
         ("name,hp,HP\nOrc,3,4", "twice"),
         ("monster,hp\nOrc,3", "headed “name”"),
+        ('name,notes\nOgre,"big\nRat,small', "Row 2 opens a"),
+        ("name,weapon,weapon 2\nBear,claw,Claw", "Row 2, column weapon 2"),
         ("name,hp\n", "no sheets"),
         ('{"format": 2, "sheets": []}', "JSON"),
         (workbook(["name", "hp"], ["Orc", "=1+2"]), "Row 2, column hp"),
         (b"PK\x03\x04 cut short", "cannot be read"),
         (b"x" * (1024 * 1024 + 1), "1 MB"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_what_is_wrong_is_named(saved, named):
     with pytest.raises(Refusal, match=named):
@@ -104,3 +106,13 @@ def test_an_export_imports_unchanged_and_holds_no_formula(kind):
     if kind == "csv":
         cells = [cell for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))) for cell in row]
         assert {cell for cell in cells if cell.startswith(tuple("=+-@"))} == {"-1", "-2"}
+
+
+def test_every_worksheet_of_sheets_is_read():
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for rows in (["name,hp", "Orc,3"], ["name,spell", "Merlin,Sleep"], ["name,ac", "Imp,9"]):
+        worksheet = book.create_sheet()
+        for row in rows:
+            worksheet.append(row.split(","))
+    book.save(out)
+    assert [it.name for it in read(out.getvalue()).characters] == ["Orc", "Imp"]

@@ -13,6 +13,8 @@ _REMARKS: dict[e.Remark, str] = {
     "amount-unused": "Nobody has hit points here, so {} needed no amount.",
     "sunder-not-on-offer": "{} cannot break that: it is not there, or not within reach.",
     "nothing-to-repair": "{} has nothing there that needs repair.",
+    "overtaken": "⚠️ {} was healed, repaired or hurt after leaving this fight. That is lost: they "
+    "are back as this fight left them.",
     "new-area": "**{}** is a new area.",
     "slips-past": "**Step on Shields and Spears:** no armed foe can stop {}.",
 }
