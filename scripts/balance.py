@@ -7,7 +7,7 @@ from bot.dice import SeededDice
 from bot.odds.bout import Bouts
 from bot.odds.simulation import simulate
 from bot.rules import engine
-from bot.rules.actions import Enlist, Hit
+from bot.rules.actions import Action, Enlist, Hit, SetPolicy
 from bot.rules.fight import Fight
 from bot.rules.house_rules import HouseRules
 from bot.rules.options import Options, new_character
@@ -29,10 +29,10 @@ def npc(
     return Enlist(new_character(name, options, pc=False), count, master=master)
 
 
-def fight(system: str, *fighters: Enlist, **rules: str) -> Fight:
+def fight(system: str, *actions: Action, **rules: str) -> Fight:
     state = Fight(system, rules=HouseRules(**rules))
-    for fighter in fighters:
-        state, _ = engine.act(state, fighter, SeededDice(0))
+    for action in actions:
+        state, _ = engine.act(state, action, SeededDice(0))
     return state
 
 
@@ -77,6 +77,22 @@ def arts() -> Table:
         [name, *(f"{wins[n]:.1%}" for wins in columns.values())] for n, name in enumerate(names)
     ]
     return [["techniques up to", *(f"`{system}`, 1 v {foes}" for system, foes in columns)], *rows]
+
+
+def techniques() -> Table:
+    rows = [["one against three", "`stagger`: declined", "used", "`hp`: declined", "used"]]
+    for name, rank, declined in (
+        ("Sword Snatching Grip, `arts:3`", 3, {"disarm": "no"}),
+        ("Wild Boar's Gore, `arts:4`", 4, {"gore": "no"}),
+        ("Iron Rain, `arts:5`", 5, {"sunder": "damage"}),
+    ):
+        wins = [
+            outcome(fight(system, pc(arts=rank), npc(count=3), SetPolicy(["Hero"], answers)))[0]
+            for system in ("stagger", "hp")
+            for answers in (declined, {})
+        ]
+        rows.append([name, *(f"{it:.1%}" for it in wins)])
+    return rows
 
 
 def breath() -> Table:
@@ -174,7 +190,7 @@ def armor() -> Table:
 
 def main() -> None:
     page = (DOCS / "balance.md").read_text(encoding="utf-8")
-    for study in (hit_dice, arts, breath, variants, acolytes, armor):
+    for study in (hit_dice, arts, techniques, breath, variants, acolytes, armor):
         head, *rows = (f"| {' | '.join(row)} |\n" for row in study())
         table = head + "|---" * (head.count("|") - 1) + "|\n" + "".join(rows)
         page = re.sub(rf"(<!-- {study.__name__} -->\n)(\|.*\n)*", rf"\g<1>{table}", page)

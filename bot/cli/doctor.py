@@ -53,7 +53,6 @@ async def _token(settings: Settings, offline: bool) -> str:
     token = settings.require_token()
     if offline:
         return "it is set; Discord was not asked"
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     async with discord.Client(intents=discord.Intents.none()) as client:
         await log_in(client, token)
         return f"it is {client.user}'s. Invite it with {invite_link(client.application_id or 0)}"

@@ -4,8 +4,6 @@ import asyncio
 import logging
 from argparse import ArgumentParser, Namespace
 
-import discord
-
 from bot.dice import SystemDice
 from bot.hosting.client import Swordbreaker
 from bot.hosting.process import serve
@@ -24,6 +22,5 @@ def run(args: Namespace) -> int:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     # At DEBUG, discord.py logs tokens of interactions, and the database drivers what people typed.
     logging.getLogger("bot").setLevel(settings.log_level)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     asyncio.run(serve(Swordbreaker(settings, SystemDice(), force_sync=args.sync)))
     return 0

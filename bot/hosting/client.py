@@ -19,6 +19,9 @@ from bot.storage.migrate import migrate
 
 log = logging.getLogger(__name__)
 
+# The bot has no voice, so the libraries for that are not missing.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

@@ -5,7 +5,6 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any, Self
 
-import discord
 from msgspec import Struct
 from simcord import Env, InteractionResult, ResponseMessage, SetupError
 
@@ -116,7 +115,6 @@ class Table:
             return value, await member.autocomplete(self.channel, name, last, value, **filled)
 
     def _new_bot(self) -> Swordbreaker:
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         return Swordbreaker(self._settings, self.dice, force_sync=True, tracker_pause=0)
 
     async def _do(self, line: str) -> str:

@@ -1,6 +1,7 @@
 """Importing and exporting sheets."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -21,6 +22,8 @@ _Rows = Iterator[tuple[str, list[tuple[str, object]]]]
 """Each row's place, for a refusal to name, and its cells by heading."""
 
 _MOST_ROWS = 1000
+# Text copied from a chat keeps its code fence.
+_FENCE = re.compile(r"(?m)^```\w*(?=\r?$)")
 _JSON_OPENINGS = ("{", "[{", "[ {", "[\n", "[\r", "[]")
 
 
@@ -80,7 +83,7 @@ def _rows(data: bytes) -> _Rows:
         tables = _tables(spreadsheets.workbook_grids(data))
         # A worksheet with names and nothing else that we know is some other list.
         tables = [table for table in tables if table.known > 1] or tables[:1]
-    elif (text := spreadsheets.decode(data)).lstrip().startswith(_JSON_OPENINGS):
+    elif (text := _FENCE.sub("", spreadsheets.decode(data))).lstrip().startswith(_JSON_OPENINGS):
         yield from _json_rows(text)
         return
     else:
@@ -97,7 +100,7 @@ def _rows(data: bytes) -> _Rows:
 
 def _json_rows(text: str) -> _Rows:
     try:
-        export = msgspec.json.decode(text, type=_Export | list[dict[str, object]])
+        export = msgspec.json.decode(text, type=_Export | list[dict[str, object]], strict=False)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise Refusal(
             f"That JSON cannot be read: {error}. It should look like "

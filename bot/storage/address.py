@@ -24,11 +24,6 @@ class Address:
             return str(self.file)
         return self.url.set(drivername="postgresql", query={}).render_as_string()
 
-    @property
-    def passwords(self) -> list[str]:
-        given = [self.url.password, *self.url.normalized_query.get("password", ())]
-        return [password for password in given if password]
-
 
 def parse_address(text: str) -> Address:
     # No refusal here quotes the text: in a malformed URL the password could be anywhere.

@@ -11,7 +11,7 @@ from typing import Any
 from bot.odds.roll import Distribution
 
 _GROUND, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
-BLUE, GOLD, GREY = "#6cb2f5", "#f5b942", "#9a9ea6"
+BLUE, GOLD = "#6cb2f5", "#f5b942"
 _STYLE: Any = {
     "font.size": 15,
     "axes.titlesize": 16,
@@ -22,6 +22,8 @@ _STYLE: Any = {
     "axes.spines.left": False,
     "axes.edgecolor": _FAINT,
     "axes.axisbelow": True,
+    "figure.constrained_layout.h_pad": 0.12,
+    "figure.constrained_layout.w_pad": 0.12,
     "grid.color": _FAINT,
     # A name with dollar signs in it is not mathematics.
     "text.parse_math": False,
@@ -73,7 +75,7 @@ def bar_chart(panels: Sequence[tuple[str, Bars]], most: float = 1.0) -> bytes:
 
     with rc_context(_STYLE):
         heights = [len(bars) + 0.2 for _, bars in panels]
-        figure = Figure((7, 0.42 * sum(heights) + 0.6 * len(panels)), layout="constrained")
+        figure = Figure((7, 0.42 * sum(heights) + 0.75 * len(panels)), layout="constrained")
         grid = figure.add_gridspec(len(panels), 1, height_ratios=heights)
         for number, (title, bars) in enumerate(panels):
             axes = figure.add_subplot(grid[number])

@@ -10,6 +10,8 @@ from bot.ui.states import debilities, state
 from bot.ui.text import bold, counted, escape, names, paginate
 
 _PAGE = 3000
+# Discord takes 10 MiB, which is some 50,000 commands. Past that, the newest are kept.
+_LARGEST_FILE = 10_000_000
 
 
 def summary(view: View) -> Message:
@@ -83,5 +85,5 @@ def log(view: View, commands: list[Logged], page: int | None, *, for_gm: bool) -
     if page is None:
         body = "\n".join(f"{line}  " if line else "" for line in lines)
         heading = f"# {escape(view.fight.title or 'A fight')}\n\n"
-        message.files = [File("fight-log.md", (heading + body).encode())]
+        message.files = [File("fight-log.md", (heading + body).encode()[-_LARGEST_FILE:])]
     return message

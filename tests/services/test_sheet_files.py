@@ -32,6 +32,7 @@ def workbook(*rows):
     "saved",
     [
         CLEAN.replace(",", ";"),
+        f"```csv\n{CLEAN}```\n",
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.encode("utf-16-be"),
         CLEAN.encode("utf-8-sig"),
@@ -49,7 +50,7 @@ def workbook(*rows):
             ["Orc", "9", -1],
         ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_as_people_save_it_gives_the_same_sheets(saved):
     assert read(saved) == read(CLEAN)
