@@ -80,18 +80,21 @@ def arts() -> Table:
 
 
 def techniques() -> Table:
-    rows = [["one against three", "`stagger`: declined", "used", "`hp`: declined", "used"]]
-    for name, rank, declined in (
-        ("Sword Snatching Grip, `arts:3`", 3, {"disarm": "no"}),
-        ("Wild Boar's Gore, `arts:4`", 4, {"gore": "no"}),
-        ("Iron Rain, `arts:5`", 5, {"sunder": "damage"}),
-    ):
+    rows = [["one against three", "`stagger`: never", "always", "`hp`: never", "always"]]
+    cases: list[tuple[str, Options, Options, str]] = [
+        ("Grip, `arts:3`, against swords", {"arts": 3}, {}, "disarm"),
+        ("Grip, `arts:3`, against greatswords", {"arts": 3}, {"weapon": "greatsword"}, "disarm"),
+        ("Gore, `arts:4`, AC 12 like theirs", {"arts": 4}, {}, "gore"),
+        ("Gore, `arts:4`, AC 16", {"arts": 4, "ac": 16}, {}, "gore"),
+        ("Iron Rain, `arts:5`, against swords", {"arts": 5}, {}, "sunder"),
+    ]
+    for name, hero, foes, kind in cases:
         wins = [
-            outcome(fight(system, pc(arts=rank), npc(count=3), SetPolicy(["Hero"], answers)))[0]
+            outcome(fight(system, pc(**hero), npc(count=3, **foes), SetPolicy(["Hero"], {kind: it})))
             for system in ("stagger", "hp")
-            for answers in (declined, {})
+            for it in (("damage", "weapon") if kind == "sunder" else ("no", "yes"))
         ]
-        rows.append([name, *(f"{it:.1%}" for it in wins)])
+        rows.append([name, *(f"{it:.1%}" for it, _ in wins)])
     return rows
 
 

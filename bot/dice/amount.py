@@ -25,6 +25,8 @@ class Amount(Struct):
     """The sides, if the amount is one plain die; else 0."""
 
     def with_stats(self, stats: Mapping[str, int]) -> "Amount":
+        if not self.uses_stats:
+            return self
         (only,) = self.command.rolls
         filled = Roll(0, [str(stats[p.name]) if isinstance(p, Stat) else p for p in only.pieces])
         return _amount(parse(filled.spell()))

@@ -45,11 +45,12 @@ class ArmorDice(System):
         weapon = attacker.sheet.in_hand
         stat = "dex" if weapon.reach == "ranged" else "str"
         strength = attacker.stat(stat)
-        modifiers = [(stat, strength), ("proficient", +weapon.proficient), ("bonus", stroke.bonus)]
         roll = ref.roll(6, 2)
         total = roll.total + strength + weapon.proficient + stroke.bonus
         result = band(total)
-        ref.tell(Swung(attacker.name, target.name, weapon.name, roll, modifiers, total, result))
+        if ref.heard:
+            added = [(stat, strength), ("proficient", +weapon.proficient), ("bonus", stroke.bonus)]
+            ref.tell(Swung(attacker.name, target.name, weapon.name, roll, added, total, result))
         if result == "miss":
             if _can_strike_back(ref, attacker, target):
                 _strike_back(ref, attacker, target)
@@ -82,7 +83,7 @@ class ArmorDice(System):
             ref.raise_up(target)
 
     def endurance(self, fighter: Fighter) -> int:
-        return fighter.wounds * 100 + fighter.unbroken_dice
+        return (fighter.sheet.wounds - fighter.harm.wounds) * 100 + fighter.unbroken_dice
 
     def facts(self, fight: Fight, fighter: Fighter) -> dict[str, object]:
         return {
@@ -143,7 +144,7 @@ def _pay_the_cost(ref: Referee, attacker: Fighter, target: Fighter) -> None:
 def _can_strike_back(ref: Referee, attacker: Fighter, target: Fighter) -> bool:
     """If not, the GM is told to narrate."""
     weapon = target.sheet.in_hand
-    shot_from_afar = attacker.sheet.in_hand.reach == "ranged" and attacker.area != target.area
+    shot_from_afar = attacker.area != target.area and attacker.sheet.in_hand.reach == "ranged"
     if weapon.size == "raw":
         ref.tell(LeftToGm(target.name, weapon.name, "raw"))
     elif shot_from_afar and weapon.reach != "ranged":

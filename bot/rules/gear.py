@@ -14,12 +14,16 @@ def usable(fighter: Fighter) -> list[str]:
     return [name for name in fighter.sheet.arsenal if name not in lost]
 
 
-def take_next_weapon(fighter: Fighter) -> str:
-    """For a fighter whose weapon in hand was dropped or broken."""
+def next_weapon(fighter: Fighter) -> str:
+    """What a fighter would take up on losing the weapon in hand."""
     names, at_hand = list(fighter.sheet.arsenal), usable(fighter)
     place = names.index(fighter.sheet.weapon)
-    others = (n for n in names[place:] + names[:place] if n in at_hand and n != FISTS.name)
-    fighter.sheet.weapon = next(others, FISTS.name)
+    others = (n for n in names[place + 1 :] + names[:place] if n in at_hand and n != FISTS.name)
+    return next(others, FISTS.name)
+
+
+def take_next_weapon(fighter: Fighter) -> str:
+    fighter.sheet.weapon = next_weapon(fighter)
     return fighter.sheet.weapon
 
 

@@ -110,7 +110,8 @@ class Referee(ABC):
         answer = self.put(fighter, question)
         if answer.always:
             fighter.standing_answers[kind] = questions.as_standing(question, answer.choice)
-        self.tell(Answered(fighter.name, kind, answer.choice, answer.always, answer.note))
+        if self.heard:
+            self.tell(Answered(fighter.name, kind, answer.choice, answer.always, answer.note))
         return answer.choice
 
     def fell(self, fighter: Fighter, by: Fighter | None, *, helpless: bool = False) -> None:

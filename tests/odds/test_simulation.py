@@ -3,6 +3,7 @@ import json
 import pytest
 
 from bot.cli import main
+from bot.odds.answers import sensible
 from bot.odds.simulation import simulate
 from bot.refusal import Refusal
 from bot.services import export
@@ -73,3 +74,9 @@ def test_a_damaged_export_is_refused(damage):
     document["state"]["fighters"]["1"] |= damage
     with pytest.raises(Refusal):
         export.read(json.dumps(document).encode())
+
+
+@pytest.mark.parametrize(("weapon", "answer"), [("greatsword", "yes"), ("dagger", "no")])
+def test_a_foe_is_disarmed_only_if_fists_would_hurt_less(weapon, answer):
+    arena = Arena("hp").pc("King", arts=3).npc("Orc", weapon=weapon).hit("King", 1, by="Orc")
+    assert sensible(arena.fight, arena["King"], arena.fight.question) == answer
