@@ -90,7 +90,9 @@ def techniques() -> Table:
     ]
     for name, hero, foes, kind in cases:
         wins = [
-            outcome(fight(system, pc(**hero), npc(count=3, **foes), SetPolicy(["Hero"], {kind: it})))
+            outcome(
+                fight(system, pc(**hero), npc(count=3, **foes), SetPolicy(["Hero"], {kind: it}))
+            )
             for system in ("stagger", "hp")
             for it in (("damage", "weapon") if kind == "sunder" else ("no", "yes"))
         ]
