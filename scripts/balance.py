@@ -1,6 +1,7 @@
-"""Remake the charts and tables of docs/balance.md, by running the rules engine."""
+"""Remake the charts and tables of docs/balance.md: all of them, or the studies that are named."""
 
 import re
+import sys
 from pathlib import Path
 
 from bot.dice import SeededDice
@@ -193,9 +194,11 @@ def armor() -> Table:
     return [head, *([name, *(f"{it:.1f}" for it in row)] for name, row in rows.items())]
 
 
-def main() -> None:
+def main(*named: str) -> None:
     page = (DOCS / "balance.md").read_text(encoding="utf-8")
     for study in (hit_dice, arts, techniques, breath, variants, acolytes, armor):
+        if named and study.__name__ not in named:
+            continue
         head, *rows = (f"| {' | '.join(row)} |\n" for row in study())
         table = head + "|---" * (head.count("|") - 1) + "|\n" + "".join(rows)
         page = re.sub(rf"(<!-- {study.__name__} -->\n)(\|.*\n)*", rf"\g<1>{table}", page)
@@ -203,4 +206,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

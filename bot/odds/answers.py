@@ -36,8 +36,11 @@ def sensible(fight: Fight, fighter: Fighter, question: Question) -> str:
     if question.kind == "sunder":
         sides = [fight.fighters[other].side for other in fighter.engaged]
         if len(sides) > 1 and fighter.side not in sides:
-            weapon = _better_off_without(fight.named(question.other), fighter)
-            return "weapon" if weapon and "weapon" in question.choices else question.choices[-1]
+            foe = fight.named(question.other)
+            if "weapon" in question.choices and _better_off_without(foe, fighter):
+                return "weapon"
+            if "shield" in question.choices:
+                return "shield"
     return usual(fight, question)
 
 

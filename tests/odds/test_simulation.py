@@ -80,3 +80,13 @@ def test_a_damaged_export_is_refused(damage):
 def test_a_foe_is_disarmed_only_if_fists_would_hurt_less(weapon, answer):
     arena = Arena("hp").pc("King", arts=3).npc("Orc", weapon=weapon).hit("King", 1, by="Orc")
     assert sensible(arena.fight, arena["King"], arena.fight.question) == answer
+
+
+@pytest.mark.parametrize(
+    ("foes", "answer"),
+    [({}, "damage"), ({"shield": True}, "shield"), ({"damage": "3d6"}, "weapon")],
+)
+def test_iron_rain_spares_a_weapon_that_shield_arm_stops(foes, answer):
+    arena = Arena("hp").pc("King", arts=5).npc("Orc", 2, **foes).engage("King", "Orc 2")
+    arena.attack("King", "Orc 1", 15)
+    assert sensible(arena.fight, arena["King"], arena.fight.question) == answer
