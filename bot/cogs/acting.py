@@ -8,8 +8,7 @@ from bot.cogs.visit import Visit
 from bot.rules.actions import Kind
 from bot.rules.questions import STANDING_ANSWERS
 from bot.services import intents, play
-from bot.services.seat import Seat
-from bot.services.sitting import look
+from bot.services.sitting import seat_of
 from bot.ui import settings, suggestions
 from bot.ui.glossary import QUESTIONS
 
@@ -89,7 +88,7 @@ class Acting(Feature):
         if answers:
             await self.desk.act(visit, lambda seat: intents.policy(seat, fighter, answers))
         else:
-            seat = Seat((await look(self.database, visit.caller)).fight, visit.caller)
+            seat = await seat_of(self.database, visit.caller)
             first, *_ = seat.own_group(fighter, "fighter")
             await visit.send(settings.standing_answers(seat.fight.named(first)))
 

@@ -9,7 +9,7 @@ from bot.rules.actions import Attack, Breath
 from bot.rules.fight import Fighter
 from bot.services import enlisting, history, intents, play, shelves
 from bot.services.seat import Seat
-from bot.services.sitting import look
+from bot.services.sitting import seat_of
 from bot.ui import pickers
 from bot.ui.prompts import prompt
 
@@ -112,7 +112,7 @@ class Buttons(Feature):
         await self.desk.announce(visit, report)
 
     async def _seat(self, visit: Visit, fight: str) -> Seat:
-        return Seat((await look(self.database, visit.at_fight(fight))).fight, visit.caller)
+        return await seat_of(self.database, visit.at_fight(fight))
 
 
 def _require_newcomer(seat: Seat) -> None:

@@ -24,7 +24,7 @@ from bot.ui.refusals import APOLOGY, refusal
 
 log = logging.getLogger(__name__)
 
-Click = Callable[..., Awaitable[None]]
+Handler = Callable[..., Awaitable[None]]
 
 _REMEMBERED = 5000
 _OUTDATED = "The bot has changed since Discord showed you that. Reload Discord and try again."
@@ -36,7 +36,7 @@ class Desk(commands.Cog):
         self.dice = dice
         self.workers = Workers()
         self.trackers = Trackers(database, tracker_pause)
-        self.clicks: dict[str, tuple[Click, bool]] = {}
+        self.clicks: dict[str, tuple[Handler, bool]] = {}
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._serving: set[asyncio.Task[object]] = set()
         self._closing = False

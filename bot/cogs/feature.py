@@ -3,7 +3,7 @@
 import functools
 import inspect
 import keyword
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypeVar
 
 import discord
@@ -11,9 +11,8 @@ from discord import app_commands
 from discord.ext import commands
 from msgspec import Struct
 
-from bot.cogs.desk import Desk
+from bot.cogs.desk import Desk, Handler
 
-Handler = Callable[..., Awaitable[None]]
 H = TypeVar("H", bound=Handler)
 
 

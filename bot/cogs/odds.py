@@ -15,7 +15,7 @@ from bot.odds.simulation import require_playable
 from bot.refusal import Refusal
 from bot.services import intents, rolling
 from bot.services.seat import Seat
-from bot.services.sitting import look
+from bot.services.sitting import seat_of
 from bot.ui import odds
 from bot.ui.message import Message
 
@@ -62,7 +62,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         await self._work_out(visit, partial(odds.fight_odds, fight, tactics == "careful"))
 
     async def _seat(self, visit: Visit) -> Seat:
-        seat = Seat((await look(self.database, visit.caller)).fight, visit.caller)
+        seat = await seat_of(self.database, visit.caller)
         if seat.kept_in_the_dark:
             raise Refusal("Odds would give away this fight's secrets, so only a GM can see them.")
         return seat

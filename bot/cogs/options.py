@@ -15,7 +15,7 @@ from bot.rules.options import SHEET_OPTIONS
 from bot.services import rolling, shelves
 from bot.services.caller import Caller
 from bot.services.seat import Seat
-from bot.services.sitting import look
+from bot.services.sitting import seat_of
 from bot.storage.database import Database, StorageFailure
 from bot.ui import manual, suggestions
 from bot.ui.suggestions import Filled, Offer
@@ -44,7 +44,7 @@ def suggest(*sources: Source) -> Suggest:
 
 def in_fight(offer: Callable[[Seat, Filled], list[Offer]]) -> Source:
     async def source(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
-        return offer(Seat((await look(database, caller)).fight, caller), filled)
+        return offer(await seat_of(database, caller), filled)
 
     return source
 

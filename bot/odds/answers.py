@@ -34,7 +34,7 @@ def sensible(fight: Fight, fighter: Fighter, question: Question) -> str:
     if question.kind == "disarm":
         return "yes" if _better_off_without(fight.named(question.other), fighter) else "no"
     if question.kind == "sunder":
-        sides = [fight.fighters[other].side for other in fighter.engaged]
+        sides = [other.side for other in fight.engaged_with(fighter)]
         if len(sides) > 1 and fighter.side not in sides:
             foe = fight.named(question.other)
             if "weapon" in question.choices and _better_off_without(foe, fighter):

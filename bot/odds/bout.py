@@ -130,10 +130,7 @@ class Bouts(Referee):
         return target if fighter.status == "up" == target.status else None
 
     def _catch_breath(self, fighter: Fighter) -> None:
-        able = fighter.status == "up" or (
-            fighter.status == "helpless" and self.fight.rules.recovery == "roll"
-        )
-        if able and not fighter.acted and not fighter.breathed:
+        if stagger.fit_to_breathe(self.fight, fighter) and not (fighter.acted or fighter.breathed):
             stagger.catch_breath(self, Breath(fighter.name))
             self._take_stock()
 

@@ -11,3 +11,8 @@ def margin(hits: int, tries: int) -> float:
     centre = (share + spread / 2) / (1 + spread)
     reach = _Z * sqrt(share * (1 - share) / tries + spread / (4 * tries)) / (1 + spread)
     return abs(centre - share) + reach
+
+
+def widest_margin(tries: int) -> float:
+    """For a chance near one half, where an estimate is least sure."""
+    return margin(tries // 2, tries)

@@ -17,16 +17,15 @@ def solve(dice: Dice) -> tuple[Weights, int]:
     faces = _after_rerolls(dice)
     if dice.plain:
         return repeat(faces, dice.count), 0
-    if dice.selections and not dice.explode:
-        clamped = dice.floor is not None or dice.ceiling is not None
-        return _select(dice, [(faces.map(dice.clamp) if clamped else faces, dice.count)]), 0
     bursts = {face: w for face, w in faces.of.items() if dice.explode and dice.explodes(face)}
+    if not bursts:
+        if dice.floor is not None or dice.ceiling is not None:
+            faces = faces.map(dice.clamp)
+        if dice.selections:
+            return _select(dice, [(faces, dice.count)]), 0
+        return repeat(_reduced(faces.map(dice.worth)), dice.count), 0
     stops = {face: w for face, w in faces.of.items() if face not in bursts}
     burst, stop = (Weights(part, faces.total).map(dice.clamp) for part in (bursts, stops))
-    if not bursts:
-        if dice.selections:
-            return _select(dice, [(stop, dice.count)]), 0
-        return repeat(_reduced(stop.map(dice.worth)), dice.count), 0
     if dice.selections:
         return _select_exploding(dice, stop, burst)
     return _sum_exploding(dice.count, stop.map(dice.worth), burst.map(dice.worth))

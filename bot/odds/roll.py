@@ -11,7 +11,7 @@ from bot.dice import Command, SeededDice, roll
 from bot.dice.roller import OPERATORS, stat_value
 from bot.dice.tree import Chain, Dice, Node, Roll
 from bot.odds import pools
-from bot.odds.margin import margin
+from bot.odds.margin import widest_margin
 from bot.odds.weights import TooLarge, Weights, add, certain, combine
 from bot.refusal import Refusal
 
@@ -47,7 +47,7 @@ class Distribution(Struct):
 
     @property
     def margin(self) -> float:
-        return margin(self.samples // 2, self.samples) if self.samples else 0.0
+        return widest_margin(self.samples) if self.samples else 0.0
 
     def at_least(self, target: int) -> Fraction:
         reaching = (weight for value, weight in self.weights.of.items() if value >= target)

@@ -54,7 +54,7 @@ def wild_boars_gore(
         return None
     foes = {
         foe.name: foe
-        for foe in ref.engaged_with(defender)
+        for foe in ref.fight.engaged_with(defender)
         if foe.side != defender.side and foe is not attacker
     }
     target = foes.get(ref.ask("gore", defender, [*foes, "no"], attacker.name))

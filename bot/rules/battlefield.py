@@ -87,8 +87,7 @@ def engage(ref: Referee, action: Engage) -> None:
     target.require_up("be engaged")
     if fighter is target:
         raise Refusal(f"{fighter.name} cannot engage themselves. Choose another target.")
-    if fighter.area != target.area:
-        raise Refusal(f"{target.name} is in {target.area}. {fighter.name} must /move there first.")
+    fighter.require_beside(target)
     ref.engage(fighter, target)
     ref.tell(Engaged(fighter.name, target.name))
 

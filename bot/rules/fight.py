@@ -67,6 +67,10 @@ class Fighter(Character, kw_only=True):
             way = "/aid or /heal" if self.status == "helpless" else "/heal"
             raise Refusal(f"{self.name} is {self.status} and cannot {doing}. {way} gets them up.")
 
+    def require_beside(self, other: "Fighter") -> None:
+        if self.area != other.area:
+            raise Refusal(f"{other.name} is in {other.area}. {self.name} must /move there first.")
+
 
 class Question(Struct, omit_defaults=True):
     kind: str
@@ -124,6 +128,11 @@ class Fight(Struct, omit_defaults=True):
         return {fighter.side for fighter in self.fighters.values() if fighter.status == "up"}
 
     @property
+    def sides_up_in_order(self) -> list[str]:
+        up = self.sides_up
+        return [side for side in self.sides if side in up]
+
+    @property
     def known_areas(self) -> list[str]:
         occupied = (fighter.area for fighter in self.fighters.values())
         return list(dict.fromkeys([*occupied, *self.areas, FIRST_AREA]))
@@ -157,6 +166,9 @@ class Fight(Struct, omit_defaults=True):
             if fighter.name == name:
                 return fighter
         raise Refusal(f"{name} is no longer in the fight. /fight show lists who is.")
+
+    def engaged_with(self, fighter: Fighter) -> list[Fighter]:
+        return [self.fighters[other] for other in sorted(fighter.engaged)]
 
     def minions(self, master: Fighter) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.master == master.id]

@@ -42,8 +42,7 @@ def _beside_the_helpless(
             how = "Choose someone whom the tracker shows as helpless."
         raise Refusal(f"{target.name} is {target.status}, not helpless. {how}")
     fighter.require_up(doing)
-    if fighter.area != target.area:
-        raise Refusal(f"{target.name} is in {target.area}. {fighter.name} must /move there first.")
+    fighter.require_beside(target)
     return fighter, target
 
 

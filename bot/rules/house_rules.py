@@ -3,6 +3,7 @@
 from typing import Literal, get_args, get_type_hints
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 
 class HouseRules(Struct, frozen=True, omit_defaults=True):
@@ -15,6 +16,11 @@ class HouseRules(Struct, frozen=True, omit_defaults=True):
     initiative: Literal["side", "fighter", "fixed"] = "side"
     parting: Literal["on", "off"] = "on"
     secrets: Literal["off", "on"] = "off"
+
+    @property
+    def changed(self) -> dict[str, str]:
+        """Those that are not at their default."""
+        return {rule: value for rule, value in asdict(self).items() if value != VALUES[rule][0]}
 
 
 VALUES: dict[str, tuple[str, ...]] = {

@@ -52,7 +52,7 @@ class OldSchool(System):
         self.land(ref, by, target, damage, kind)
 
     def _rain_shards(self, ref: Referee, attacker: Fighter) -> None:
-        for fighter in ref.engaged_with(attacker):
+        for fighter in ref.fight.engaged_with(attacker):
             if fighter.status == "up" and not arts.saves_against_shards(ref, fighter):
                 self.land(ref, attacker, fighter, _SHARDS, "other")
 

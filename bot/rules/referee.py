@@ -134,9 +134,6 @@ class Referee(ABC):
             one.engaged.append(other.id)
             other.engaged.append(one.id)
 
-    def engaged_with(self, fighter: Fighter) -> list[Fighter]:
-        return [self.fight.fighters[other] for other in sorted(fighter.engaged)]
-
     def disengage(self, fighter: Fighter) -> None:
         for other in fighter.engaged:
             self.fight.fighters[other].engaged.remove(fighter.id)

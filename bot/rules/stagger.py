@@ -65,13 +65,19 @@ def _contest(ref: Referee, by: Fighter | None, defender: Fighter, damage: int) -
         ref.fell(defender, by, helpless=rules.helpless == "on")
 
 
+def fit_to_breathe(fight: Fight, fighter: Fighter) -> bool:
+    return fighter.status == "up" or (
+        fighter.status == "helpless" and fight.rules.recovery == "roll"
+    )
+
+
 def catch_breath(ref: Referee, action: Breath) -> None:
     fight = ref.fight
     if not isinstance(ref.system, Stagger):
         raise Refusal("Catching breath is only for stagger fights. Use /heal here.")
     fighter = fight.named(action.by)
     rolling = fight.rules.recovery == "roll"
-    if not (rolling and fighter.status == "helpless"):
+    if not fit_to_breathe(fight, fighter):
         fighter.require_up("catch breath")
     if not fighter.staggered:
         raise Refusal(f"{fighter.name} is solid, with no breath to catch. Attack instead.")

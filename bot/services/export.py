@@ -32,7 +32,7 @@ def document(view: View, caller: Caller) -> dict[str, Any]:
         "turn": fight.turn_name(fight.turn),
         "question": question
         and {"kind": question.kind, "fighter": question.fighter, "choices": question.choices},
-        "waiting": len(view.waiting),
+        "waiting": view.waiting,
         "fighters": [
             _fighter(fight, fighter, dark and not fight.players(fighter))
             for fighter in fight.fighters.values()
@@ -49,7 +49,7 @@ def _fighter(fight: Fight, fighter: Fighter, veiled: bool) -> dict[str, object]:
         "status": fighter.status,
         "acted": fighter.acted,
         "holding": fighter.holding,
-        "engaged": [fight.fighters[other].name for other in sorted(fighter.engaged)],
+        "engaged": [other.name for other in fight.engaged_with(fighter)],
         "conditions": list(fighter.conditions),
         "master": fighter.master and fight.fighters[fighter.master].name,
         "weapon": fighter.sheet.weapon,

@@ -28,7 +28,7 @@ class View(Struct):
     id: int
     version: int
     fight: Fight
-    waiting: list[str]
+    waiting: int
     can_undo: bool
     tracker_id: int | None
     tracker_version: int
@@ -64,12 +64,11 @@ class Sitting:
     @property
     def view(self) -> View:
         row, record = self.row, self.record
-        waiting = [order.label for order in record.waiting]
         return View(
             row.id,
             row.version,
             record.fight,
-            waiting,
+            len(record.waiting),
             bool(record.undo),
             row.tracker_id,
             row.tracker_version,
@@ -136,9 +135,14 @@ async def sit(
         yield await take_seat(connection, caller, even_ended=even_ended)
 
 
-async def look(database: Database, caller: Caller, *, even_ended: bool = False) -> View:
+async def look(database: Database, caller: Caller) -> View:
     async with database.read() as connection:
-        return (await take_seat(connection, caller, even_ended=even_ended)).view
+        return (await take_seat(connection, caller)).view
+
+
+async def seat_of(database: Database, caller: Caller) -> Seat:
+    """For looking only. A change goes through `sit`."""
+    return Seat((await look(database, caller)).fight, caller)
 
 
 async def remember_tracker(database: Database, channel_id: int, view: View, message: int) -> None:

@@ -5,7 +5,7 @@ from bot.rules.sheet import Character
 from bot.services.sheet_files import Imported
 from bot.services.shelves import Card
 from bot.ui.message import Button, Message, Panel, address, page_buttons
-from bot.ui.states import BROKEN, WHOLE, armor_dice
+from bot.ui.states import LEGENDS, armor_dice
 from bot.ui.summary import lasting_harm
 from bot.ui.text import bold, counted, escape, names, paginate, signed
 
@@ -33,7 +33,7 @@ def card(it: Card, news: str = "", *, private: bool = True) -> Message:
         fields.append(("Sword-Breaker King Arts", ", ".join(TECHNIQUES[: sheet.arts])))
     if harm := lasting_harm(character):
         fields.append(("Until /heal or /repair", harm))
-    legend = f"armor dice: {WHOLE} whole, {BROKEN} broken" if dice else ""
+    legend = LEGENDS["armor"] if dice else ""
     panel = Panel(escape(character.name), "\n".join(lines).strip(), legend, fields)
     return Message(news, panel, private=private)
 

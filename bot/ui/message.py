@@ -6,6 +6,8 @@ from msgspec import Struct
 
 PREFIX = "sb"
 
+_ROW = 5
+
 
 def address(verb: str, *arguments: object) -> str:
     """A control's `custom_id`. It says all that a click needs, so it outlives any restart."""
@@ -63,8 +65,8 @@ class Message(Struct):
     pings: list[int] = []
 
 
-def rows_of(buttons: list[Button], width: int = 5) -> list[list[Button] | Select]:
-    return [buttons[start : start + width] for start in range(0, len(buttons), width)]
+def rows_of(buttons: list[Button]) -> list[list[Button] | Select]:
+    return [buttons[start : start + _ROW] for start in range(0, len(buttons), _ROW)]
 
 
 def page_buttons(page: int, pages: int, verb: str, *arguments: object) -> list[Button]:

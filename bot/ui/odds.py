@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bot.dice import parse
 from bot.odds import attack, simulation
-from bot.odds.margin import margin
+from bot.odds.margin import widest_margin
 from bot.odds.roll import Distribution, distributions
 from bot.odds.simulation import Forecast
 from bot.rules.actions import Attack
@@ -105,7 +105,7 @@ def attack_odds(fight: Fight, action: Attack) -> Message:
         lines.append(f"Hit points lost, on average: {', '.join(lost)}.")
     method = "Exact, over every way that the dice can fall."
     if odds.samples:
-        points = margin(odds.samples // 2, odds.samples) * 100
+        points = widest_margin(odds.samples) * 100
         method = f"An estimate from {odds.samples:,} attacks, within {points:.1f} points at 95%."
     lines.append(f"-# {method} Several of these can happen together.")
     if odds.assumed:
@@ -117,7 +117,7 @@ def attack_odds(fight: Fight, action: Attack) -> Message:
 
 
 def verdict(fight: Fight, forecast: Forecast) -> list[tuple[str, float]]:
-    sides = [side for side in fight.sides if side in fight.sides_up]
+    sides = fight.sides_up_in_order
     counts = [(side, forecast.wins[side]) for side in sides]
     counts += [
         it for it in (("nobody", forecast.draws), ("stalemate", forecast.stalemates)) if it[1]

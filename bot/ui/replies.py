@@ -2,7 +2,6 @@
 
 from bot.rules import events as e
 from bot.rules.fight import Fight, Fighter
-from bot.rules.house_rules import VALUES
 from bot.rules.systems import SYSTEMS
 from bot.services.documents import Entry
 from bot.services.sitting import Report, View
@@ -91,7 +90,7 @@ def _waiting(entry: Entry, view: View) -> str:
     question = view.fight.question
     assert question
     return (
-        f"⏳ {bold(entry.label)} is number {len(view.waiting)} in line. It runs once "
+        f"⏳ {bold(entry.label)} is number {view.waiting} in line. It runs once "
         f"{mentions(answerers(view.fight, question))} has answered for {bold(question.fighter)}. "
         "A GM can /answer for anyone."
     )
@@ -100,7 +99,7 @@ def _waiting(entry: Entry, view: View) -> str:
 def _first_steps(fight: Fight) -> str:
     steps = "Players: press **Join**, or use /join. GM: bring in foes with /fight add"
     steps += ", then press **Next** for round 1." if SYSTEMS[fight.system].has_rounds else "."
-    kept = [f"`{r}:{v}`" for r in VALUES if (v := getattr(fight.rules, r)) != VALUES[r][0]]
+    kept = [f"`{rule}:{value}`" for rule, value in fight.rules.changed.items()]
     return f"{steps}\nHouse rules from last time: {', '.join(kept)}." if kept else steps
 
 

@@ -18,7 +18,7 @@ def summary(view: View) -> Message:
     fight, voice = view.fight, Voice(view.fight)
     lines = [f"{bold(fight.title)}\n"] if fight.title else []
     lasted = f" after {counted(fight.round, 'round')}" if fight.round else ""
-    standing = [side for side in fight.sides if side in fight.sides_up]
+    standing = fight.sides_up_in_order
     if len(standing) == 1 and len(fight.sides) > 1:
         lines.append(f"🏆 Victory for {bold(standing[0])}{lasted}.\n")
     else:

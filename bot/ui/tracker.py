@@ -3,7 +3,6 @@
 from itertools import groupby
 
 from bot.rules.fight import Fight, Fighter
-from bot.rules.house_rules import VALUES
 from bot.rules.names import split_number
 from bot.rules.systems import SYSTEMS
 from bot.services.sitting import View
@@ -50,7 +49,7 @@ def _people(view: View) -> str:
     gms = f"GM {mentions(fight.gms) or 'gone'}"
     lines = [f"{bold(fight.title)} · {gms}" if fight.title else gms]
     if question := fight.question:
-        line = f" {counted(len(view.waiting), 'command')} in line." if view.waiting else ""
+        line = f" {counted(view.waiting, 'command')} in line." if view.waiting else ""
         who = mentions(answerers(fight, question))
         lines.append(f"❓ Waiting for {who} to answer for {bold(question.fighter)}.{line}")
     return "\n".join(lines)
@@ -117,7 +116,7 @@ def _situation(fight: Fight, fighter: Fighter) -> list[str]:
     if fight.areas or fighter.holding:
         notes.append(f"{'holding' if fighter.holding else 'in'} {escape(fighter.area)}")
     if fighter.engaged:
-        engaged = [fight.fighters[other].name for other in sorted(fighter.engaged)]
+        engaged = [other.name for other in fight.engaged_with(fighter)]
         notes.append(f"engaged with {names(engaged, 4)}")
     if fighter.executing:
         notes.append(f"**executing** {escape(fight.fighters[fighter.executing.target].name)}")
@@ -128,9 +127,8 @@ def _situation(fight: Fight, fighter: Fighter) -> list[str]:
 
 def _footer(fight: Fight, page: int, pages: int) -> str:
     parts = [f"{fight.system} rules"]
-    for rule in SYSTEMS[fight.system].house_rules:
-        if (value := getattr(fight.rules, rule)) != VALUES[rule][0]:
-            parts.append(f"{rule}:{value}")
+    changed, applying = fight.rules.changed, SYSTEMS[fight.system].house_rules
+    parts += [f"{rule}:{changed[rule]}" for rule in applying if rule in changed]
     if fight.system in LEGENDS:
         parts.append(LEGENDS[fight.system])
     if pages > 1:

@@ -17,7 +17,7 @@ def duel(system="stagger", **npc):
 
 
 def exported(fight):
-    return export.document(View(1, 1, fight, [], False, None, 0), Caller(1, 0, 1))
+    return export.document(View(1, 1, fight, 0, False, None, 0), Caller(1, 0, 1))
 
 
 def test_the_solved_duel():
