@@ -158,7 +158,7 @@ class Table:
         return f"Now in #{self.channel.name}."
 
     async def _press(self, label: str) -> InteractionResult:
-        """The newest button with that label; else the newest such option of a select."""
+        """The newest button, or option of a select, with that label."""
         seen = [it for it in self.server.messages(self.channel) if it.visible_to(self.member.id)]
         for message in reversed(seen):
             shown = ResponseMessage(self.server.env, message)
