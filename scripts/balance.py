@@ -11,7 +11,7 @@ from bot.rules import engine
 from bot.rules.actions import Action, Enlist, Hit, SetPolicy
 from bot.rules.fight import Fight
 from bot.rules.house_rules import HouseRules
-from bot.rules.options import Options, new_character
+from bot.rules.sheets.options import Options, new_character
 from bot.ui import charts
 
 DOCS = Path(__file__).parents[1] / "docs"

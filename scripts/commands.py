@@ -10,7 +10,7 @@ import bot.cogs
 from bot.dice import SystemDice
 from bot.hosting.client import Swordbreaker
 from bot.hosting.settings import Settings
-from bot.rules.options import SHEET_OPTIONS
+from bot.rules.sheets.options import SHEET_OPTIONS
 
 PAGE = Path(__file__).parents[1] / "docs/commands.md"
 

@@ -5,7 +5,7 @@ from bot.rules import actions, engine
 from bot.rules.events import Remarked
 from bot.rules.fight import Answer, Fight
 from bot.rules.house_rules import HouseRules
-from bot.rules.options import new_character, read_options
+from bot.rules.sheets.options import new_character, read_options
 
 
 class Arena:

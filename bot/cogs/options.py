@@ -10,8 +10,8 @@ from bot.cogs.desk import Desk
 from bot.cogs.feature import About, one_of
 from bot.cogs.visit import caller_of
 from bot.refusal import Refusal
-from bot.rules.names import same_as
-from bot.rules.options import SHEET_OPTIONS
+from bot.rules.sheets.names import same_as
+from bot.rules.sheets.options import SHEET_OPTIONS
 from bot.services import rolling, shelves
 from bot.services.caller import Caller
 from bot.services.seat import Seat

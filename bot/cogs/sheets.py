@@ -11,7 +11,7 @@ from bot.cogs.feature import About, Feature, click, slash
 from bot.cogs.options import ALL_SHEET, suggest
 from bot.cogs.visit import UNDELIVERED, Visit
 from bot.refusal import Refusal
-from bot.rules.options import WEAPON_OPTIONS
+from bot.rules.sheets.options import WEAPON_OPTIONS
 from bot.services import sheet_files, shelves, spreadsheets
 from bot.services.shelves import Shelf
 from bot.services.starter_sets import starter_sets

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from bot.dice import SeededDice, parse_amount
 from bot.rules import questions
+from bot.rules.field.gear import next_weapon
 from bot.rules.fight import Fight, Fighter, Question
-from bot.rules.gear import next_weapon
 
 _USUAL = {
     "guard": "minions",

@@ -9,10 +9,14 @@ from itertools import product
 
 from bot.dice import Amount, SeededDice
 from bot.odds import answers
-from bot.rules import attacks, battlefield, engine, helpless, stagger, turns
+from bot.rules import engine
 from bot.rules.actions import Breath
+from bot.rules.attacks import orders as attacks
 from bot.rules.events import Event, Roll
+from bot.rules.field import areas as battlefield
+from bot.rules.field import turns
 from bot.rules.fight import Answer, Fight, Fighter, Question, freeze, thaw
+from bot.rules.harm import helpless, stagger
 from bot.rules.referee import Referee
 from bot.rules.systems import SYSTEMS
 

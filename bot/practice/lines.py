@@ -8,7 +8,7 @@ from typing import Any
 from discord import AppCommandOptionType as Kind
 
 from bot.refusal import Refusal
-from bot.rules.names import find, fold, listed
+from bot.rules.sheets.names import find, fold, listed
 
 Spec = Mapping[str, Any]
 

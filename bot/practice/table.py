@@ -16,7 +16,7 @@ from bot.practice.loaded_dice import LoadedDice
 from bot.practice.posts import Post, Reader, controls
 from bot.practice.server import Server
 from bot.refusal import Refusal
-from bot.rules.names import checked, fold, listed
+from bot.rules.sheets.names import checked, fold, listed
 from bot.services import export
 from bot.storage.database import StorageFailure
 from bot.ui.refusals import MARK, refusal

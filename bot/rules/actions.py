@@ -4,8 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from bot.rules.options import Options
-from bot.rules.sheet import Character
+from bot.rules.sheets.options import Options
+from bot.rules.sheets.sheet import Character
 
 Kind = Literal["weapon", "unarmed", "arms", "other"]
 

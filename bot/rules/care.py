@@ -6,11 +6,11 @@ from bot.dice import Amount
 from bot.refusal import Refusal
 from bot.rules.actions import Heal, Repair, SetCondition
 from bot.rules.events import ConditionSet, Debility, Healed, Remarked, Repaired, Roll
-from bot.rules.names import find, listed, same_as
-from bot.rules.options import read_amount
 from bot.rules.referee import Referee
-from bot.rules.sheet import Character
-from bot.rules.weapons import FISTS
+from bot.rules.sheets.names import find, listed, same_as
+from bot.rules.sheets.options import read_amount
+from bot.rules.sheets.sheet import Character
+from bot.rules.sheets.weapons import FISTS
 
 MOST_CONDITIONS = 10
 

@@ -11,22 +11,15 @@ from msgspec.structs import replace
 
 from bot.dice import Amount, DiceSource, GivenDice
 from bot.refusal import Refusal
-from bot.rules import (
-    actions,
-    attacks,
-    battlefield,
-    care,
-    gear,
-    helpless,
-    patch,
-    roster,
-    stagger,
-    table,
-    turns,
-)
+from bot.rules import actions, care, patch
+from bot.rules import settings as table
 from bot.rules.actions import Action
+from bot.rules.attacks import orders as attacks
 from bot.rules.events import Decided, Event, Roll, SpareFaces
+from bot.rules.field import areas as battlefield
+from bot.rules.field import gear, roster, turns
 from bot.rules.fight import Answer, Fight, Fighter, Pending, Question
+from bot.rules.harm import helpless, stagger
 from bot.rules.referee import Referee
 from bot.rules.systems import SYSTEMS
 

@@ -9,7 +9,7 @@ from bot.refusal import Refusal
 from bot.rules.actions import Action
 from bot.rules.events import Roll
 from bot.rules.house_rules import HouseRules
-from bot.rules.sheet import Character, Harm
+from bot.rules.sheets.sheet import Character, Harm
 
 Status = Literal["up", "helpless", "out"]
 

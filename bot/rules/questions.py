@@ -3,7 +3,7 @@
 from bot.dice import STATS
 from bot.refusal import Refusal
 from bot.rules.fight import Fight, Fighter, Question
-from bot.rules.names import find, fold, listed, same_as
+from bot.rules.sheets.names import RESERVED_NAMES, find, fold, listed, same_as
 
 BLOWS = {
     3: ["damage+pierce+safe", "damage+advantage+safe"],
@@ -28,7 +28,6 @@ STANDING_ANSWERS: dict[str, tuple[str, ...]] = {
 }
 # These two are answered with a fighter's name, for which a word stands in.
 STAND_INS = {"guard": "one", "gore": "yes"}
-RESERVED_NAMES = ("master", "minions", "no")
 
 
 def standing_answer(fighter: Fighter, kind: str) -> str:

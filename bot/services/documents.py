@@ -9,7 +9,7 @@ from bot.rules.actions import Action
 from bot.rules.events import Event
 from bot.rules.fight import Fight
 from bot.rules.patch import Patch
-from bot.rules.sheet import Character
+from bot.rules.sheets.sheet import Character
 
 FORMAT: Literal[1] = 1
 

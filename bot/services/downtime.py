@@ -9,9 +9,9 @@ from bot.dice import DiceSource, GivenDice, parse_faces
 from bot.refusal import Refusal
 from bot.rules import care
 from bot.rules.events import Event, SpareFaces
-from bot.rules.names import UnknownName, fold, same_as, split_number
 from bot.rules.referee import roll_amount
-from bot.rules.sheet import Character
+from bot.rules.sheets.names import UnknownName, fold, same_as, split_number
+from bot.rules.sheets.sheet import Character
 from bot.services import play, shelves
 from bot.services.caller import Caller
 from bot.services.sitting import NoFight, take_seat

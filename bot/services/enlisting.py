@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from bot.dice import DiceSource
 from bot.refusal import Refusal
 from bot.rules.actions import Enlist
-from bot.rules.names import LONGEST_NAME, checked, fold, near_misses, tidy
-from bot.rules.options import new_character, read_options, revise
-from bot.rules.roster import fighters_name, require_room
+from bot.rules.field.roster import require_room
+from bot.rules.sheets.names import LONGEST_NAME, checked, fighters_name, fold, near_misses, tidy
+from bot.rules.sheets.options import new_character, read_options, revise
 from bot.services import play
 from bot.services.caller import Caller
 from bot.services.lasting_harm import require_free

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.refusal import Refusal
 from bot.rules.fight import Fight, Fighter
-from bot.rules.options import read_option
+from bot.rules.sheets.options import read_option
 from bot.rules.systems import SYSTEMS
 from bot.services import spreadsheets
 from bot.services.caller import Caller

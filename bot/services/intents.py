@@ -9,9 +9,8 @@ from bot.refusal import Refusal
 from bot.rules import actions
 from bot.rules.care import healing
 from bot.rules.fight import Fighter
-from bot.rules.names import UnknownName, checked, find, fold, same_as
-from bot.rules.options import read_amount, read_options
-from bot.rules.roster import fighters_name
+from bot.rules.sheets.names import UnknownName, checked, fighters_name, find, fold, same_as
+from bot.rules.sheets.options import read_amount, read_options
 from bot.rules.systems import SYSTEMS
 from bot.services.seat import Seat
 

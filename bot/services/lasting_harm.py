@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.refusal import Refusal
 from bot.rules.fight import Fight, Fighter
-from bot.rules.sheet import Character, Harm
+from bot.rules.sheets.sheet import Character, Harm
 from bot.services.documents import Record, SavedSheet, decode, encode
 from bot.storage import fights, sheets
 from bot.storage.database import Connection

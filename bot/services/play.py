@@ -10,8 +10,8 @@ from bot.rules import actions, engine, patch
 from bot.rules.events import Began, Dropped, Ended, Event
 from bot.rules.fight import Answer, Fight
 from bot.rules.house_rules import HouseRules
-from bot.rules.names import LONGEST_COMMENT, checked, listed
 from bot.rules.questions import read_choice
+from bot.rules.sheets.names import LONGEST_COMMENT, checked, listed
 from bot.services.caller import Caller
 from bot.services.documents import FORMAT, Entry, Order, Record, decode
 from bot.services.seat import Seat

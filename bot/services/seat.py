@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.refusal import Refusal
 from bot.rules.fight import Fight, Fighter
-from bot.rules.names import find, find_several, listed
+from bot.rules.sheets.names import find, find_several, listed
 from bot.services.caller import Caller
 
 

@@ -11,8 +11,8 @@ import msgspec
 from msgspec import Struct
 
 from bot.refusal import Refusal
-from bot.rules.names import fold, tidy
-from bot.rules.sheet import Character
+from bot.rules.sheets.names import fold, tidy
+from bot.rules.sheets.sheet import Character
 from bot.services import spreadsheets
 from bot.services.documents import FORMAT
 from bot.services.sheet_rows import COLUMNS, column_called, from_row, to_row

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 from bot.dice import STATS
 from bot.refusal import Refusal
-from bot.rules.names import fold, same_as
-from bot.rules.options import (
+from bot.rules.sheets.names import fighters_name, fold, same_as
+from bot.rules.sheets.options import (
     MOST_WEAPONS,
     SHEET_OPTIONS,
     WEAPON_OPTIONS,
@@ -19,8 +19,7 @@ from bot.rules.options import (
     read_option,
     revise,
 )
-from bot.rules.roster import fighters_name
-from bot.rules.sheet import Character, Harm
+from bot.rules.sheets.sheet import Character, Harm
 
 _HARM = {
     "lost hp": "hp",

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from bot.refusal import Refusal
-from bot.rules.names import find, fold
-from bot.rules.options import new_character, read_options, revise
-from bot.rules.roster import fighters_name
-from bot.rules.sheet import Character
-from bot.rules.weapons import FISTS
+from bot.rules.sheets.names import fighters_name, find, fold
+from bot.rules.sheets.options import new_character, read_options, revise
+from bot.rules.sheets.sheet import Character
+from bot.rules.sheets.weapons import FISTS
 from bot.services.caller import Caller
 from bot.services.documents import FORMAT, SavedSheet, decode, encode
 from bot.services.lasting_harm import as_they_stand

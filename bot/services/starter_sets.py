@@ -1,6 +1,6 @@
 """Foes to begin a bestiary with, a set for each system."""
 
-from bot.rules.sheet import Character
+from bot.rules.sheets.sheet import Character
 from bot.services import sheet_files
 
 _SETS = {

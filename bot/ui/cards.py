@@ -1,7 +1,7 @@
 """Saved characters and bestiary entries."""
 
-from bot.rules.arts import TECHNIQUES
-from bot.rules.sheet import Character
+from bot.rules.effects.arts import TECHNIQUES
+from bot.rules.sheets.sheet import Character
 from bot.services.sheet_files import Imported
 from bot.services.shelves import Card
 from bot.ui.message import Button, Message, Panel, address, page_buttons

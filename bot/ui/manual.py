@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from bot.rules.names import find, fold
+from bot.rules.sheets.names import find, fold
 from bot.rules.systems import SYSTEMS
 from bot.shipped import shipped
 from bot.ui.message import Message, Panel, Select, address

@@ -3,9 +3,9 @@
 import zlib
 
 from bot.refusal import Refusal
-from bot.rules.attacks import reaches
+from bot.rules.attacks.orders import reaches
 from bot.rules.fight import Fight, Fighter
-from bot.rules.names import LONGEST_NAME, split_number
+from bot.rules.sheets.names import LONGEST_NAME, split_number
 from bot.services.seat import Seat
 from bot.ui.message import Button, Field, Form, Message, Select, address, rows_of
 from bot.ui.narration import Voice

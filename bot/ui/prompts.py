@@ -1,7 +1,8 @@
 """An open question: who must answer, what each answer does, and its controls."""
 
 from bot.rules.fight import Fight, Question
-from bot.rules.questions import RESERVED_NAMES, as_standing
+from bot.rules.questions import as_standing
+from bot.rules.sheets.names import RESERVED_NAMES
 from bot.ui.message import Button, Message, Select, address, rows_of
 from bot.ui.narration import Voice
 from bot.ui.text import bold, escape, mentions

@@ -1,7 +1,7 @@
 """What someone is told, privately, when nothing happened."""
 
 from bot.dice import DiceError
-from bot.rules.names import listed
+from bot.rules.sheets.names import listed
 from bot.ui.message import Message
 from bot.ui.text import CONTENT, clip, escape
 

@@ -4,7 +4,7 @@ import hashlib
 import re
 
 from bot.dice import Command, Outcome, render
-from bot.rules.armor import band
+from bot.rules.attacks.two_d6 import band
 from bot.services.rolling import Roller
 from bot.ui.message import Button, Message, address
 from bot.ui.narration.armor import BANDS

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from bot.rules.fight import Fight, Fighter
-from bot.rules.hit_points import temporary_hit_points
-from bot.rules.sheet import ARMOR_DICE, Character
+from bot.rules.harm.hit_points import temporary_hit_points
+from bot.rules.sheets.sheet import ARMOR_DICE, Character
 from bot.ui.narration.voice import health
 from bot.ui.text import counted, signed
 

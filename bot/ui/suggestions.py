@@ -7,9 +7,9 @@ from contextlib import suppress
 from bot.refusal import Refusal
 from bot.rules import care
 from bot.rules.fight import Fighter
-from bot.rules.names import BESIDE, fold, split_number
-from bot.rules.sheet import Character, Harm
-from bot.rules.weapons import KNOWN_WEAPONS, Weapon
+from bot.rules.sheets.names import BESIDE, fold, split_number
+from bot.rules.sheets.sheet import Character, Harm
+from bot.rules.sheets.weapons import KNOWN_WEAPONS, Weapon
 from bot.services.seat import Seat
 from bot.ui.narration import Voice
 from bot.ui.pickers import brief, likely_targets

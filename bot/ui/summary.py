@@ -1,7 +1,7 @@
 """The closing summary, and the log."""
 
 from bot.rules.fight import Fight, Fighter
-from bot.rules.sheet import Character, Harm
+from bot.rules.sheets.sheet import Character, Harm
 from bot.services.history import Logged
 from bot.services.sitting import View
 from bot.ui.message import Button, File, Message, Panel, address, page_buttons

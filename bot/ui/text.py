@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from bot.dice import MARKDOWN, Style
-from bot.rules.names import listed
+from bot.rules.sheets.names import listed
 
 CONTENT = 2000
 DESCRIPTION = 4096

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from bot.rules.fight import Fight, Fighter
-from bot.rules.names import split_number
+from bot.rules.sheets.names import split_number
 from bot.rules.systems import SYSTEMS
 from bot.services.sitting import View
 from bot.ui.message import Button, Message, Panel, address, page_buttons

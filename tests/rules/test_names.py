@@ -1,8 +1,7 @@
 import pytest
 
 from bot.refusal import Refusal
-from bot.rules.names import find, find_several
-from bot.rules.roster import fighters_name
+from bot.rules.sheets.names import fighters_name, find, find_several
 from tests.arena import Arena
 
 NAMES = ["Dan", "Daniel", "Zoë’s Shade", "Orc 1", "Orc 2", "Orc 10", "Orchid"]

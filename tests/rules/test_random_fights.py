@@ -14,8 +14,8 @@ from bot.rules import engine, events, patch
 from bot.rules.fight import Answer, Fight
 from bot.rules.house_rules import VALUES
 from bot.rules.questions import STANDING_ANSWERS
+from bot.rules.sheets.weapons import KNOWN_WEAPONS
 from bot.rules.systems import SYSTEMS
-from bot.rules.weapons import KNOWN_WEAPONS
 from bot.ui.narration import Voice, narrate
 from bot.ui.narration.voice import SENTENCES
 from tests.arena import Arena

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from bot.refusal import Refusal
-from bot.rules.options import new_character, revise
-from bot.rules.sheet import Harm
+from bot.rules.sheets.options import new_character, revise
+from bot.rules.sheets.sheet import Harm
 from bot.services import sheet_files
 from bot.services.starter_sets import starter_sets
 

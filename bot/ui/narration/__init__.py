@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from bot.rules.events import Event
-from bot.ui.narration import armor, field, old_school, table
+from bot.ui.narration import armor, field, old_school, roster
 from bot.ui.narration.voice import SENTENCES, Voice
 
-__all__ = ["Voice", "armor", "field", "narrate", "old_school", "table"]
+__all__ = ["Voice", "armor", "field", "narrate", "old_school", "roster"]
 
 
 def narrate(events: Iterable[Event], voice: Voice) -> str:

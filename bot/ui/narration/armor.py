@@ -2,7 +2,7 @@
 
 from bot.dice import STATS
 from bot.rules import events as e
-from bot.rules.armor import STOPS_ON
+from bot.rules.harm.armor import STOPS_ON
 from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, a, dice, given, health, plus, tells
 from bot.ui.text import bold, counted, escape, signed
 

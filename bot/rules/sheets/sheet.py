@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from bot.dice import STATS
-from bot.rules.weapons import FISTS, Weapon
+from bot.rules.sheets.weapons import FISTS, Weapon
 
 Class = Literal["fighter", "cleric", "thief", "magic-user", "none"]
 Armor = Literal["none", "light", "heavy", "trollskin"]

@@ -2,6 +2,7 @@
 
 from bot.dice import STATS, Amount
 from bot.rules.actions import Kind
+from bot.rules.attacks.two_d6 import band
 from bot.rules.care import restore
 from bot.rules.events import (
     Advantage,
@@ -26,12 +27,6 @@ STOPS_ON, BREAKS_ON = 4, 6
 
 _RAW_CONDITIONS = {"stun": "stunned", "entangle": "entangled", "hurt": "hurt"}
 _PICKS = {"critical": 3, "success": 2, "partial": 1}
-
-
-def band(total: int) -> str:
-    if total >= 10:
-        return "critical" if total >= 12 else "success"
-    return "partial" if total >= 7 else "miss"
 
 
 class ArmorDice(System):

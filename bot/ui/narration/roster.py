@@ -1,7 +1,7 @@
 """The fight itself: its roster, its rules, and answers to its questions."""
 
 from bot.rules import events as e
-from bot.rules.options import SHEET_OPTIONS
+from bot.rules.sheets.options import SHEET_OPTIONS
 from bot.rules.systems import SYSTEMS
 from bot.ui.glossary import HOUSE_RULES
 from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, tells

@@ -2,8 +2,8 @@
 
 from bot.rules.actions import Kind
 from bot.rules.events import Blocked, Disarmed, Gored, Remarked, Saved, Sundered
+from bot.rules.field.gear import take_next_weapon
 from bot.rules.fight import Fighter
-from bot.rules.gear import take_next_weapon
 from bot.rules.referee import Referee
 
 SHIELD_ARM, STEP, GRIP, GORE, IRON_RAIN = range(1, 6)

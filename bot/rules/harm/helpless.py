@@ -3,9 +3,9 @@
 from bot.refusal import Refusal
 from bot.rules.actions import Aid, Execute
 from bot.rules.events import Aided, Execution
+from bot.rules.field.turns import contenders, spend_turn
 from bot.rules.fight import Fighter, Sentence
 from bot.rules.referee import Referee
-from bot.rules.turns import contenders, spend_turn
 
 
 def aid(ref: Referee, action: Aid) -> None:

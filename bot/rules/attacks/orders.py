@@ -1,14 +1,15 @@
 """Who may attack whom, in every system. What an attack does is the system's to say."""
 
 from bot.refusal import Refusal
-from bot.rules import arts, gear
 from bot.rules.actions import Attack, Hit, Kind
+from bot.rules.attacks.d20 import OldSchool
+from bot.rules.effects import arts
 from bot.rules.events import Remarked, Struck
+from bot.rules.field import gear
+from bot.rules.field.turns import spend_turn
 from bot.rules.fight import Fight, Fighter
-from bot.rules.old_school import OldSchool
-from bot.rules.options import read_amount
 from bot.rules.referee import PLAIN, Referee, Stroke
-from bot.rules.turns import spend_turn
+from bot.rules.sheets.options import read_amount
 
 
 def those_up(fight: Fight, names: list[str], doing: str) -> list[Fighter]:

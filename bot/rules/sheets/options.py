@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from bot.dice import STATS, Amount, SeededDice, parse_amount
 from bot.refusal import Refusal
-from bot.rules.names import checked, fold, listed, same_as, tidy
-from bot.rules.sheet import Armor, Character, Class, Sheet
-from bot.rules.weapons import Reach, Size, weapon_called
+from bot.rules.sheets.names import checked, fold, listed, same_as, tidy
+from bot.rules.sheets.sheet import Armor, Character, Class, Sheet
+from bot.rules.sheets.weapons import Reach, Size, weapon_called
 
 Value: TypeAlias = bool | int | str
 Options: TypeAlias = dict[str, Value]

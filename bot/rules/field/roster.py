@@ -4,26 +4,16 @@ from copy import deepcopy
 
 from bot.refusal import Refusal
 from bot.rules.actions import Edit, Enlist, Remove
-from bot.rules.battlefield import area_called
 from bot.rules.events import Edited, Joined, Removed
+from bot.rules.field.areas import area_called
+from bot.rules.field.gear import take_next_weapon
 from bot.rules.fight import FIRST_AREA, Fight, Fighter, Origin
-from bot.rules.gear import take_next_weapon
-from bot.rules.names import LONGEST_NAME, checked, fold, same_as, split_number
-from bot.rules.options import Options, revise
-from bot.rules.questions import RESERVED_NAMES
 from bot.rules.referee import Referee
+from bot.rules.sheets.names import LONGEST_NAME, checked, fold, same_as, split_number
+from bot.rules.sheets.options import Options, revise
 
 MOST_FIGHTERS = 200
 MOST_AT_ONCE = 50
-
-
-def fighters_name(typed: str) -> str:
-    name = checked(typed)
-    if fold(name) in RESERVED_NAMES:
-        raise Refusal(
-            f"“{name}” is an answer to some questions, so it cannot be a name. Add to it."
-        )
-    return name
 
 
 def require_room(fight: Fight, count: int) -> None:

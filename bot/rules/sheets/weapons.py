@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.rules.names import fold
+from bot.rules.sheets.names import fold
 
 Reach = Literal["melee", "ranged", "unarmed"]
 Size = Literal["raw", "serious", "big"]

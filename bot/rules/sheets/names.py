@@ -11,6 +11,8 @@ from bot.refusal import Refusal
 
 LONGEST_NAME = 40
 LONGEST_COMMENT = 200
+RESERVED_NAMES = ("master", "minions", "no")
+"""Answers that stand beside fighters' names."""
 BESIDE = " · "
 """Sets a name off from its state in a suggestion. Discord may send back the whole label."""
 
@@ -54,6 +56,15 @@ def checked(text: str, what: str = "A name", longest: int = LONGEST_NAME) -> str
             f"{what} has at most {longest} characters, and that one has {len(text)}. Shorten it."
         )
     return text
+
+
+def fighters_name(typed: str) -> str:
+    name = checked(typed)
+    if fold(name) in RESERVED_NAMES:
+        raise Refusal(
+            f"“{name}” is an answer to some questions, so it cannot be a name. Add to it."
+        )
+    return name
 
 
 def same_as(typed: str, names: Iterable[str]) -> str | None:

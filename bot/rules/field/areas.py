@@ -1,14 +1,14 @@
 """Areas, engagement, holding ground and free attacks."""
 
 from bot.refusal import Refusal
-from bot.rules import arts
 from bot.rules.actions import Disengage, Engage, Hold, Move
-from bot.rules.attacks import make_attack, those_up
+from bot.rules.attacks.orders import make_attack, those_up
+from bot.rules.effects import arts
 from bot.rules.events import Disengaged, Engaged, Held, Moved, Remarked
+from bot.rules.field.turns import spend_turn
 from bot.rules.fight import Fighter
-from bot.rules.names import same_as
 from bot.rules.referee import Referee
-from bot.rules.turns import spend_turn
+from bot.rules.sheets.names import same_as
 
 _AREAS_REMEMBERED = 50
 

@@ -2,13 +2,14 @@
 
 from bot.dice import Amount
 from bot.refusal import Refusal
-from bot.rules import arts, helpless
 from bot.rules.actions import Breath, Kind
+from bot.rules.attacks.d20 import OldSchool, roll_damage
+from bot.rules.effects import arts
 from bot.rules.events import Aided, BreathRolled, Contested, Remarked, Staggered, Steadied
+from bot.rules.field.turns import flag_timing, spend_turn
 from bot.rules.fight import Fight, Fighter
-from bot.rules.old_school import OldSchool, roll_damage
+from bot.rules.harm import helpless
 from bot.rules.referee import Referee
-from bot.rules.turns import flag_timing, spend_turn
 
 RECOVERS_ON = 4
 

@@ -2,10 +2,10 @@
 
 from bot.dice import Amount
 from bot.rules.actions import Kind
+from bot.rules.attacks.d20 import OldSchool, roll_damage
 from bot.rules.care import restore
 from bot.rules.events import Damaged, Fell
 from bot.rules.fight import Fight, Fighter
-from bot.rules.old_school import OldSchool, roll_damage
 from bot.rules.referee import Referee
 
 

@@ -3,10 +3,10 @@
 from bot.refusal import Refusal
 from bot.rules.actions import Equip
 from bot.rules.events import Equipped
+from bot.rules.field.turns import spend_turn
 from bot.rules.fight import Fighter
 from bot.rules.referee import Referee
-from bot.rules.turns import spend_turn
-from bot.rules.weapons import FISTS
+from bot.rules.sheets.weapons import FISTS
 
 
 def usable(fighter: Fighter) -> list[str]:

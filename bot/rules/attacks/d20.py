@@ -3,8 +3,8 @@
 from abc import abstractmethod
 
 from bot.dice import Amount, parse_amount
-from bot.rules import arts
 from bot.rules.actions import Kind
+from bot.rules.effects import arts
 from bot.rules.events import Attacked, DamageRolled, Remarked
 from bot.rules.fight import Fighter
 from bot.rules.referee import Referee, Stroke, System

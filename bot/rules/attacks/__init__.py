@@ -1,0 +1,1 @@
+"""Attack rolls, and the way of a blow."""

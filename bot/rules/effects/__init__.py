@@ -1,0 +1,1 @@
+"""Abilities, conditions and the Arts."""

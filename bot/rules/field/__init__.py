@@ -1,0 +1,1 @@
+"""Who is where, with what in hand, and whose turn it is."""
