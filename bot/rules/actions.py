@@ -4,8 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from bot.rules.sheets.options import Options
-from bot.rules.sheets.sheet import Character
+from bot.rules.sheets.sheet import Character, Options
 
 Kind = Literal["weapon", "unarmed", "arms", "other"]
 

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from bot.rules.sheets.options import Options
+from bot.rules.sheets.sheet import Options
 
 
 class Roll(Struct, frozen=True, array_like=True, gc=False):

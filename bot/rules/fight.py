@@ -53,9 +53,8 @@ class Fighter(Character, kw_only=True):
     holding: bool = False
     engaged: list[int] = []
     dropped: list[str] = []
-    conditions: dict[str, int | None] = {}
+    conditions: dict[str, int | None] = {}  # type: ignore[assignment]
     """Each with the turns that it has left."""
-    standing_answers: dict[str, str] = {}
     staggered: bool = False
     recovering: bool = False
     breathed: bool = False

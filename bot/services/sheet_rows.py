@@ -14,12 +14,11 @@ from bot.rules.sheets.options import (
     MOST_WEAPONS,
     SHEET_OPTIONS,
     WEAPON_OPTIONS,
-    Options,
     new_character,
     read_option,
     revise,
 )
-from bot.rules.sheets.sheet import Character, Harm
+from bot.rules.sheets.sheet import Character, Harm, Options
 
 _HARM = {
     "lost hp": "hp",

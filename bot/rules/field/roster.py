@@ -10,7 +10,8 @@ from bot.rules.field.gear import take_next_weapon
 from bot.rules.fight import FIRST_AREA, Fight, Fighter, Origin
 from bot.rules.referee import Referee
 from bot.rules.sheets.names import LONGEST_NAME, checked, fold, same_as, split_number
-from bot.rules.sheets.options import Options, revise
+from bot.rules.sheets.options import revise
+from bot.rules.sheets.sheet import Options
 
 MOST_FIGHTERS = 200
 MOST_AT_ONCE = 50

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, TypeAlias, get_args
+from typing import Any, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,11 +10,8 @@ from msgspec.structs import replace
 from bot.dice import STATS, Amount, SeededDice, parse_amount
 from bot.refusal import Refusal
 from bot.rules.sheets.names import checked, fold, listed, same_as, tidy
-from bot.rules.sheets.sheet import Armor, Character, Class, Sheet
+from bot.rules.sheets.sheet import Armor, Character, Class, Options, Sheet, Value
 from bot.rules.sheets.weapons import Reach, Size, weapon_called
-
-Value: TypeAlias = bool | int | str
-Options: TypeAlias = dict[str, Value]
 
 MOST_WEAPONS = 10
 MOST_DICE = 100

@@ -4,15 +4,21 @@ Stored documents leave out whatever is at its default, here and in `fight`. To c
 is therefore to change the format.
 """
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
 
 from bot.dice import STATS
+from bot.rules.sheets.ability import Ability, Condition, Save
 from bot.rules.sheets.weapons import FISTS, Weapon
 
 Class = Literal["fighter", "cleric", "thief", "magic-user", "none"]
 Armor = Literal["none", "light", "heavy", "trollskin"]
+SystemName = Literal["stagger", "hp", "armor"]
+
+Value: TypeAlias = bool | int | str
+Options: TypeAlias = dict[str, Value]
+"""Sheet options by name, each already read and checked."""
 
 ARMOR_DICE: dict[Armor, int] = {"none": 0, "light": 1, "heavy": 2, "trollskin": 3}
 
@@ -24,6 +30,7 @@ class Sheet(Struct, omit_defaults=True):
     ac: int = 12
     attack: int = 0
     save: int = 16
+    """Against breath, and against all that `saves` leaves out."""
     arts: int = 0
     weapon: str = "fists"
     """The name of the one in hand."""
@@ -33,6 +40,21 @@ class Sheet(Struct, omit_defaults=True):
     resilience: int = 0
     wounds: int = 1
     stats: dict[str, int] = {}
+    system: SystemName | None = None
+    """How they are harmed, where that differs from the fight's way."""
+    saves: dict[Save, int] = {}
+    """Never has `breath`."""
+    morale: int | None = None
+    hit_dice: str | None = None
+    """What rolls their hit points, such as `4d8+1`."""
+    routine: list[Weapon] = []
+    """One entry for each attack, in order. Each has the name of one of `weapons`."""
+    abilities: list[Ability] = []
+    notes: str = ""
+    """For whoever runs them. No rule reads these."""
+
+    def save_against(self, save: Save) -> int:
+        return self.saves.get(save, self.save)
 
     @property
     def in_hand(self) -> Weapon:
@@ -59,6 +81,8 @@ class Harm(Struct, omit_defaults=True):
     armor: int = 0
     resilience: int = 0
     weapons: list[str] = []
+    used: dict[str, int] = {}
+    """How often each ability with `uses` has been used since the last rest."""
 
 
 class Character(Struct, omit_defaults=True):
@@ -67,6 +91,9 @@ class Character(Struct, omit_defaults=True):
     name: str
     sheet: Sheet
     harm: Harm = field(default_factory=Harm)
+    conditions: dict[str, Condition] = {}
+    """Between fights, only the lasting ones."""
+    standing_answers: dict[str, str] = {}
 
     @property
     def hp(self) -> int:
@@ -116,4 +143,5 @@ class Character(Struct, omit_defaults=True):
             min(harm.armor, ARMOR_DICE[sheet.armor]),
             min(harm.resilience, sheet.resilience),
             [name for name in harm.weapons if name in sheet.arsenal],
+            {it.name: harm.used[it.name] for it in sheet.abilities if it.name in harm.used},
         )

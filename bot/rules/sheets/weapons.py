@@ -9,6 +9,9 @@ from bot.rules.sheets.names import fold
 Reach = Literal["melee", "ranged", "unarmed"]
 Size = Literal["raw", "serious", "big"]
 
+NO_DAMAGE = "none"
+"""The damage of a gaze or the like, which rolls to hit and deals nothing."""
+
 
 class Weapon(Struct, frozen=True, omit_defaults=True):
     name: str
@@ -16,6 +19,8 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     damage: str = "1d6"
     size: Size = "serious"
     proficient: bool = False
+    bonus: int = 0
+    """Added to the sheet's `attack`, for a monster whose attacks differ in it."""
 
 
 FISTS = Weapon("fists", "unarmed", "1d2", "raw")
