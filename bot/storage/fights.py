@@ -17,6 +17,8 @@ class FightRow(Struct):
     tracker_version: int
     ended_at: int | None
     state: str
+    due_at: int | None = None
+    shown_version: int = 0
 
 
 class ReceiptUsed(Exception):
@@ -52,7 +54,7 @@ async def create(connection: Connection, guild_id: int, channel_id: int) -> Figh
 
 async def save(connection: Connection, row: FightRow) -> None:
     values = {"version": row.version, "ended_at": row.ended_at, "state": row.state}
-    await connection.execute(_UPDATE, {"fight": row.id, **values})
+    await connection.execute(_UPDATE, {"fight": row.id, "due_at": row.due_at, **values})
 
 
 async def set_tracker(connection: Connection, fight_id: int, message_id: int, version: int) -> None:

@@ -34,6 +34,10 @@ fights = Table(
     Column("tracker_version", Integer, nullable=False),
     Column("ended_at", BigInteger),
     Column("state", Text, nullable=False),
+    # When a reminder or a timeout is next due.
+    Column("due_at", BigInteger, index=True),
+    # The tracker shows at least this version. It is written late, and read only at a start.
+    Column("shown_version", Integer, nullable=False, server_default="0"),
     Index(None, "channel_id", "id"),
     # Buttons carry a fight's id, so the id of a pruned fight must never be given out again.
     sqlite_autoincrement=True,
@@ -82,6 +86,7 @@ recent_rolls = Table(
     Column("body", Text, nullable=False),
 )
 
+# Servers that the bot is no member of. `left_at` is the last sign of life from there.
 departures = Table(
     "departures",
     metadata,
