@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from bot.dice.bounds import bounds
 from bot.dice.errors import DiceError
 from bot.dice.parser import parse
 from bot.dice.render import Style, working
@@ -23,6 +24,11 @@ class Amount(Struct):
     uses_stats: bool
     lone_die: int
     """The sides, if the amount is one plain die; else 0."""
+
+    @property
+    def highest(self) -> int:
+        """The most that it comes to with any stats, if no die explodes twice."""
+        return bounds(self.command.rolls[0].root)[1]
 
     def with_stats(self, stats: Mapping[str, int]) -> "Amount":
         if not self.uses_stats:

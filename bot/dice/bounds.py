@@ -1,0 +1,33 @@
+"""How low and how high a roll can come, without rolling it."""
+
+from bot.dice.roller import OPERATORS
+from bot.dice.tree import Chain, Dice, Node
+
+_LARGEST_STAT = 99
+
+
+def bounds(node: Node) -> tuple[int, int]:
+    """No total lies outside these, unless a die explodes twice."""
+    if isinstance(node, int):
+        return node, node
+    if isinstance(node, Dice):
+        return _of_dice(node)
+    if not isinstance(node, Chain):
+        return -_LARGEST_STAT, _LARGEST_STAT
+    low, high = bounds(node.first)
+    for sign, term in node.rest:
+        least, most = bounds(term)
+        rights = [least, most]
+        if sign == "/":
+            rights = [n for n in (least, most, -1, 1) if n and least <= n <= most] or [1]
+        totals = [OPERATORS[sign](left, right) for left in (low, high) for right in rights]
+        low, high = min(totals), max(totals)
+    return low, high
+
+
+def _of_dice(dice: Dice) -> tuple[int, int]:
+    sizes = [dice.count, dice.count * 2] if dice.explode else [dice.count]
+    kept = [end - start for start, end in map(dice.kept, sizes)]
+    worths = (0, 1) if dice.counted else (dice.clamp(dice.faces[0]), dice.clamp(dice.faces[-1]))
+    totals = [count * worth for count in kept for worth in worths]
+    return min(totals), max(totals)
