@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from bot.dice import parse
 from bot.odds.roll import Distribution, distributions
-from bot.ui.odds import describe, percent
+from bot.ui.roll_odds import describe, percent
 from bot.ui.text import plain
 
 _ROWS, _WIDTH = 40, 40

@@ -18,6 +18,7 @@ from bot.services.seat import Seat
 from bot.services.sitting import seat_of
 from bot.ui import odds
 from bot.ui.message import Message
+from bot.ui.roll_odds import roll_odds
 
 
 @app_commands.allowed_installs(guilds=True, users=True)
@@ -33,7 +34,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         stats = None
         if parse(dice).uses_stats:
             stats = (await rolling.roller(self.database, visit.caller)).stats
-        await self._work_out(visit, partial(odds.roll_odds, dice, stats, target))
+        await self._work_out(visit, partial(roll_odds, dice, stats, target))
 
     @slash("The exact chance of each outcome of an attack; only you see it", ATTACK, private=True)
     async def attack(

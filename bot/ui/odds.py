@@ -1,14 +1,9 @@
-"""Odds in words and charts. The three `*_odds` functions are the jobs that a worker runs."""
+"""Odds in words and charts. The `*_odds` functions are the jobs that a worker runs."""
 
-import math
 import random
-from collections.abc import Mapping
-from fractions import Fraction
 
-from bot.dice import parse
 from bot.odds import attack, simulation
 from bot.odds.margin import widest_margin
-from bot.odds.roll import Distribution, distributions
 from bot.odds.simulation import Forecast
 from bot.rules.actions import Attack
 from bot.rules.fight import Fight
@@ -17,6 +12,7 @@ from bot.ui import charts
 from bot.ui.message import File, Message
 from bot.ui.narration.armor import BANDS
 from bot.ui.replies import fitted
+from bot.ui.roll_odds import exactly, percent
 from bot.ui.text import bold, clip, counted, escape, names, plain
 
 _OUTCOMES = {
@@ -43,51 +39,6 @@ _OUTCOMES = {
 _CHARTED = 12
 
 
-def percent(chance: Fraction | float) -> str:
-    """Never rounds to certain or impossible what is neither."""
-    if 0 < chance < 0.0001 or 0.9999 < chance < 1:
-        return "under 0.01%" if chance < 0.5 else "over 99.99%"
-    return f"{float(chance):.2%}".replace(".00", "")
-
-
-def _exactly(chance: Fraction) -> str:
-    return f" ({chance})" if 1 < chance.denominator < 10**7 else ""
-
-
-def describe(it: Distribution) -> str:
-    low, high = it.between(Fraction(1, 20))
-    lines = [
-        f"{bold(clip(it.dice, 200))}: mean **{float(it.mean):,.2f}**, standard deviation "
-        f"{math.sqrt(it.variance):,.2f}. At least nine rolls in ten come to {low:,} to {high:,}."
-    ]
-    if it.target is not None:
-        chance = it.at_least(it.target)
-        fraction = "" if it.samples or it.cut_off else _exactly(chance)
-        lines.append(f"{it.target:,} or more: **{percent(chance)}**{fraction}.")
-    if it.samples:
-        lines.append(
-            f"-# An estimate from {it.samples:,} rolls, as it is too large to solve exactly. "
-            f"Chances are within {it.margin * 100:.1f} points at 95% confidence."
-        )
-    elif it.cut_off:
-        lines.append(
-            f"-# Exact up to a cut-off of {counted(it.cut_off, 'explosion')} in a row. The chance "
-            f"left beyond it is {float(it.beyond):.1e}."
-        )
-    else:
-        lines.append(f"-# Exact. From {min(it.weights.of):,} to {max(it.weights.of):,}.")
-    return "\n".join(lines)
-
-
-def roll_odds(dice: str, stats: Mapping[str, int] | None, target: int | None) -> Message:
-    found = distributions(parse(dice), stats, target)
-    text = "\n".join(map(describe, found))
-    alt = clip(f"A bar chart of the chance of each total. {plain(text)}", 1000)
-    return fitted(
-        text, Message(files=[File("odds.png", charts.distribution_chart(found[:4]), alt)])
-    )
-
-
 def attack_odds(fight: Fight, action: Attack) -> Message:
     odds, order = attack.odds(fight, action), list(_OUTCOMES)
     verb = "attacks" if len(action.by) == 1 else "attack"
@@ -99,7 +50,7 @@ def attack_odds(fight: Fight, action: Attack) -> Message:
         )
         if len(action.by) > 1 and not outcome.name:
             words += ", at least once"
-        lines.append(f"**{percent(chance)}** {words}{'' if odds.samples else _exactly(chance)}")
+        lines.append(f"**{percent(chance)}** {words}{'' if odds.samples else exactly(chance)}")
     if odds.damage:
         lost = (f"{escape(name)} {float(hp):.2f}" for name, hp in odds.damage.items())
         lines.append(f"Hit points lost, on average: {', '.join(lost)}.")
