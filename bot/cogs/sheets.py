@@ -6,15 +6,16 @@ from typing import Any, Literal
 import discord
 from discord.ext import commands
 
+from bot.bestiary import sheet_files, spreadsheets
+from bot.bestiary.starter_sets import starter_sets
 from bot.cogs import options as shared
 from bot.cogs.feature import About, Feature, click, slash
 from bot.cogs.options import ALL_SHEET, suggest
 from bot.cogs.visit import UNDELIVERED, Visit
 from bot.refusal import Refusal
 from bot.rules.sheets.options import WEAPON_OPTIONS
-from bot.services import sheet_files, shelves, spreadsheets
+from bot.services import shelves
 from bot.services.shelves import Shelf
-from bot.services.starter_sets import starter_sets
 from bot.storage.database import Database
 from bot.ui import cards
 from bot.ui.message import File, Message

@@ -5,15 +5,15 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from bot.bestiary import spreadsheets
+from bot.bestiary.sheet_rows import to_row
 from bot.refusal import Refusal
 from bot.rules.fight import Fight, Fighter
 from bot.rules.sheets.options import read_option
 from bot.rules.systems import SYSTEMS
-from bot.services import spreadsheets
 from bot.services.caller import Caller
 from bot.services.documents import FORMAT
 from bot.services.seat import Seat
-from bot.services.sheet_rows import to_row
 from bot.services.sitting import NoFight, View, look
 from bot.storage.database import Database
 

@@ -1,8 +1,8 @@
 """Saved characters and bestiary entries."""
 
+from bot.bestiary.sheet_files import Imported
 from bot.rules.effects.arts import TECHNIQUES
 from bot.rules.sheets.sheet import Character
-from bot.services.sheet_files import Imported
 from bot.services.shelves import Card
 from bot.ui.message import Button, Message, Panel, address, page_buttons
 from bot.ui.states import LEGENDS, armor_dice

@@ -33,6 +33,9 @@ class Field(Struct):
     placeholder: str
     default: str | None = None
     required: bool = False
+    longest: int = 60
+    """Discord allows 4,000."""
+    paragraph: bool = False
 
 
 class Form(Struct):

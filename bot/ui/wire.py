@@ -88,7 +88,8 @@ def to_modal(form: Form) -> discord.ui.Modal:
             placeholder=field.placeholder,
             default=field.default,
             required=field.required,
-            max_length=60,
+            max_length=field.longest,
+            style=discord.TextStyle.paragraph if field.paragraph else discord.TextStyle.short,
         )
         modal.add_item(discord.ui.Label(text=field.label, component=box))
     modal.stop()

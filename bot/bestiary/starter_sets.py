@@ -1,7 +1,7 @@
 """Foes to begin a bestiary with, a set for each system."""
 
+from bot.bestiary import sheet_files
 from bot.rules.sheets.sheet import Character
-from bot.services import sheet_files
 
 _SETS = {
     "stagger": """name,class,hd,ac,attack,arts,weapon,damage,shield

@@ -10,17 +10,17 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from bot.bestiary import spreadsheets
+from bot.bestiary.sheet_rows import COLUMNS, column_called, from_row, to_row
+from bot.bestiary.spreadsheets import Grid
 from bot.refusal import Refusal
 from bot.rules.sheets.names import fold, tidy
 from bot.rules.sheets.sheet import Character
-from bot.services import spreadsheets
-from bot.services.documents import FORMAT
-from bot.services.sheet_rows import COLUMNS, column_called, from_row, to_row
-from bot.services.spreadsheets import Grid
 
 _Rows = Iterator[tuple[str, list[tuple[str, object]]]]
 """Each row's place, for a refusal to name, and its cells by heading."""
 
+FORMAT = 1
 _MOST_ROWS = 1000
 # Text copied from a chat keeps its code fence.
 _FENCE = re.compile(r"(?m)^```\w*(?=\r?$)")

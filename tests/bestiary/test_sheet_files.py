@@ -5,11 +5,11 @@ import zipfile
 import openpyxl
 import pytest
 
+from bot.bestiary import sheet_files
+from bot.bestiary.starter_sets import starter_sets
 from bot.refusal import Refusal
 from bot.rules.sheets.options import new_character, revise
 from bot.rules.sheets.sheet import Harm
-from bot.services import sheet_files
-from bot.services.starter_sets import starter_sets
 
 CLEAN = "name,hp,attack,shield,class,weapon\nZoë,4,1,yes,magic-user,bow\nOrc,9,-1,no,,\n"
 
