@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from bot.storage import libpq
 from bot.storage.failures import UnusableDatabase
 
 _FORMS = "Write sqlite:///swordbreaker.db or postgresql://USER:PASSWORD@HOST/DATABASE."
@@ -17,6 +19,8 @@ class Address:
     url: URL = field(repr=False)
     file: Path | None
     """The SQLite file, or None on PostgreSQL."""
+    arguments: dict[str, Any] = field(default_factory=dict, repr=False)
+    """For the driver's `connect`."""
 
     def __str__(self) -> str:
         """Safe to log: no password, and no query, which may hold one."""
@@ -59,6 +63,5 @@ def _postgresql(url: URL) -> Address:
             "DATABASE_URL names PostgreSQL, whose driver is not installed. "
             'In the project\'s folder, run: pip install ".[postgres]"'
         )
-    # Hosting providers hand out libpq's spelling.
-    query = {("ssl" if key == "sslmode" else key): value for key, value in url.query.items()}
-    return Address(url.set(drivername="postgresql+asyncpg", query=query), None)
+    url, arguments = libpq.translate(url)
+    return Address(url, None, arguments)

@@ -26,6 +26,10 @@ _SCHEMA = -2
 
 # Another process may be in the middle of a backup and a long migration.
 _SCHEMA_PATIENCE = 60
+# For each transaction, since behind PgBouncer no setting of a session can be relied on.
+_BE_PATIENT = "SELECT set_config('lock_timeout', $1, true)"
+
+_Opening = tuple[str, tuple[object, ...]]
 
 
 class Database:
@@ -39,9 +43,8 @@ class Database:
             self._writers = self._sqlite(patience, "foreign_keys=ON", pool_size=1, max_overflow=0)
             self._readers = self._sqlite(patience, "query_only=ON", pool_size=4, max_overflow=0)
         else:
-            self._writers = self._postgresql(patience, pool_size=10, max_overflow=0)
+            self._writers = self._postgresql(pool_size=10, max_overflow=0)
             self._readers = self._postgresql(
-                patience,
                 pool_size=5,
                 max_overflow=0,
                 isolation_level="REPEATABLE READ",
@@ -62,7 +65,7 @@ class Database:
             if queue.locked_out_at > gives_up_at:
                 raise StorageFailure("locked", "another process holds the lock")
             try:
-                async with _transaction(self._writers, self._take(lock)) as connection:
+                async with _transaction(self._writers, self._opening(lock)) as connection:
                     yield connection
             except StorageFailure as failure:
                 if failure.trouble == "locked":
@@ -71,7 +74,7 @@ class Database:
 
     def read(self) -> AbstractAsyncContextManager[Connection]:
         """One consistent view of the database, which waits for no writer and cannot write."""
-        return _transaction(self._readers, "BEGIN" if self.address.file else "SELECT 1")
+        return _transaction(self._readers, self._opening(None))
 
     @asynccontextmanager
     async def alter(self) -> AsyncIterator[Connection]:
@@ -80,19 +83,22 @@ class Database:
             # SQLite alters a table by copying and dropping it, and the drop must not cascade.
             engine = self._sqlite(_SCHEMA_PATIENCE, "foreign_keys=OFF", poolclass=NullPool)
         else:
-            engine = self._postgresql(_SCHEMA_PATIENCE, poolclass=NullPool)
-        async with _transaction(engine, self._take(_SCHEMA)) as connection:
+            engine = self._postgresql(poolclass=NullPool)
+        async with _transaction(engine, self._opening(_SCHEMA)) as connection:
             yield connection
 
     async def close(self) -> None:
         await self._readers.dispose()
         await self._writers.dispose()
 
-    def _take(self, lock: int) -> str:
+    def _opening(self, lock: int | None) -> _Opening:
         if self.address.file:
             # A plain BEGIN fails, without waiting, when a read later turns into a write.
-            return "BEGIN IMMEDIATE"
-        return f"SELECT pg_advisory_xact_lock({lock:d})"
+            return "BEGIN" if lock is None else "BEGIN IMMEDIATE", ()
+        milliseconds = f"{(_SCHEMA_PATIENCE if lock == _SCHEMA else self._patience) * 1000:.0f}"
+        if lock is None:
+            return _BE_PATIENT, (milliseconds,)
+        return f"{_BE_PATIENT}, pg_advisory_xact_lock($2)", (milliseconds, lock)
 
     def _sqlite(self, patience: float, pragma: str, **options: Any) -> AsyncEngine:
         engine = self._engine({"timeout": patience, "isolation_level": None}, options)
@@ -110,9 +116,8 @@ class Database:
 
         return engine
 
-    def _postgresql(self, patience: float, **options: Any) -> AsyncEngine:
-        server = {"lock_timeout": f"{patience * 1000:.0f}", "application_name": "swordbreaker"}
-        return self._engine({"timeout": 10, "server_settings": server}, options)
+    def _postgresql(self, **options: Any) -> AsyncEngine:
+        return self._engine(self.address.arguments, options)
 
     def _engine(self, connect_args: dict[str, Any], options: dict[str, Any]) -> AsyncEngine:
         return create_async_engine(
@@ -139,7 +144,7 @@ class _Queue:
 
 
 @asynccontextmanager
-async def _transaction(engine: AsyncEngine, opening: str) -> AsyncIterator[Connection]:
+async def _transaction(engine: AsyncEngine, opening: _Opening) -> AsyncIterator[Connection]:
     try:
         connection = await _begin(engine, opening)
         try:
@@ -153,13 +158,13 @@ async def _transaction(engine: AsyncEngine, opening: str) -> AsyncIterator[Conne
         raise
 
 
-async def _begin(engine: AsyncEngine, opening: str, *, retry: bool = True) -> Connection:
+async def _begin(engine: AsyncEngine, opening: _Opening, *, retry: bool = True) -> Connection:
     try:
         connection = await engine.connect()
     except Exception as error:
         raise diagnose(error, connecting=True) or error from error
     try:
-        await connection.exec_driver_sql(opening)
+        await connection.exec_driver_sql(*opening)
     except BaseException as error:
         await connection.close()
         # A pooled connection may have died with a server that is back by now.

@@ -1,5 +1,6 @@
 """What can go wrong with a database, in words for players and for whoever hosts the bot."""
 
+import ssl
 from typing import Literal
 
 from sqlalchemy.exc import DBAPIError
@@ -65,15 +66,16 @@ _POSTGRESQL: dict[str, Trouble] = {
 class StorageFailure(Exception):
     """The database could not do its job. The text is plain words for a player."""
 
-    def __init__(self, trouble: Trouble, detail: str) -> None:
+    def __init__(self, trouble: Trouble, detail: str, remedy: str = "") -> None:
         super().__init__(_FOR_PLAYERS[trouble])
         self.trouble = trouble
         self.detail = detail
+        self._remedy = remedy or _FOR_HOSTS[trouble]
 
     def for_host(self, database: str) -> str:
         return (
             f"The database in DATABASE_URL ({database}) is {self.trouble}: "
-            f"{self.detail.rstrip('.')}. {_FOR_HOSTS[self.trouble]}"
+            f"{self.detail.rstrip('.')}. {self._remedy}"
         )
 
 
@@ -91,6 +93,12 @@ def diagnose(error: BaseException, *, connecting: bool = False) -> StorageFailur
         or _POSTGRESQL.get(state[:2])
     )
     lost = isinstance(error, ConnectionError) or getattr(error, "connection_invalidated", False)
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return StorageFailure(
+            "unreachable",
+            f"its certificate is not trusted ({cause.verify_message})",
+            "Check the host's name, and that sslrootcert is the provider's certificate file.",
+        )
     if trouble is None and (connecting or lost):
         trouble = "unreachable"
     if trouble is None:
