@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 import discord
 
-from bot.hosting.client import invite_link
-from bot.hosting.process import log_in
+from bot.cogs.invite import invite_link
+from bot.hosting.login import log_in
 from bot.hosting.settings import Settings, load_settings
 from bot.refusal import Refusal
 from bot.storage.database import Database, StorageFailure
@@ -55,4 +55,4 @@ async def _token(settings: Settings, offline: bool) -> str:
         return "it is set; Discord was not asked"
     async with discord.Client(intents=discord.Intents.none()) as client:
         await log_in(client, token)
-        return f"it is {client.user}'s. Invite it with {invite_link(client.application_id or 0)}"
+        return f"it is {client.user}'s. Invite it with {invite_link(client.application_id)}"

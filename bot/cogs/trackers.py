@@ -2,20 +2,21 @@
 
 import asyncio
 import logging
-import time
-from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from typing import TypeVar
 
 import discord
 
+from bot.cogs.barred import Barred, is_a_bar
+from bot.cogs.recent import Recent
 from bot.cogs.visit import UNDELIVERED, Visit
-from bot.services.sitting import View, remember_tracker
+from bot.refusal import Refusal
+from bot.services.caller import Caller
+from bot.services.sitting import View, remember_tracker, take_seat
+from bot.storage import shown
 from bot.storage.database import Database, StorageFailure
 from bot.ui import wire
-from bot.ui.refusals import cannot_post
 from bot.ui.tracker import tracker
 
 log = logging.getLogger(__name__)
@@ -23,30 +24,44 @@ log = logging.getLogger(__name__)
 PAUSE = 0.25
 """Seconds of quiet that end a burst of commands."""
 
+EDITED_TOO_OFTEN = 30046
+
 _STALEST = 2.0
 _BURIED_BY = 5
-_REMEMBERED = 10_000
 # Deleted; too many edits to an old message; in an archived thread, which a new post reopens.
-_POST_AFRESH = (10008, 30046, 50083)
-_LOCKED_THREAD = 160005
-_DENIED_SECONDS = 600
-
-T = TypeVar("T")
+_POST_AFRESH = (10008, EDITED_TOO_OFTEN, 50083)
+_CHANNEL_GONE = 10003
+# Recovery leaves most of Discord's 50 requests a second to the tables that are playing.
+_BETWEEN_RECOVERIES = 0.1
 
 
 @dataclass
 class _Channel:
     """Lives only while commands are in hand, whose views may predate the last repost."""
 
+    messages: discord.PartialMessageable
     in_hand: int = 0
     arrivals: int = 0
     working: bool = False
     newest: View | None = None
+    behind: bool = False
     visit: Visit | None = None
-    """The command that left the tracker out of date, if any has."""
+    """The last command that left the tracker out of date, if a command did."""
     afresh: bool = False
     posted: tuple[int, int, int] | None = None
     """The fight, message and version of the last tracker posted."""
+
+    def outdate(self, view: View, afresh: bool) -> None:
+        if not self.newest or (view.id, view.version) > (self.newest.id, self.newest.version):
+            self.newest = view
+        self.behind = True
+        self.afresh |= afresh
+        self.arrivals += 1
+
+    def whereabouts(self, view: View) -> tuple[int | None, int]:
+        if self.posted and self.posted[0] == view.id:
+            return self.posted[1:]
+        return view.tracker_id, view.tracker_version
 
 
 class Trackers:
@@ -54,29 +69,55 @@ class Trackers:
         self._database = database
         self._pause = pause
         self._channels: dict[int, _Channel] = {}
-        self._denied: OrderedDict[int, tuple[int, float]] = OrderedDict()
-        self._chatter: OrderedDict[int, int] = OrderedDict()
+        self._barred = Barred()
+        self._chatter: Recent[int] = Recent()
+        self._shown: dict[int, int] = {}
 
-    @contextmanager
-    def in_hand(self, visit: Visit) -> Iterator[None]:
-        channel_id = visit.caller.channel_id
-        channel = self._channels.setdefault(channel_id, _Channel())
-        channel.in_hand += 1
-        try:
-            yield
-        finally:
-            channel.in_hand -= 1
+    def in_hand(self, visit: Visit) -> AbstractContextManager[object]:
+        return self._holding(visit.interaction.client, visit.caller.channel_id)
 
     def outdate(self, visit: Visit, view: View, *, afresh: bool = False) -> None:
         channel = self._channels[visit.caller.channel_id]
-        if not channel.newest or (view.id, view.version) > (
-            channel.newest.id,
-            channel.newest.version,
-        ):
-            channel.newest = view
+        channel.outdate(view, afresh)
         channel.visit = visit
-        channel.afresh |= afresh
-        channel.arrivals += 1
+
+    async def refresh(
+        self, client: discord.Client, channel_id: int, view: View, *, afresh: bool = False
+    ) -> None:
+        """Bring a channel's tracker up to `view`, for a change that no interaction brought.
+
+        Call it after the commit, outside any transaction. `afresh` posts it at the bottom of the
+        channel instead of editing it, as at a new turn. If a command's burst is already at work on
+        this tracker, it is left to that. Discord's errors are logged, never raised.
+        """
+        with self._holding(client, channel_id) as channel:
+            channel.outdate(view, afresh)
+        await self.catch_up(channel_id)
+
+    async def recover(self, client: discord.Client, ours: Callable[[int], bool]) -> None:
+        """Refresh the trackers that a crash left behind, on the servers that are `ours`."""
+        for fight_id, version, guild_id, channel_id in await shown.behind(self._database):
+            if not ours(guild_id):
+                continue
+            try:
+                with self._holding(client, channel_id) as channel:
+                    async with self._database.read() as connection:
+                        nobody = Caller(0, guild_id, channel_id, fight_id=fight_id)
+                        view = (await take_seat(connection, nobody, even_ended=True)).view
+                    channel.outdate(view, afresh=False)
+            except Refusal:
+                # It is damaged or deleted, or a later fight has the channel.
+                self._shown[fight_id] = version
+            finally:
+                await self.catch_up(channel_id)
+            await asyncio.sleep(_BETWEEN_RECOVERIES)
+
+    async def record_shown(self) -> None:
+        """Now and then, not after each edit: a mark lost in a crash costs one needless edit."""
+        marks = dict(self._shown)
+        with suppress(StorageFailure):
+            await shown.mark(self._database, marks)
+            self._shown = dict(self._shown.items() - marks.items())
 
     def count_chatter(self, channel_id: int) -> None:
         """A reply that is not in the fight's history, such as a roll, buries a tracker too."""
@@ -90,12 +131,12 @@ class Trackers:
             return
         channel.working = True
         try:
-            while channel.visit:
+            while channel.behind:
                 await self._until_quiet(channel)
                 visit, view, afresh = channel.visit, channel.newest, channel.afresh
-                channel.visit, channel.afresh = None, False
+                channel.behind, channel.visit, channel.afresh = False, None, False
                 assert view
-                await self._show(visit, channel, view, afresh)
+                await self._show(channel, visit, view, afresh)
         finally:
             channel.working = False
             if not channel.in_hand:
@@ -103,18 +144,33 @@ class Trackers:
 
     async def adopt(self, visit: Visit, view: View, message_id: int) -> None:
         """Make a message that is already posted the tracker, and delete the old one."""
-        channel_id = visit.caller.channel_id
+        await self._adopt(self._channels[visit.caller.channel_id], visit, view, message_id)
+
+    @contextmanager
+    def _holding(self, client: discord.Client, channel_id: int) -> Iterator[_Channel]:
+        if channel_id not in self._channels:
+            self._channels[channel_id] = _Channel(client.get_partial_messageable(channel_id))
         channel = self._channels[channel_id]
-        old, _ = _whereabouts(channel, view)
+        channel.in_hand += 1
+        try:
+            yield channel
+        finally:
+            channel.in_hand -= 1
+
+    async def _adopt(
+        self, channel: _Channel, visit: Visit | None, view: View, message_id: int
+    ) -> None:
+        channel_id = channel.messages.id
+        old, _ = channel.whereabouts(view)
         channel.posted = view.id, message_id, view.version
-        _remember(self._chatter, channel_id, 0)
+        self._chatter.keep(channel_id, 0)
         if channel.newest and channel.newest.version > view.version:
-            channel.visit = channel.visit or visit
+            channel.behind, channel.visit = True, channel.visit or visit
         with suppress(StorageFailure):
             await remember_tracker(self._database, channel_id, view, message_id)
-        if old and not self._is_denied(visit):
+        if old and not self._barred.holds(channel_id, visit):
             with suppress(*UNDELIVERED):
-                await _messages(visit).get_partial_message(old).delete()
+                await channel.messages.get_partial_message(old).delete()
 
     async def _until_quiet(self, channel: _Channel) -> None:
         loop = asyncio.get_running_loop()
@@ -123,73 +179,38 @@ class Trackers:
             seen = channel.arrivals
             await asyncio.sleep(self._pause or 0.005)
 
-    async def _show(self, visit: Visit, channel: _Channel, view: View, afresh: bool) -> None:
-        if self._is_denied(visit):
-            return
-        message_id, posted_at = _whereabouts(channel, view)
-        passed = view.version - posted_at + self._chatter.get(visit.caller.channel_id, 0)
-        stays = view.fight.ended or not (afresh or passed >= _BURIED_BY)
+    async def _show(self, channel: _Channel, visit: Visit | None, view: View, afresh: bool) -> None:
+        channel_id = channel.messages.id
         try:
-            if message_id and stays and await _edited(visit, view, message_id):
-                return
-            if not view.fight.ended:
-                posted = await _messages(visit).send(**wire.to_send(tracker(view)))
-                await self.adopt(visit, view, posted.id)
+            if not self._barred.holds(channel_id, visit):
+                await self._edit_or_post(channel, visit, view, afresh)
         except UNDELIVERED as error:
-            if isinstance(error, discord.Forbidden) or getattr(error, "code", 0) == _LOCKED_THREAD:
-                await self._deny(visit)
-            else:
+            if is_a_bar(error):
+                await self._barred.note(channel_id, visit, error)
+            elif getattr(error, "code", 0) != _CHANNEL_GONE:
                 log.warning("A tracker could not be updated: %s", error)
+                return
+        # Also where the bot cannot post, or else every start would try there again.
+        self._shown[view.id] = view.version
 
-    async def _deny(self, visit: Visit) -> None:
-        channel_id, granted = visit.caller.channel_id, visit.interaction.app_permissions.value
-        known, _ = self._denied.get(channel_id, (None, 0))
-        _remember(self._denied, channel_id, (granted, time.monotonic()))
-        if known != granted:
-            await visit.send(cannot_post(_missing(visit)))
-
-    def _is_denied(self, visit: Visit) -> bool:
-        """Discord bans an address that keeps being refused, so wait for new permissions.
-
-        Unlocking a thread changes none, hence a quiet try now and then.
-        """
-        granted, since = self._denied.get(visit.caller.channel_id, (None, 0))
-        unchanged = granted == visit.interaction.app_permissions.value
-        return unchanged and time.monotonic() - since < _DENIED_SECONDS
+    async def _edit_or_post(
+        self, channel: _Channel, visit: Visit | None, view: View, afresh: bool
+    ) -> None:
+        message_id, posted_at = channel.whereabouts(view)
+        passed = view.version - posted_at + self._chatter.get(channel.messages.id, 0)
+        stays = view.fight.ended or not (afresh or passed >= _BURIED_BY)
+        if message_id and stays and await _edited(channel, view, message_id):
+            return
+        if not view.fight.ended:
+            posted = await channel.messages.send(**wire.to_send(tracker(view)))
+            await self._adopt(channel, visit, view, posted.id)
 
 
-async def _edited(visit: Visit, view: View, message_id: int) -> bool:
+async def _edited(channel: _Channel, view: View, message_id: int) -> bool:
     try:
-        await _messages(visit).get_partial_message(message_id).edit(**wire.to_edit(tracker(view)))
+        await channel.messages.get_partial_message(message_id).edit(**wire.to_edit(tracker(view)))
     except discord.HTTPException as error:
         if error.code not in _POST_AFRESH:
             raise
         return False
     return True
-
-
-def _messages(visit: Visit) -> discord.PartialMessageable:
-    return visit.interaction.client.get_partial_messageable(visit.caller.channel_id)
-
-
-def _whereabouts(channel: _Channel, view: View) -> tuple[int | None, int]:
-    if channel.posted and channel.posted[0] == view.id:
-        return channel.posted[1:]
-    return view.tracker_id, view.tracker_version
-
-
-def _missing(visit: Visit) -> list[str]:
-    granted = visit.interaction.app_permissions
-    needed = {"View Channel": granted.view_channel, "Embed Links": granted.embed_links}
-    if isinstance(visit.interaction.channel, discord.Thread):
-        needed["Send Messages in Threads"] = granted.send_messages_in_threads
-    else:
-        needed["Send Messages"] = granted.send_messages
-    return [name for name, held in needed.items() if not held]
-
-
-def _remember(memory: OrderedDict[int, T], channel_id: int, value: T) -> None:
-    memory[channel_id] = value
-    memory.move_to_end(channel_id)
-    if len(memory) > _REMEMBERED:
-        memory.popitem(last=False)

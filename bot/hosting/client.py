@@ -10,11 +10,13 @@ from discord.ext import commands
 import bot.cogs
 from bot.cogs import trackers
 from bot.cogs.desk import Desk
+from bot.cogs.recent import Recent
 from bot.dice import DiceSource
-from bot.hosting.settings import BadSetting, Settings
+from bot.hosting.quota import edit_quota
+from bot.hosting.settings import Settings
 from bot.hosting.sync import sync_commands
 from bot.services import privacy
-from bot.storage.database import Database
+from bot.storage.database import Database, StorageFailure
 from bot.storage.migrate import migrate
 
 log = logging.getLogger(__name__)
@@ -22,18 +24,7 @@ log = logging.getLogger(__name__)
 # The bot has no voice, so the libraries for that are not missing.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-)
-
-
-def invite_link(application_id: int) -> str:
-    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
+_NOTE_ACTIVITY_SECONDS = 3600
 
 
 class Swordbreaker(commands.AutoShardedBot):
@@ -51,6 +42,7 @@ class Swordbreaker(commands.AutoShardedBot):
         self.database = Database(settings.database_url)
         self.desk = Desk(self.database, dice, tracker_pause)
         self._force_sync = force_sync
+        self._active: Recent[int] = Recent()
         super().__init__(
             # There are no text commands; any other prefix warns of a missing intent.
             command_prefix=commands.when_mentioned,
@@ -59,6 +51,7 @@ class Swordbreaker(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            http_trace=edit_quota(),
             max_messages=None,
             member_cache_flags=discord.MemberCacheFlags.none(),
             chunk_guilds_at_startup=False,
@@ -73,16 +66,23 @@ class Swordbreaker(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         await bot.cogs.install(self, self.desk)
         guild_id = self.settings.guild_id
-        try:
-            await sync_commands(self.tree, self.database, guild_id, force=self._force_sync)
-        except discord.Forbidden:
-            raise BadSetting(
-                "The bot is not on the server in DISCORD_GUILD_ID. Correct that setting, or invite "
-                f"the bot with {invite_link(self.application_id or 0)}"
-            ) from None
+        await sync_commands(self.tree, self.database, guild_id, force=self._force_sync)
 
     async def on_ready(self) -> None:
         log.info("Connected as %s, on %d servers", self.user, len(self.guilds))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """A server can have the commands without the bot, and then only play shows it is there."""
+        guild_id, now = interaction.guild_id, int(time.time())
+        brought_along = interaction.is_user_integration() and not interaction.is_guild_integration()
+        if not guild_id or brought_along or self.get_guild(guild_id):
+            return
+        if now - self._active.get(guild_id, 0) >= _NOTE_ACTIVITY_SECONDS:
+            self._active.keep(guild_id, now)
+            try:
+                await privacy.note_activity(self.database, guild_id, now)
+            except StorageFailure:
+                self._active.pop(guild_id, None)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await privacy.note_departure(self.database, guild.id, int(time.time()))

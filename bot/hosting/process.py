@@ -4,15 +4,17 @@ import asyncio
 import logging
 import signal
 import time
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 
-import aiohttp
 import discord
 
-from bot.hosting.client import Swordbreaker, invite_link
+from bot.cogs.invite import invite_link
+from bot.hosting.client import Swordbreaker
 from bot.hosting.health import health_check
-from bot.hosting.settings import TOKEN_HELP, BadSetting
-from bot.hosting.upkeep import keep_up
+from bot.hosting.login import log_in
+from bot.hosting.settings import TOKEN_HELP
+from bot.hosting.upkeep import keep_trackers, keep_up
 from bot.refusal import Refusal
 from bot.storage import starts
 from bot.storage.database import StorageFailure
@@ -31,22 +33,41 @@ _CLOSE_CODES = {
 
 async def serve(client: Swordbreaker) -> None:
     """Until SIGTERM or Ctrl-C. Whatever a host can mend is raised as a refusal."""
-    stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with client, AsyncExitStack() as stack:
+        stop = stack.enter_context(_stop_signals())
         stack.push_async_callback(client.database.close)
         running = asyncio.create_task(_connect(client, stack))
         stopping = asyncio.create_task(stop.wait())
         await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
         log.debug("Finishing the commands in hand")
         await client.desk.drain(_DRAIN_SECONDS)
+        await client.desk.trackers.record_shown()
         stopping.cancel()
+        # A shard that is reconnecting swallows the cancellation, so the client must be closed
+        # before anything waits for it.
         running.cancel()
+        await client.close()
         with suppress(asyncio.CancelledError):
             await running
     log.info("Stopped")
+
+
+@contextmanager
+def _stop_signals() -> Iterator[asyncio.Event]:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    names = ("SIGTERM", "SIGINT", "SIGBREAK")
+    before = {}
+    for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:
+            # On Windows. Left to asyncio, Ctrl-C would cancel the commands in hand.
+            before[number] = signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 async def _connect(client: Swordbreaker, stack: AsyncExitStack) -> None:
@@ -55,9 +76,10 @@ async def _connect(client: Swordbreaker, stack: AsyncExitStack) -> None:
         await client.prepare()
         await stack.enter_async_context(health_check(client))
         await log_in(client, settings.require_token())
-        log.info("Invite the bot with %s", invite_link(client.application_id or 0))
+        log.info("Invite the bot with %s", invite_link(client.application_id))
         await _back_off(client)
-        stack.callback(asyncio.create_task(keep_up(client)).cancel)
+        for chore in (keep_up, keep_trackers):
+            stack.push_async_callback(_end, asyncio.create_task(chore(client)))
         await client.connect()
     except StorageFailure as failure:
         raise Refusal(failure.for_host(str(client.database.address))) from None
@@ -67,15 +89,9 @@ async def _connect(client: Swordbreaker, stack: AsyncExitStack) -> None:
         ) from None
 
 
-async def log_in(client: discord.Client, token: str) -> None:
-    try:
-        await client.login(token)
-    except discord.LoginFailure:
-        raise BadSetting(f"Discord rejected DISCORD_TOKEN. {TOKEN_HELP}") from None
-    except (aiohttp.ClientError, OSError, discord.DiscordServerError) as error:
-        raise Refusal(
-            f"Discord cannot be reached ({error}). Check the network, and try again."
-        ) from None
+async def _end(chore: asyncio.Task[None]) -> None:
+    chore.cancel()
+    await asyncio.wait([chore])
 
 
 async def _back_off(client: Swordbreaker) -> None:

@@ -41,6 +41,10 @@ class Settings:
     def shards(self) -> tuple[int, ...]:
         return self.shard_ids or tuple(range(self.shard_count))
 
+    def serves(self, guild_id: int) -> bool:
+        """Whether that server's shard is this process's. Direct messages are server 0."""
+        return (guild_id >> 22) % self.shard_count in self.shards
+
     def require_token(self) -> str:
         if not self.token:
             raise BadSetting(f"DISCORD_TOKEN is not set. {TOKEN_HELP}")

@@ -5,29 +5,65 @@ import hashlib
 import json
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import discord
 from discord import app_commands
 
+from bot.cogs.invite import invite_link
+from bot.hosting.login import wait_asked
+from bot.hosting.settings import BadSetting
+from bot.refusal import Refusal
 from bot.storage import synced
 from bot.storage.database import Database
+from bot.ui.text import clip
 
 log = logging.getLogger(__name__)
 
+Tree = app_commands.CommandTree[Any]
+
 _CLAIM_SECONDS = 30
+_GLOBAL = "global"
 
 
 async def sync_commands(
-    tree: app_commands.CommandTree[Any], database: Database, guild_id: int | None, *, force: bool
+    tree: Tree, database: Database, guild_id: int | None, *, force: bool
 ) -> None:
+    try:
+        with _installs_on_offer(tree):
+            await _send(tree, database, guild_id, force)
+        await _clear_other_servers(tree, database, guild_id)
+    except (discord.HTTPException, discord.RateLimited) as error:
+        if isinstance(error, discord.DiscordServerError):
+            raise
+        raise _refusal(tree, guild_id, error) from None
+
+
+@contextmanager
+def _installs_on_offer(tree: Tree) -> Iterator[None]:
+    """Discord refuses every command if one names a way to install that the application lacks."""
+    application = tree.client.application
+    declared = [(it, it.allowed_installs, it.allowed_contexts) for it in tree.get_commands()]
+    if not (application and application.user_integration_config):
+        for command, _, _ in declared:
+            command.allowed_installs = command.allowed_contexts = None
+    try:
+        yield
+    finally:
+        for command, installs, contexts in declared:
+            command.allowed_installs, command.allowed_contexts = installs, contexts
+
+
+async def _send(tree: Tree, database: Database, guild_id: int | None, force: bool) -> None:
     guild = discord.Object(guild_id) if guild_id else None
     if guild:
         tree.copy_global_to(guild=guild)
     commands = [command.to_dict(tree) for command in tree.get_commands(guild=guild)]
     commands.sort(key=lambda command: command["name"])
     digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
-    scope = f"{tree.client.application_id}/{guild_id or 'global'}"
+    scope = f"{tree.client.application_id}/{guild_id or _GLOBAL}"
 
     while not force:
         now = int(time.time())
@@ -41,8 +77,49 @@ async def sync_commands(
     try:
         await tree.sync(guild=guild)
     except BaseException:
-        await synced.forget(database, scope)
+        await synced.doubt(database, scope)
         raise
     await synced.remember(database, scope, digest)
     where = f"server {guild_id}" if guild_id else "every server"
     log.info("Synced %d commands to %s", len(commands), where)
+
+
+async def _clear_other_servers(tree: Tree, database: Database, guild_id: int | None) -> None:
+    """A server lists its own commands beside global ones of the same name."""
+    prefix = f"{tree.client.application_id}/"
+    for scope in await synced.scopes(database, prefix):
+        where = scope.removeprefix(prefix)
+        if where == _GLOBAL and guild_id:
+            # Clearing these would take the bot from every other server.
+            log.warning(
+                "The commands are also synced to every server, so server %d lists them twice "
+                "until DISCORD_GUILD_ID is unset. Develop with an application of its own",
+                guild_id,
+            )
+        elif where not in (_GLOBAL, str(guild_id)):
+            # A server that has removed the bot has lost its commands too.
+            with suppress(discord.Forbidden, discord.NotFound):
+                await tree.sync(guild=discord.Object(int(where)))
+                log.info("Cleared the commands that were synced to server %s alone", where)
+            await synced.forget(database, scope)
+
+
+def _refusal(
+    tree: Tree, guild_id: int | None, error: discord.HTTPException | discord.RateLimited
+) -> Refusal:
+    if guild_id and isinstance(error, discord.Forbidden | discord.NotFound):
+        return BadSetting(
+            "The bot is not on the server in DISCORD_GUILD_ID. Correct that setting, or invite "
+            f"the bot with {invite_link(tree.client.application_id)}"
+        )
+    if wait := wait_asked(error):
+        return Refusal(
+            f"Discord takes no more changes to the commands for now (429). Wait {wait}, and start "
+            "the bot again without --sync."
+        )
+    said = clip(" ".join(str(error).split()), 400)
+    return Refusal(
+        f"Discord refused the commands ({said}). In the Developer Portal, check on the "
+        "Installation page that Guild Install is ticked. If it is, this is a bug in Swordbreaker: "
+        "report it with this message."
+    )

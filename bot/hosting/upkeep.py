@@ -1,4 +1,4 @@
-"""Hourly deletion of what is no longer needed."""
+"""Chores beside the commands: deleting what is no longer needed, and minding the trackers."""
 
 import asyncio
 import logging
@@ -9,12 +9,22 @@ from bot.services import privacy
 
 log = logging.getLogger(__name__)
 
+_RECORD_SHOWN_SECONDS = 10
+
+
+async def keep_trackers(client: Swordbreaker) -> None:
+    trackers = client.desk.trackers
+    try:
+        await trackers.recover(client, client.settings.serves)
+    except Exception:
+        log.exception("Some trackers may stay behind until their next command")
+    while True:
+        await asyncio.sleep(_RECORD_SHOWN_SECONDS)
+        await trackers.record_shown()
+
 
 async def keep_up(client: Swordbreaker) -> None:
     settings = client.settings
-
-    def ours(guild_id: int) -> bool:
-        return (guild_id >> 22) % settings.shard_count in settings.shards
 
     await client.wait_until_ready()
     while True:
@@ -23,7 +33,7 @@ async def keep_up(client: Swordbreaker) -> None:
             await privacy.prune(client.database, now, settings.keep_ended_days)
             # While a shard reconnects its servers are unlisted, which is not the bot leaving them.
             if not any(shard.is_closed() for shard in client.shards.values()):
-                await privacy.sweep_servers(client.database, now, present, ours)
+                await privacy.sweep_servers(client.database, now, present, settings.serves)
         except Exception:
             log.exception("Upkeep failed, and will run again in an hour")
         await asyncio.sleep(3600)

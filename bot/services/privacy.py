@@ -78,6 +78,11 @@ async def note_departure(database: Database, guild_id: int, left_at: int | None)
         await retention.set_departed(connection, guild_id, left_at)
 
 
+async def note_activity(database: Database, guild_id: int, now: int) -> None:
+    async with database.write(HOUSEKEEPING) as connection:
+        await retention.put_off_deletion(connection, guild_id, now)
+
+
 async def sweep_servers(
     database: Database, now: int, present: Collection[int], ours: Callable[[int], bool]
 ) -> None:

@@ -86,3 +86,7 @@ async def set_departed(connection: Connection, guild_id: int, left_at: int | Non
         await connection.execute(delete(departures).filter_by(guild_id=guild_id))
     else:
         await upsert(connection, departures, {"guild_id": guild_id, "left_at": left_at})
+
+
+async def put_off_deletion(connection: Connection, guild_id: int, now: int) -> None:
+    await connection.execute(update(departures).filter_by(guild_id=guild_id).values(left_at=now))

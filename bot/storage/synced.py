@@ -33,6 +33,17 @@ async def remember(database: Database, scope: str, digest: str) -> None:
         await upsert(connection, synced_commands, {"scope": scope, "digest": digest})
 
 
+async def doubt(database: Database, scope: str) -> None:
+    """After a sync that failed. The scope may still have older commands, so it stays listed."""
+    await remember(database, scope, "")
+
+
+async def scopes(database: Database, prefix: str) -> list[str]:
+    query = select(synced_commands.c.scope).where(synced_commands.c.scope.startswith(prefix))
+    async with database.read() as connection:
+        return list(await connection.scalars(query))
+
+
 async def forget(database: Database, scope: str) -> None:
     async with database.write(HOUSEKEEPING) as connection:
         await connection.execute(delete(synced_commands).where(synced_commands.c.scope == scope))

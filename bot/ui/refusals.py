@@ -2,6 +2,7 @@
 
 from bot.dice import DiceError
 from bot.rules.sheets.names import listed
+from bot.services.privacy import DAYS_AFTER_LEAVING
 from bot.ui.message import Message
 from bot.ui.text import CONTENT, clip, escape
 
@@ -12,6 +13,8 @@ APOLOGY = (
     "again."
 )
 
+_NO_TRACKER = "⚠️ The fight goes on, but its tracker cannot be kept up:"
+
 
 def refusal(reason: Exception | str) -> Message:
     text = escape(str(reason))
@@ -20,12 +23,21 @@ def refusal(reason: Exception | str) -> Message:
     return Message(clip(f"{MARK} {text}", CONTENT), private=True)
 
 
-def cannot_post(missing: list[str]) -> Message:
+def cannot_post(missing: list[str], invite: str | None) -> Message:
     """Not a refusal: the command has had its effect."""
     needs = "to be let into this channel or thread, which may be private or locked"
     if missing:
         needs = f"the permission {listed(missing)} here"
+    link = f" [This invite](<{invite}>) asks for all that it needs." if invite else ""
     return Message(
-        f"⚠️ The fight goes on, but its tracker cannot be kept up: the bot needs {needs}. Ask an "
-        "admin; until then /fight show displays it."
+        f"{_NO_TRACKER} the bot needs {needs}. Ask an admin; until then /fight show displays "
+        f"it.{link}"
+    )
+
+
+def no_member(invite: str) -> Message:
+    return Message(
+        f"{_NO_TRACKER} this server has the bot's commands, but the bot is not a member. An admin "
+        f"can [invite it](<{invite}>); until then /fight show displays the tracker, and "
+        f"{DAYS_AFTER_LEAVING} days without a command delete this server's fights and characters."
     )

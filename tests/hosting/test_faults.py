@@ -6,15 +6,18 @@ import random
 import signal
 import sqlite3
 import sys
+import time
 from contextlib import closing
 
 import pytest
 from sqlalchemy import make_url
 
-from bot.services import export, history
+from bot.services import export, history, privacy
 from bot.services.caller import Caller
+from bot.storage import retention
 from bot.storage.database import Database
-from tests.stand_in.server import CHANNEL, GM, GUILD, PERMISSIONS
+from bot.storage.shown import behind
+from tests.stand_in.server import APP, CHANNEL, GM, GUILD, PERMISSIONS
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 sqlite_only = pytest.mark.parametrize("backend", ["sqlite"])
@@ -94,21 +97,31 @@ async def test_kill_9_loses_no_confirmed_command_and_halves_none(discord, databa
         assert 0 < sum(bool(it.said) for it in burst) <= taken - before <= 40
         _, commands = await history.log(database, Caller(GM, GUILD, CHANNEL))
         assert len(commands) == 2 + taken
+        await shown(discord, f"{FULL - taken}/")
         before = taken
     await discord.do("undo")
     assert await hits_taken(database) == before - 1
 
 
-async def test_sigterm_finishes_the_commands_in_hand(discord, database):
-    process = await begin(discord)
+@pytest.mark.parametrize(
+    ("backend", "module", "stop"),
+    [
+        ("sqlite", "bot", signal.SIGTERM),
+        ("postgresql", "bot", signal.SIGTERM),
+        ("sqlite", "tests.stand_in.windows", signal.SIGINT),
+    ],
+)
+async def test_a_stop_finishes_the_commands_in_hand(discord, database, module, stop):
+    process = await begin(discord, module=module)
     burst = [await discord.deliver(hit(discord)) for _ in range(60)]
     await burst[10].reply()
-    process.send_signal(signal.SIGTERM)
+    process.send_signal(stop)
     assert await process.wait() == 0
     assert all(it.said and not it.refused for it in burst)
     assert await hits_taken(database) == 60
     assert f"{FULL - 60}/" in json.dumps(discord.tracker())
     assert "Traceback" not in discord.log
+    assert not await behind(database)
 
 
 @sqlite_only
@@ -134,19 +147,45 @@ async def test_a_lost_or_worn_out_tracker_is_posted_afresh(discord):
     await discord.deliver(hit(discord))
     await shown(discord, f"{FULL - 1}/")
     old = discord.tracker()["id"]
-    discord.fail("PATCH /channels", 400, 30046)
+    discord.calls.clear()
+    discord.fail("PATCH /channels", 429, 30046, times=5, retry_after=3000)
     await discord.deliver(hit(discord))
     await shown(discord, f"{FULL - 2}/")
+    assert discord.count("PATCH") == 1
     await discord.until(lambda: old not in discord.messages)
 
 
 @sqlite_only
-async def test_a_dropped_gateway_is_resumed(discord, database):
-    await begin(discord)
+async def test_a_dropped_gateway_is_resumed_and_a_stop_ends_a_reconnect(discord, database):
+    process = await begin(discord)
     await discord.sockets[0].close(code=4000)
     await discord.until(lambda: discord.connections == 2)
     await (await discord.deliver(hit(discord))).reply()
     assert await hits_taken(database) == 1
+    discord.gateway_is_silent = True
+    await discord.sockets[0].close(code=4000)
+    await discord.until(lambda: discord.knocks == 3)
+    process.terminate()
+    assert await asyncio.wait_for(process.wait(), 20) == 0
+    assert "Traceback" not in discord.log
+
+
+@sqlite_only
+async def test_a_server_with_only_the_commands_is_given_the_invite_and_keeps_its_data(
+    discord, database
+):
+    await discord.start()
+    for guild in (GUILD, GUILD + 1):
+        await privacy.note_departure(database, guild, int(time.time()) - 29 * 86_400)
+    await discord.do("roll", dice="d6", where={"guild": GUILD + 1, "user_install": True})
+    discord.fail("POST /channels", 403, 50001)
+    first = await discord.do("fight start", system="hp")
+    await discord.until(lambda: "not a member" in first.text)
+    assert f"client_id={APP}&scope=bot" in first.text
+    await privacy.sweep_servers(database, int(time.time()) + 2 * 86_400, (), lambda _: True)
+    assert await export.for_gm(database, CHANNEL)
+    async with database.read() as connection:
+        assert list(await retention.departed(connection)) == [GUILD]
 
 
 @sqlite_only

@@ -30,8 +30,11 @@ def as_json(body, status=200, headers=None):
     return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
 
 
-def error(status, code=0):
-    body = {"code": code, "message": "Injected", "retry_after": 0.05, "global": False}
+def error(status, code=0, retry_after=0.05, banned=False):
+    """`banned` is the page of the proxy in front of Discord."""
+    if banned:
+        return web.Response(text="<html>", status=status, headers={"Retry-After": str(retry_after)})
+    body = {"code": code, "message": "Injected", "retry_after": retry_after, "global": False}
     return as_json(body, status, {"Via": "stand-in"})
 
 
@@ -65,7 +68,10 @@ class StandIn:
         self.interactions = {}
         self.sockets = {}
         self.shard_count = 1
-        self.syncs = self.connections = 0
+        self.syncs = self.connections = self.knocks = 0
+        self.commands = {}
+        self.installs = [0]
+        self.gateway_is_silent = False
         self.changed = asyncio.Event()
         self._faults = []
         self._sequence = itertools.count(1)
@@ -124,9 +130,9 @@ class StandIn:
                     async with asyncio.timeout(0.05):
                         await self.changed.wait()
 
-    def fail(self, call, status, code=0, times=1):
+    def fail(self, call, status, code=0, times=1, **details):
         """`call` is a pattern for a method and a path."""
-        self._faults += [(call, status, code)] * times
+        self._faults += [(call, status, code, details)] * times
 
     def count(self, call):
         return sum(bool(re.search(call, made)) for made in self.calls)
@@ -177,6 +183,11 @@ class StandIn:
                 "guild_id": str(where["guild"]),
                 "channel": channel,
                 "member": member,
+                "authorizing_integration_owners": (
+                    {"1": str(where["user"])}
+                    if where.get("user_install")
+                    else {"0": str(where["guild"])}
+                ),
                 "app_permissions": str(where["granted"]),
                 "attachment_size_limit": 10 * 1024 * 1024,
             }
@@ -189,7 +200,9 @@ class StandIn:
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
-        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        self.knocks += 1
+        if not self.gateway_is_silent:
+            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
         async for frame in socket:
             op, data = frame.json()["op"], frame.json()["d"]
             if op == 1:
@@ -228,7 +241,7 @@ class StandIn:
         for fault in self._faults:
             if re.search(fault[0], call):
                 self._faults.remove(fault)
-                return error(*fault[1:])
+                return error(*fault[1:3], **fault[3])
         if call == "GET /users/@me" and request.headers["Authorization"] != f"Bot {TOKEN}":
             return error(401)
         return self._route(call.replace(" /", "/").split("/"), body)
@@ -240,9 +253,13 @@ class StandIn:
             case ["GET", "oauth2", "applications", "@me"]:
                 blank = dict.fromkeys(("name", "description", "verify_key"), "")
                 flags = {"icon": None, "bot_public": True, "bot_require_code_grant": False}
-                return as_json({"id": str(APP), "owner": user(GM), **blank, **flags})
-            case ["PUT", "applications", *_]:
+                installs = {"integration_types_config": {key: {} for key in self.installs}}
+                return as_json({"id": str(APP), "owner": user(GM), **blank, **flags, **installs})
+            case ["PUT", "applications", _, *scope, "commands"]:
+                if any(set(it.get("integration_types") or ()) - {*self.installs} for it in body):
+                    return error(400, 50035)
                 self.syncs += 1
+                self.commands[int(scope[1]) if scope else None] = body
                 return as_json([])
             case ["POST", "interactions", _, token, "callback"]:
                 return self._callback(self.interactions[token], body)

@@ -1,0 +1,16 @@
+"""A memory by Discord id that cannot grow for ever."""
+
+from collections import OrderedDict
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_REMEMBERED = 10_000
+
+
+class Recent(OrderedDict[int, T]):
+    def keep(self, snowflake: int, value: T) -> None:
+        self[snowflake] = value
+        self.move_to_end(snowflake)
+        if len(self) > _REMEMBERED:
+            self.popitem(last=False)
