@@ -4,7 +4,9 @@ A script is what `swordbreaker play` reads, plus these lines:
 
     refused LINE                 it must be refused privately, and change nothing
     expect NAME: key=value, …    NAME is a fighter, `fight` or `question`; lists join with +
+    expect party NAME: key=value, …   the same for a member of the channel's party
     expect no question | expect no fight
+    expect said TEXT | expect unsaid TEXT   of the last reply, in any letter case
     says TEXT | never TEXT       the last reply has, or lacks, this text
 """
 
@@ -25,7 +27,7 @@ class ScriptedTable(Table):
             verb, _, rest = line.partition(" ")
             if verb == "expect":
                 assert not self.dice.queue, line
-                expect(rest, await self.fight())
+                await self._expect(rest)
             elif verb in ("says", "never"):
                 assert (rest in plain(self.last.text)) == (verb == "says"), (line, self.last.text)
             elif verb == "refused":
@@ -38,6 +40,20 @@ class ScriptedTable(Table):
                 self.last = await self.send(line)
                 assert self.last.ok, (line, self.last.text)
         return self.last
+
+    async def _expect(self, claim):
+        word, _, rest = claim.partition(" ")
+        if word in ("said", "unsaid"):
+            text = self.last.text
+            found = any(
+                rest.casefold() in it.casefold() for it in (text.replace("*", ""), plain(text))
+            )
+            assert found == (word == "said"), (claim, text)
+        elif word == "party":
+            assert self.last.party is not None, claim
+            expect(rest, self.last.party)
+        else:
+            expect(claim, await self.fight())
 
     async def offered(self, line):
         return [choice["name"] for choice in (await self.suggest(line))[1]]
@@ -59,11 +75,16 @@ def expect(claim, fight):
         return
     name, _, pairs = claim.partition(": ")
     subjects = {it["name"]: it for it in fight["fighters"]}
-    subject = (subjects | {"fight": fight, "question": fight["question"]})[name]
+    subject = (subjects | {"fight": fight, "question": fight.get("question")})[name]
     for key, _, wanted in (pair.partition("=") for pair in pairs.split(", ")):
-        found = subject[key]
-        found = "+".join(found) if isinstance(found, list) else found
-        assert (found if isinstance(found, str) else json.dumps(found)) == wanted, (claim, found)
+        found = spell(subject[key])
+        assert found == "+".join(sorted(wanted.split("+"))) or found == wanted, (claim, found)
+
+
+def spell(value):
+    if isinstance(value, list):
+        return "+".join(sorted(map(spell, value)))
+    return value if isinstance(value, str) else json.dumps(value)
 
 
 @pytest.fixture

@@ -1,24 +1,42 @@
 """Reading a typed command as Discord's own client would."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from discord import AppCommandOptionType as Kind
 
+from bot.practice.server import Server
 from bot.refusal import Refusal
 from bot.rules.sheets.names import find, fold, listed
 
 Spec = Mapping[str, Any]
+Uploads = Mapping[str, bytes]
 
-_SPEAKER = re.compile(r"\s*([^\s:/][^:/]{0,31}):\s*(?=/|(?:click|choose|submit)\b|$)(.*)", re.S)
+WORDS = ("click", "choose", "submit", "dice", "wait", "channel", "thread", "restart", "help")
+"""What a line that is no command can begin with."""
+
+_SPEAKER = re.compile(rf"\s*([^\s:/][^:/]{{0,31}}):\s*(?=/|(?:{'|'.join(WORDS)})\b|$)(.*)", re.S)
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+_SPAN = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?) *(m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) *")
+_SECONDS = {"m": 60, "h": 3600, "d": 86_400}
+_LONGEST_WAIT = 366 * _SECONDS["d"]
+_LARGEST = 2**53 - 1
 
 
 def split_speaker(line: str) -> tuple[str | None, str]:
     match = None if line.startswith(("click ", "choose ", "submit ")) else _SPEAKER.match(line)
     return (match[1].strip(), match[2]) if match else (None, line.lstrip())
+
+
+def read_span(text: str) -> int:
+    """`90m`, `25h` or `1 day 6 hours`, in seconds."""
+    text = text.strip().lower()
+    seconds = round(sum(float(n) * _SECONDS[unit[0]] for n, unit in _SPAN.findall(text)))
+    if _SPAN.sub("", text) or not 0 < seconds <= _LONGEST_WAIT:
+        raise Refusal("Wait for minutes, hours or days, up to a year: wait 90m, 25h or 3d.")
+    return seconds
 
 
 def split_command(text: str, commands: Iterable[str]) -> tuple[str, str]:
@@ -34,16 +52,28 @@ def split_command(text: str, commands: Iterable[str]) -> tuple[str, str]:
     raise Refusal(f"Type the whole command: {meant}.")
 
 
-def split_options(text: str, names: Iterable[str]) -> dict[str, str]:
-    """A value runs up to the next option. Words before any option go to the first one."""
-    unused, starts = list(names), []
+def split_options(
+    text: str, names: Iterable[str], prose: Collection[str] = ("stats",)
+) -> dict[str, str]:
+    """A value runs up to the next option. Words before any option go to the first one.
+
+    The value of an option in `prose` has colons of its own, as in `AC: 5 HP: 9`. Only a name in
+    lower case, with no space after its colon, ends it.
+    """
+    unused, starts = list(names), list[tuple[str, int, int]]()
     first = unused[:1]
-    for match in re.finditer(r"(?:^|(?<=\s))([\w-]+):", text):
-        if match[1].lower() in unused:
-            unused.remove(match[1].lower())
-            starts.append((match[1].lower(), match.start(), match.end()))
+    opens_in_prose = bool(first) and first[0] in prose
+    for match in re.finditer(r"(?:^|(?<=\s))([\w-]+):(?=(\s)?)", text):
+        name = match[1].lower()
+        in_prose = (
+            starts[-1][0] in prose if starts else opens_in_prose and match[0] != f"{first[0]}:"
+        )
+        if name in unused and not (in_prose and (match[1] != name or match[2])):
+            unused.remove(name)
+            starts.append((name, match.start(), match.end()))
     if loose := text[: starts[0][1] if starts else None].strip():
-        if not first or first[0] not in unused or re.match(r"[a-z_-]+:", loose):
+        stray = re.match(r"[a-z_-]+:\S" if opens_in_prose else r"[a-z_-]+:", loose)
+        if not first or first[0] not in unused or stray:
             known = (
                 f"Its options are {listed(list(names), most=25)}." if first else "It takes none."
             )
@@ -53,37 +83,55 @@ def split_options(text: str, names: Iterable[str]) -> dict[str, str]:
     return {name: text[at:end].strip() for (name, _, at), end in zip(starts, ends, strict=False)}
 
 
-def read_options(spec: Spec, text: str, member: Callable[[str], object]) -> dict[str, object]:
+def read_options(
+    spec: Spec, text: str, server: Server, uploads: Uploads | None
+) -> dict[str, object]:
+    """A file is one of `uploads`. Only if that is None is it a path on this machine."""
     options = {option["name"]: option for option in spec.get("options", [])}
     typed = split_options(text, options)
     for name, option in options.items():
         if typed.get(name) == "" or (option.get("required") and name not in typed):
             raise Refusal(f"{name}: needs a value. {option['description']}.")
-    return {name: _value(options[name], value, member) for name, value in typed.items()}
+    return {name: _value(options[name], value, server, uploads) for name, value in typed.items()}
 
 
-def _value(option: Spec, text: str, member: Callable[[str], object]) -> object:
+def _value(option: Spec, text: str, server: Server, uploads: Uploads | None) -> object:
     name, kind = option["name"], Kind(option["type"])
-    if choices := [choice["value"] for choice in option.get("choices") or ()]:
+    if choices := {str(it["value"]): it["value"] for it in option.get("choices") or ()}:
         if fold(text) not in choices:
-            raise Refusal(f"{name}: takes {listed(choices, 'or', 25)}, not “{text[:40]}”.")
-        return fold(text)
-    if kind is Kind.integer:
-        low, high = option.get("min_value") or -(2**53) + 1, option.get("max_value") or 2**53 - 1
-        if not re.fullmatch(r"[+-]?[0-9]{1,16}", text) or not low <= int(text) <= high:
-            limits = f" from {low} to {high}" if option.get("max_value") else ""
-            raise Refusal(f"{name}: takes a whole number{limits}, not “{text[:40]}”.")
-        return int(text)
+            raise Refusal(f"{name}: takes {listed(list(choices), 'or', 25)}, not “{text[:40]}”.")
+        return choices[fold(text)]
+    if kind in (Kind.integer, Kind.number):
+        return _number(option, text, whole=kind is Kind.integer)
     if kind is Kind.boolean:
         if fold(text) not in _TRUTH:
             raise Refusal(f"{name}: takes true or false, not “{text[:40]}”.")
         return _TRUTH[fold(text)]
     if kind is Kind.attachment:
-        try:
-            path = Path(text.strip("\"'")).expanduser()
-            return path.name, path.read_bytes()
-        except (OSError, ValueError, RuntimeError) as error:
-            raise Refusal(
-                f"{text} cannot be attached: {getattr(error, 'strerror', error)}."
-            ) from None
-    return member(text.removeprefix("@")) if kind is Kind.user else text
+        return _file(text.strip("\"'"), uploads)
+    if kind is Kind.user:
+        return server.member(text.removeprefix("@"))
+    return server.with_mentions(text)
+
+
+def _number(option: Spec, text: str, *, whole: bool) -> float:
+    low, high = option.get("min_value"), option.get("max_value")
+    if re.fullmatch(r"[+-]?[0-9]{1,16}" + ("" if whole else r"(\.[0-9]+)?"), text):
+        number = int(text) if whole else float(text)
+        if (-_LARGEST if low is None else low) <= number <= (_LARGEST if high is None else high):
+            return number
+    limits = f" from {low}" * (low is not None) + f" to {high}" * (high is not None)
+    kind = "whole number" if whole else "number"
+    raise Refusal(f"{option['name']}: takes a {kind}{limits}, not “{text[:40]}”.")
+
+
+def _file(name: str, uploads: Uploads | None) -> tuple[str, bytes]:
+    if uploads is not None:
+        if name not in uploads:
+            raise Refusal(f"{name[:80]} cannot be attached: choose it with the + button first.")
+        return name, uploads[name]
+    try:
+        path = Path(name).expanduser()
+        return path.name, path.read_bytes()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise Refusal(f"{name} cannot be attached: {getattr(error, 'strerror', error)}.") from None

@@ -2,18 +2,24 @@
 
 import re
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 from simcord.backend.models import Message
 
+from bot import clock
 from bot.practice.server import Server
+from bot.ui.text import counted
+
+_REFERENCE = re.compile(r"(?<!\\)<(@|#|t:)(\d+)(:[a-zA-Z])?>")
+_UNITS = (("day", 86_400, 2), ("hour", 3600, 1), ("minute", 60, 0))
 
 
 class Post(Struct):
     text: str
-    """Discord's Markdown, with members' names in place of their mentions."""
+    """Discord's Markdown, with names and times in place of their codes."""
     panel: str
     footer: str
     buttons: list[str]
@@ -31,6 +37,24 @@ class Post(Struct):
 
 def controls(message: Message) -> list[dict[str, Any]]:
     return [control for row in message.components for control in row["components"]]
+
+
+def spell(server: Server, reference: re.Match[str]) -> str:
+    """A mention of a member, a channel or a moment, as Discord's client shows it."""
+    kind, number = reference[1], int(reference[2])
+    if kind == "@":
+        return f"@{server.name_of(number)}"
+    if kind == "#":
+        return f"#{server.channel_name(number)}"
+    if reference[3] != ":R":
+        return time.strftime("%d %B %Y %H:%M", time.localtime(number))
+    ahead = number - clock.now()
+    span = next(
+        counted(round(abs(ahead) / seconds), unit)
+        for unit, seconds, least in _UNITS
+        if abs(ahead) >= least * seconds
+    )
+    return f"in {span}" if ahead >= 0 else f"{span} ago"
 
 
 class Reader:
@@ -51,18 +75,18 @@ class Reader:
             embed.get("footer", {}).get("text", ""),
             [it["label"] for it in controls(message) if "label" in it],
             {
-                it["placeholder"]: [option["label"] for option in it["options"]]
+                it.get("placeholder", ""): [option["label"] for option in it["options"]]
                 for it in controls(message)
                 if "options" in it
             },
             [str(self._save(attachment)) for attachment in message.attachments],
             message.is_ephemeral,
             edited,
-            [self._server.name_of(user) for user in message.ping_user_ids],
+            [] if edited else [self._server.name_of(user) for user in message.ping_user_ids],
         )
 
     def _named(self, text: str) -> str:
-        return re.sub(r"<@(\d+)>", lambda match: f"@{self._server.name_of(int(match[1]))}", text)
+        return _REFERENCE.sub(lambda match: spell(self._server, match), text)
 
     def _save(self, attachment: dict[str, Any]) -> Path:
         self._folder = self._folder or Path(tempfile.mkdtemp(prefix="swordbreaker-"))

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +12,10 @@ from typing import Any
 import discord
 from simcord import ChannelHandle, Env, MemberActor
 from simcord.backend.models import Message
-from simcord.interactions import command_leaves
+from simcord.interactions import command_leaves, resolve_handle
+
+REGULARS = ("gm", "ann", "bob", "admin")
+"""Members who are there before they speak."""
 
 _DISCORD_EPOCH = 1_420_070_400
 
@@ -26,17 +30,20 @@ class Server:
     def __init__(self, env: Env) -> None:
         self.env = env
         self.members: dict[str, MemberActor] = {}
-        self._channels: dict[int, ChannelHandle] = {}
+        self.channels: dict[int, ChannelHandle] = {}
         backend = env.backend
         # simcord's ids repeat from run to run, and a repeated interaction is refused.
         now = max(int((time.time() - _DISCORD_EPOCH) * 1000) << 22, backend.snowflake())
         self._ids = itertools.count(now + 1)
         backend.snowflake = lambda: next(self._ids)  # type: ignore[method-assign]
         env._settle_internal = partial(env._settle_internal, idle=0.002)  # type: ignore[method-assign]
+        backend.subscribers.insert(0, self._resolve_mentions)
         backend.bot_user.name = "Swordbreaker"
         self.guild = env.create_guild("Practice table", id=_id_for("guild", "practice"))
         managers = discord.Permissions(manage_guild=True)
         self._managers = self.guild.create_role("Managers", permissions=managers)
+        for name in REGULARS:
+            self.member(name)
 
     def member(self, name: str) -> MemberActor:
         if name.casefold() not in self.members:
@@ -48,21 +55,21 @@ class Server:
 
     def channel(self, name: str) -> ChannelHandle:
         number = _id_for("channel", name)
-        if number not in self._channels:
+        if number not in self.channels:
             with self._numbered(number):
-                self._channels[number] = self.guild.create_text_channel(name)
-        return self._channels[number]
+                self.channels[number] = self.guild.create_text_channel(name)
+        return self.channels[number]
 
     def thread(self, within: ChannelHandle, name: str) -> ChannelHandle:
         parent = (
             self.env.backend.get_channel(within.id).parent_id if within.is_thread else within.id
         )
         number = _id_for(f"thread/{parent}", name)
-        if number not in self._channels:
+        if number not in self.channels:
             with self._numbered(number):
                 thread = self.env.backend.create_thread(parent or 0, name, self.guild.owner.id)
-            self._channels[number] = ChannelHandle(self.env, self.guild, thread)
-        return self._channels[number]
+            self.channels[number] = ChannelHandle(self.env, self.guild, thread)
+        return self.channels[number]
 
     def commands(self) -> dict[str, dict[str, Any]]:
         """What the bot told Discord about each command, by its full name."""
@@ -81,6 +88,31 @@ class Server:
     def name_of(self, user_id: int) -> str:
         user = self.env.backend.users.get(user_id)
         return user.name if user else "someone"
+
+    def channel_name(self, channel_id: int) -> str:
+        channel = self.channels.get(channel_id)
+        return (channel and channel.name) or "unknown"
+
+    def with_mentions(self, text: str) -> str:
+        """`@ann` as Discord's client sends it."""
+        names = sorted((member.name for member in self.members.values()), key=len, reverse=True)
+        mention = rf"(?<![\w<])@({'|'.join(map(re.escape, names))})(?!\w)"
+        return re.sub(mention, lambda match: self.member(match[1]).mention, text, flags=re.I)
+
+    async def dispatch(self, event: str) -> None:
+        """A client event. simcord waits only for what begins in the bot's own scope."""
+        with self.env._bot_scope():
+            self.env.bot.dispatch(event)
+        await self.env.settle()
+
+    def _resolve_mentions(self, event: str, payload: Any) -> None:
+        """simcord resolves a member only in an option of that type, and not one named in text."""
+        if event == "INTERACTION_CREATE":
+            data = payload["data"]
+            for member in self.members.values():
+                if member.mention in str(data.get("options")):
+                    resolved = data.setdefault("resolved", {})
+                    resolve_handle(member, member, resolved, channel_id=int(payload["channel_id"]))
 
     @contextmanager
     def _numbered(self, number: int) -> Iterator[None]:

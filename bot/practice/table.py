@@ -1,17 +1,20 @@
 """The practice table: typed lines in, the real bot's messages out."""
 
 import asyncio
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any, Self
 
 from msgspec import Struct
 from simcord import Env, InteractionResult, ResponseMessage, SetupError
+from simcord.backend.models import Message
 
+from bot import clock
 from bot.dice import parse_faces
 from bot.hosting.client import Swordbreaker
 from bot.hosting.settings import Settings
-from bot.practice import lines
+from bot.practice import forms, lines
 from bot.practice.loaded_dice import LoadedDice
 from bot.practice.posts import Post, Reader, controls
 from bot.practice.server import Server
@@ -19,6 +22,7 @@ from bot.refusal import Refusal
 from bot.rules.sheets.names import checked, fold, listed
 from bot.services import export
 from bot.storage.database import StorageFailure
+from bot.ui.message import address
 from bot.ui.refusals import MARK, refusal
 
 HELP = """\
@@ -26,7 +30,8 @@ HELP = """\
 `ann: click Next` presses a button, `choose LABEL` picks from a select, and \
 `submit name:Mira` fills in a form.
 `dice 15 5` queues the next faces. `channel NAME` and `thread NAME` go elsewhere.
-`restart` restarts the bot. Only `admin` has Manage Server. `/help` explains the game."""
+`wait 25h` moves the clock on, and `restart` restarts the bot.
+Only `admin` has Manage Server. `/help` explains the game."""
 
 
 class Result(Struct):
@@ -46,7 +51,7 @@ class Table:
         self._settings = Settings(database_url=database_url)
         self._files = files
         self._stack = AsyncExitStack()
-        self._forms: dict[int, InteractionResult] = {}
+        self.forms: dict[int, InteractionResult] = {}
         self._busy = asyncio.Lock()
         self.dice = LoadedDice(seed)
 
@@ -63,6 +68,7 @@ class Table:
                 ) from None
             raise
         self._stack.push_async_callback(lambda: self.bot.database.close())
+        self._stack.callback(clock.reset)
         env = Env(self.bot, settle_timeout=60)
         await env.start()
         self._stack.push_async_callback(env.shutdown)
@@ -75,29 +81,22 @@ class Table:
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
 
-    async def send(self, line: str) -> Result:
-        async with self._busy:
-            self.dice.begin_line()
-            channel = self.channel
-            before = {it.id: (it.content, it.embeds) for it in self.server.messages(channel)}
-            try:
-                ok, note = True, await self._do(line)
-            except (Refusal, SetupError) as reason:
-                ok, note = False, refusal(reason).content
-            posts = [
-                self._reader.read(it, edited=it.id in before)
-                for it in self.server.messages(channel)
-                if before.get(it.id) != (it.content, it.embeds)
-            ]
-            posts.sort(key=lambda post: post.edited)
-            if not ok or any(post.private and post.text.startswith(MARK) for post in posts):
-                ok = False
-                self.dice.take_back_line()
-            text = "\n\n".join(filter(None, [*(post.whole for post in posts), note]))
-            return Result(ok, text, self.dice.rolled, await self.fight(), posts, note)
+    async def send(self, line: str, uploads: lines.Uploads | None = None) -> Result:
+        return await self._watch(lambda: self._do(line, uploads))
+
+    async def press(self, message: Message, control: str, value: str | None = None) -> Result:
+        """Use the button of that very message, or the option of its select."""
+        return await self._watch(lambda: self._press(message, control, value))
+
+    async def submit(self, typed: Mapping[str, str]) -> Result:
+        return await self._watch(lambda: self._submit(typed))
 
     async def fight(self) -> dict[str, Any] | None:
-        return await export.for_gm(self.bot.database, self.channel.id)
+        try:
+            return await export.for_gm(self.bot.database, self.channel.id)
+        except Refusal:
+            # The stored fight is damaged. The bot says so itself, to whoever uses it.
+            return None
 
     async def suggest(self, line: str) -> tuple[str, list[dict[str, Any]]]:
         """What is typed of the last option on a line, and the bot's autocomplete for it."""
@@ -114,10 +113,32 @@ class Table:
             value = filled.pop(last)
             return value, await member.autocomplete(self.channel, name, last, value, **filled)
 
+    async def _watch(self, deed: Callable[[], Awaitable[str]]) -> Result:
+        async with self._busy:
+            self.dice.begin_line()
+            channel = self.channel
+            before = {it.id: _looks(it) for it in self.server.messages(channel)}
+            try:
+                ok, note = True, await deed()
+            except (Refusal, SetupError) as reason:
+                ok, note = False, refusal(reason).content
+            changed = [
+                it for it in self.server.messages(channel) if before.get(it.id) != _looks(it)
+            ]
+            posts = [self._reader.read(it, edited=it.id in before) for it in changed]
+            posts.sort(key=lambda post: post.edited)
+            # An old refusal that only loses its button refuses nothing.
+            said = [it for it in changed if it.content != before.get(it.id, [None])[0]]
+            if not ok or any(it.is_ephemeral and it.content.startswith(MARK) for it in said):
+                ok = False
+                self.dice.take_back_line()
+            text = "\n\n".join(filter(None, [*(post.whole for post in posts), note]))
+            return Result(ok, text, self.dice.rolled, await self.fight(), posts, note)
+
     def _new_bot(self) -> Swordbreaker:
         return Swordbreaker(self._settings, self.dice, force_sync=True, tracker_pause=0)
 
-    async def _do(self, line: str) -> str:
+    async def _do(self, line: str, uploads: lines.Uploads | None) -> str:
         speaker, text = lines.split_speaker(line.strip())
         if text.startswith("#") or line.lstrip().startswith("#"):
             return ""
@@ -126,17 +147,21 @@ class Table:
         if text.startswith("/"):
             commands = self.server.commands()
             name, rest = lines.split_command(text, commands)
-            options = lines.read_options(commands[name], rest, self.server.member)
+            options = lines.read_options(commands[name], rest, self.server, uploads)
             return self._opened(await self.member.slash(self.channel, name, **options))
         word, _, rest = text.partition(" ")
         match word.lower():
             case "click" | "choose":
-                return self._opened(await self._press(rest.strip()))
+                return await self._press(*await self._labelled(rest.strip()))
             case "submit":
-                return await self._submit(rest)
+                return await self._submit(forms.read(self._form().modal or {}, rest))
             case "dice":
                 self.dice.queue.extend(parse_faces(rest))
                 return f"Queued dice: {' '.join(map(str, self.dice.queue)) or 'none'}."
+            case "wait":
+                clock.shift(lines.read_span(rest))
+                await self.server.dispatch("clock_moved")
+                return f"The clock has moved on by {rest.strip()}."
             case "channel":
                 self.channel = self.server.channel(checked(rest.lstrip("# ")))
             case "thread":
@@ -157,42 +182,56 @@ class Table:
         await self.server.env.settle()
         return f"Now in #{self.channel.name}."
 
-    async def _press(self, label: str) -> InteractionResult:
-        """The newest button, or option of a select, with that label."""
+    async def _labelled(self, label: str) -> tuple[Message, str, str | None]:
+        """The newest button, or option of a select, with that label or for that typed answer."""
         seen = [it for it in self.server.messages(self.channel) if it.visible_to(self.member.id)]
+        question = (await self.fight() or {}).get("question")
+        choices = [fold(choice) for choice in question["choices"]] if question else []
+        place = str(choices.index(fold(label))) if fold(label) in choices else None
         for message in reversed(seen):
-            shown = ResponseMessage(self.server.env, message)
+            answers = []
             for control in controls(message):
-                address = control["custom_id"]
+                custom_id = control.get("custom_id", "")
                 if fold(control.get("label", "\0")) == fold(label):
-                    return await self.member.click(shown, custom_id=address)
+                    return message, custom_id, None
                 for option in control.get("options", ()):
                     if fold(option["label"]) == fold(label):
-                        return await self.member.select(shown, [option["value"]], custom_id=address)
+                        return message, custom_id, option["value"]
+                if custom_id.startswith(address("answer", "")):
+                    answers.append(custom_id)
+            for custom_id in answers:
+                if custom_id.split(":")[4:] == [place]:
+                    return message, custom_id, None
+            if answers:
+                # Any older ones belong to another question, with other choices.
+                place = None
         labels = {it["label"]: 0 for m in reversed(seen) for it in controls(m) if "label" in it}
         there = f"There is {listed(list(labels))}." if labels else "There are no buttons."
         raise Refusal(f"{self.member.name} sees nothing labelled “{label[:80]}”. {there}")
 
+    async def _press(self, message: Message, control: str, value: str | None) -> str:
+        shown = ResponseMessage(self.server.env, message)
+        if value is None:
+            return self._opened(await self.member.click(shown, custom_id=control))
+        return self._opened(await self.member.select(shown, [value], custom_id=control))
+
     def _opened(self, result: InteractionResult) -> str:
         if not result.modal:
             return ""
-        self._forms[self.member.id] = result
-        boxes = [
-            f"`{box['custom_id']}:` {box.get('value') or box['placeholder']}"
-            for box in _boxes(result)
-        ]
-        how = "Fill in any of these, as in `submit name:Mira weapon:bow`."
-        return "\n".join([f"**{result.modal['title']}.** {how}", *boxes])
+        self.forms[self.member.id] = result
+        return forms.describe(result.modal)
 
-    async def _submit(self, text: str) -> str:
-        form = self._forms.get(self.member.id)
-        if form is None:
+    def _form(self) -> InteractionResult:
+        if self.member.id not in self.forms:
             raise Refusal(f"{self.member.name} has no form open. Try click Join.")
-        values = {box["custom_id"]: box.get("value") or "" for box in _boxes(form)}
-        await self.member.submit_modal(form, values | lines.split_options(text, list(values)))
-        del self._forms[self.member.id]
+        return self.forms[self.member.id]
+
+    async def _submit(self, typed: Mapping[str, str]) -> str:
+        form = self._form()
+        await self.member.submit_modal(form, forms.fill(form.modal or {}, typed))
+        del self.forms[self.member.id]
         return ""
 
 
-def _boxes(form: InteractionResult) -> list[dict[str, Any]]:
-    return [label["component"] for label in (form.modal or {})["components"]]
+def _looks(message: Message) -> tuple[object, ...]:
+    return message.content, message.embeds, message.components, message.attachments

@@ -21,7 +21,7 @@ _WELCOME = """\
 Press **Enter** to play the suggested line, or type your own; **Tab** completes.
 `help` lists what you can type, and `quit` leaves.
 """
-_WORDS = ("click", "choose", "submit", "dice", "channel", "thread", "restart", "help", "quit")
+_WORDS = (*lines.WORDS, "quit")
 
 
 async def converse(table: Table) -> None:

@@ -8,7 +8,6 @@ from prompt_toolkit.document import Document
 
 from bot.practice.drawing import markdown
 from bot.practice.guide import next_step
-from bot.practice.lines import split_options
 from bot.practice.terminal import Suggestions
 
 
@@ -35,11 +34,6 @@ def test_an_unusable_database_is_one_clear_line(tmp_path):
     done = play("", "--database", str(tmp_path / "missing/table.db"))
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     assert "--database" in done.stderr
-
-
-def test_a_value_runs_up_to_the_next_option_of_that_command():
-    typed = "name:Lord of War: part:two hp: 3"
-    assert split_options(typed, ["name", "hp"]) == {"name": "Lord of War: part:two", "hp": "3"}
 
 
 @pytest.mark.parametrize(
