@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
-from bot.dice import parse
+from bot.dice import cautions, parse, refuse_hidden_modifier
 from bot.odds.roll import Distribution, distributions
 from bot.ui.roll_odds import describe, percent
 from bot.ui.text import plain
@@ -19,13 +19,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    found = distributions(parse(" ".join(args.dice)), target=args.target)
+    command = parse(" ".join(args.dice))
+    refuse_hidden_modifier(command)
+    found, doubts = distributions(command, target=args.target), cautions(command)
     if args.json:
         sys.set_int_max_str_digits(0)
         first, *others = map(_document, found)
-        print(json.dumps(first | ({"other_rolls": others} if others else {})))
+        extras = {"other_rolls": others, "warnings": doubts}
+        print(json.dumps(first | {key: value for key, value in extras.items() if value}))
     else:
-        print("\n\n".join(f"{_bars(it)}\n{plain(describe(it))}" for it in found))
+        print("\n\n".join(f"{_bars(it)}\n{plain(describe(it))}" for it in found), *doubts, sep="\n")
     return 0
 
 
@@ -39,6 +42,8 @@ def _document(it: Distribution) -> dict[str, object]:
     }
     if it.target is not None:
         document |= {"target": it.target, "at_least": str(it.at_least(it.target))}
+    if it.under is not None:
+        document |= {"under": it.under, "at_most": str(it.at_most(it.under))}
     if it.cut_off:
         document |= {"cut_off": it.cut_off, "beyond": str(it.beyond)}
     if it.samples:

@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
-from bot.dice import GivenDice, Style, SystemDice, parse, parse_faces, render, roll
+from bot.dice import GivenDice, Style, SystemDice, cautions, parse, parse_faces, render, roll
 
 _TERMINAL = Style("\x1b[1m{}\x1b[0m", "\x1b[2;9m{}\x1b[0m")
 _PLAIN = Style("{}", "~{}~")
@@ -18,8 +18,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     source = GivenDice(parse_faces(args.rolls), SystemDice())
-    outcome = roll(parse(" ".join(args.dice)), source)
+    command = parse(" ".join(args.dice))
+    outcome = roll(command, source)
     text = render(outcome, _TERMINAL if sys.stdout.isatty() and not args.json else _PLAIN, 10**6)
+    text = "\n".join([text, *cautions(command)])
     if args.json:
         print(json.dumps({"totals": outcome.totals, "text": text, "spare": list(source.spare)}))
         return 0

@@ -27,14 +27,14 @@ class Rolling(Feature):
 
     @click("again")
     async def again(self, visit: Visit, secret: str, *dice: str) -> None:
-        await self._roll(visit, ":".join(dice), secret == "1")
+        await self._roll(visit, ":".join(dice), secret == "1", again=True)
 
     @click("recall")
     async def recall(self, visit: Visit, secret: str, user: str, digest: str) -> None:
         """For a roll too long to fit in its button."""
         for dice in await rolling.recent(self.database, int(user)):
             if rolls.digest(dice) == digest:
-                return await self._roll(visit, dice, secret == "1")
+                return await self._roll(visit, dice, secret == "1", again=True)
         raise Refusal("That roll is too old for its button. Type it again with /roll.")
 
     @click("reveal")
@@ -46,12 +46,13 @@ class Rolling(Feature):
         who = mentions([visit.caller.user_id])
         await visit.send(Message(f"{who} reveals a secret roll:\n{hidden.content}"))
 
-    async def _roll(self, visit: Visit, dice: str, secret: bool) -> None:
+    async def _roll(self, visit: Visit, dice: str, secret: bool, again: bool = False) -> None:
         visit.private = secret
         command, roller = parse(dice), rolling.Roller()
         if command.uses_stats:
             roller = await rolling.roller(self.database, visit.caller)
         outcome = roll(command, self.desk.dice, roller.stats)
-        await visit.send(rolls.rolled(command, outcome, roller, visit.caller.user_id, secret))
+        user_id = visit.caller.user_id
+        await visit.send(rolls.rolled(command, outcome, roller, user_id, secret, again))
         with suppress(StorageFailure):
-            await rolling.remember(self.database, visit.caller.user_id, command.text)
+            await rolling.remember(self.database, user_id, command.text)

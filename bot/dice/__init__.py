@@ -1,6 +1,7 @@
 """Dice notation in three steps: parse, roll, render. Knows nothing of fights."""
 
 from bot.dice.amount import Amount, parse_amount
+from bot.dice.cautions import cautions, refuse_hidden_modifier
 from bot.dice.errors import DiceError
 from bot.dice.parser import parse
 from bot.dice.render import MARKDOWN, Style, render
@@ -20,9 +21,11 @@ __all__ = [
     "SeededDice",
     "Style",
     "SystemDice",
+    "cautions",
     "parse",
     "parse_amount",
     "parse_faces",
+    "refuse_hidden_modifier",
     "render",
     "roll",
 ]

@@ -49,10 +49,11 @@ class Amount(Struct):
 
 @lru_cache(maxsize=512)
 def parse_amount(text: str) -> Amount:
+    """Also reads stored text. For what a user types, call `refuse_hidden_modifier` as well."""
     command = parse(text)
     first = command.rolls[0]
     if len(command.rolls) > 1 or first.repeats > 1 or first.target is not None:
-        raise DiceError("Give one roll or a number here, as in 2d6+1: no repeats, ; or vs.")
+        raise DiceError("Give one roll or a number here, as in 2d6+1: no repeats, ; or target.")
     amount = _amount(command)
     if len(amount.text.replace(" ", "")) > _MOST_CHARACTERS:
         raise DiceError(f"Dice here have at most {_MOST_CHARACTERS} characters. Shorten them.")

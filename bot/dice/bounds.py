@@ -1,7 +1,7 @@
 """How low and how high a roll can come, without rolling it."""
 
 from bot.dice.roller import OPERATORS
-from bot.dice.tree import Chain, Dice, Node
+from bot.dice.tree import Chain, Dice, Node, Set
 
 _LARGEST_STAT = 99
 
@@ -12,11 +12,17 @@ def bounds(node: Node) -> tuple[int, int]:
         return node, node
     if isinstance(node, Dice):
         return _of_dice(node)
+    if isinstance(node, Set):
+        lows, highs = zip(*map(bounds, node.members), strict=True)
+        return sum(sorted(lows)[slice(*node.kept)]), sum(sorted(highs)[slice(*node.kept)])
     if not isinstance(node, Chain):
         return -_LARGEST_STAT, _LARGEST_STAT
     low, high = bounds(node.first)
     for sign, term in node.rest:
         least, most = bounds(term)
+        if sign == "%":
+            low, high = min(0, least + 1), max(0, most - 1)
+            continue
         rights = [least, most]
         if sign == "/":
             rights = [n for n in (least, most, -1, 1) if n and least <= n <= most] or [1]

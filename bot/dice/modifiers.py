@@ -9,6 +9,9 @@ _FACES = r"(?: ?(<=|>=|==?|<|>) ?(-?[0-9]+)|([0-9]+))"
 # A modifier without a number must end its word, or `keep going` and `eek` would be modifiers.
 _WORD_ENDS = r"(?![^\W\d]|['’])"
 _SELECT = re.compile(rf"( ?)(?:(k[hl]?|[dp][hl])(?:([0-9]+)|{_WORD_ENDS})|d([0-9]+))")
+# A bare `d` is no drop here, since `(1d4)d6` looks like a rolled number of dice.
+_SELECT_MEMBERS = re.compile(rf" ?(k[hl]?|[dp][hl])(?:([0-9]+)|{_WORD_ENDS})")
+_UNEQUAL = re.compile(r" !=|!= ")
 _REROLL = re.compile(rf" ?(rr|ro|r){_FACES}")
 _EXPLODE = re.compile(rf"(?: ?[!e]{_FACES}|!(?!!)|e{_WORD_ENDS}| [!e](?= ?(?:$|[-+*/);#[])))")
 _EXPLODE_THEN_MODIFIER = re.compile(r" !(?= ?(?:[kdp][hl]?|r[ro]?|mi|min|ma|max)[0-9]+\b)")
@@ -20,7 +23,7 @@ _REAL_DICE = {4, 6, 8, 10, 12, 20, 100}
 
 def read_modifiers(scanner: Scanner, dice: Dice) -> None:
     start = scanner.at
-    while _read_one(scanner, dice):
+    while not scanner.done and _read_one(scanner, dice):
         pass
     if found := scanner.take(_COUNT):
         dice.counted = Faces(found[1].replace("==", "="), int(found[2]))
@@ -34,6 +37,18 @@ def read_modifiers(scanner: Scanner, dice: Dice) -> None:
     dice.spell()
 
 
+def read_selections(scanner: Scanner) -> tuple[Selection, ...]:
+    """Those that follow a closing bracket."""
+    selections = []
+    while found := scanner.take(_SELECT_MEMBERS):
+        selections.append(_selection(found[1], found[2]))
+    return tuple(selections)
+
+
+def _selection(name: str, number: str | None) -> Selection:
+    return Selection(name[0] == "k", name[-1] != "l", int(number or 1))
+
+
 def _read_one(scanner: Scanner, dice: Dice) -> bool:
     start = scanner.at
     if found := scanner.take(_SELECT):
@@ -42,9 +57,9 @@ def _read_one(scanner: Scanner, dice: Dice) -> bool:
             raise scanner.error(
                 f"Write +d{bare_drop} to add a die, or dl{bare_drop} to drop the lowest.", start
             )
-        name = name or "dl"
-        selection = Selection(name[0] == "k", name[-1] != "l", int(number or bare_drop or 1))
-        dice.selections += (selection,)
+        dice.selections += (_selection(name or "dl", number or bare_drop),)
+    elif scanner.peek(_UNEQUAL):
+        return False
     elif found := scanner.take(_REROLL):
         if dice.reroll and dice.reroll_once != (found[1] == "ro"):
             raise scanner.error("Use r or ro on one set of dice, not both.", start)

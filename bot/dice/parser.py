@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from bot.dice import tree
+from bot.dice import tree, words
 from bot.dice.errors import DiceError
-from bot.dice.modifiers import read_modifiers
-from bot.dice.scanner import Scanner
-from bot.dice.tree import Chain, Command, Dice, Label, Node, Roll, Selection, Stat
+from bot.dice.modifiers import read_modifiers, read_selections
+from bot.dice.scanner import Scanner, fold
+from bot.dice.tree import Chain, Command, Dice, Label, Node, Roll, Selection, Set, Stat
 
 _REPEAT = re.compile(r" ?([0-9]+) ?(?:x(?= ?[-0-9(d])|#(?= ?(?:[-0-9(]|d[0-9%f])))")
 _DICE = re.compile(r" ?([0-9]*)d([0-9]+|%|f)")
@@ -15,27 +15,29 @@ _NO_SIDES = re.compile(r" ?[0-9]*d(?![a-z])")
 _NUMBER = re.compile(r" ?([0-9]+)")
 _STAT = re.compile(rf" ?({'|'.join(tree.STATS)})\b")
 _SIGN = re.compile(r" ?([-+])")
-_TIMES = re.compile(r" ?([*/])")
+_TIMES = re.compile(r" ?(//|[*/%])")
+_COMMA, _DECIMAL_COMMA = re.compile(r" ?,"), re.compile(r"(?<=[0-9]),[0-9]+(?![0-9d])")
 _OPEN, _CLOSE = re.compile(r" ?\("), re.compile(r" ?\)")
 _LABEL = re.compile(r" ?\[([^][]*)\]")
-_EDGE = re.compile(r" ?(?:(adv|dis|disadv)(?![\w'’])|(advantage|disadvantage)(?= ?(?:$|[;#]|vs)))")
-_TARGET = re.compile(r" ?vs\.? ?(?:[ad]c ?)?(-?[0-9]+)(?= |$|[;#])")
-_MARK = re.compile(r" ?#| !")
+_MARK = re.compile(r" ?#| !(?!=)")
 _NEXT = re.compile(r" ?; ?")
 _END = re.compile(r" ?(?:;|$)")
 _NEXT_ROLL = re.compile(r"; ?[-(]*(?:[0-9]*d(?:[0-9%]|f\b)|[0-9]+ ?[-+*/x#])|; ?$")
 _NOT_A_COMMENT = re.compile(
-    r" (?:vs\.? ?)?\(? ?(?:\.?[0-9]|[-+*/<>=^%)[\]]|[a-z]{1,3}[<>=]*[0-9]|d%|df\b"
+    r" (?:vs\.? ?)?\(? ?(?:\.?[0-9]|[-+*/<>=^%)[\]]|!=|[a-z]{1,3}[<>=]*[0-9]|d%|df\b"
     r"|(?:min|max|mi|ma|rr|ro|r|x|d) [0-9]|[ek]\b(?!['’-]))"
 )
 _HINTS = [
     (re.compile(pattern), hint)
     for pattern, hint in [
-        (r" ?[<>=]", "To compare the total, write vs, as in d20+5 vs 15."),
+        (r" ?!=", "There is no “not equal”. Compare the total with vs or under."),
+        (r" ?<", "To compare the total, write under, as in 2d6+1 under 8."),
+        (r" ?[>=]", "To compare the total, write vs, as in d20+5 vs 15."),
         (r" ?vs", "vs takes a plain number, as in d20+5 vs 15."),
         (r" ?\)", "This bracket was never opened."),
         (r" ?\[", "A label needs its closing bracket, as in 1d8[fire]."),
         (r" ?[.,][0-9]", "Use whole numbers; to halve a roll, write /2."),
+        (r" ?,", "Put ; between rolls, or brackets round a set, as in (1d6,1d8)kh1."),
         (r" ?x", "Write * to multiply, ! to explode, or 3x in front to repeat."),
         (r" ?(?:t|cs)[<>=]*[0-9]", "To count dice, write the comparison, as in 6d10>=7."),
         (r" ?dc ?[0-9]", "To set a target, write vs, as in d20+5 vs 15."),
@@ -74,6 +76,9 @@ class _RollReader:
         self.scanner = scanner
         self.roll = Roll(0, [])
         self.depth = 0
+        self.labelled = False
+        """Whether bare words have been read as a label."""
+        self.edged: Dice | None = None
 
     def read(self) -> Roll:
         scanner, roll = self.scanner, self.roll
@@ -82,29 +87,35 @@ class _RollReader:
             if not roll.repeats:
                 raise scanner.error("Repeat a roll at least once.", found.start(1))
         roll.root = self.sum()
-        if found := scanner.take(_TARGET):
-            roll.target = int(found[1])
-            self.edge()
-        if not scanner.peek(_END):
-            roll.comment = self.comment()
+        if not scanner.done:
+            self.ending()
         return roll
 
     def sum(self) -> Node:
         first, rest = self.product(), []
-        while found := self.scanner.take(_SIGN):
+        while found := self.operator(_SIGN):
             self.roll.pieces.append(f" {found[1]} ")
             rest.append((found[1], self.product()))
         return Chain(first, rest) if rest else first
 
     def product(self) -> Node:
         first, rest = self.signed(), []
-        while found := self.scanner.take(_TIMES):
-            self.roll.pieces.append(" × " if found[1] == "*" else " / ")
+        while found := self.operator(_TIMES):
+            sign = found[1][0]
+            self.roll.pieces.append(" × " if sign == "*" else f" {sign} ")
             factor = self.signed()
-            if found[1] == "/" and factor == 0:
+            if sign != "*" and factor == 0:
                 raise self.scanner.error("Nothing can be divided by 0.", found.end())
-            rest.append((found[1], factor))
+            rest.append((sign, factor))
         return Chain(first, rest) if rest else first
+
+    def operator(self, signs: re.Pattern[str]) -> re.Match[str] | None:
+        scanner = self.scanner
+        found = scanner.peek(signs)
+        if not found or scanner.peek(words.PAUSE) or scanner.peek(words.EMPHASIS):
+            return None
+        scanner.at = found.end()
+        return found
 
     def signed(self) -> Node:
         negative = False
@@ -113,9 +124,10 @@ class _RollReader:
         if negative:
             self.roll.pieces.append("-")
         term = self.term()
-        if found := self.scanner.take(_LABEL):
-            self.roll.pieces.append(Label(self.scanner.text[found.start(1) : found.end(1)]))
-        self.edge()
+        if not self.scanner.done:
+            self.label()
+            if found := self.scanner.take(words.EDGE):
+                self.edge(found)
         return Chain(0, [("-", term)]) if negative else term
 
     def term(self) -> Node:
@@ -138,15 +150,43 @@ class _RollReader:
         )
 
     def brackets(self, start: int) -> Node:
+        scanner, pieces = self.scanner, self.roll.pieces
         self.depth += 1
         if self.depth > tree.MOST_NESTING:
-            raise self.scanner.error(f"Brackets nest at most {tree.MOST_NESTING} deep.", start)
-        self.roll.pieces.append("(")
-        inside = self.sum()
-        if not self.scanner.take(_CLOSE):
-            raise self.scanner.error("A closing bracket should come here.")
-        self.roll.pieces.append(")")
+            raise scanner.error(f"Brackets nest at most {tree.MOST_NESTING} deep.", start)
+        members: list[Node] = []
+        spans, decimal, comma = [], None, None
+        while not members or (comma and not scanner.peek(_CLOSE)):
+            pieces.append(", " if members else "(")
+            first = len(pieces)
+            members.append(self.sum())
+            spans.append(range(first, len(pieces)))
+            decimal = decimal or scanner.peek(_DECIMAL_COMMA)
+            comma = scanner.take(_COMMA)
+        if not scanner.take(_CLOSE):
+            raise scanner.error("A closing bracket should come here.")
         self.depth -= 1
+        closed, selections = scanner.at, read_selections(scanner)
+        if len(members) == 1 and not comma:
+            pieces.append(")")
+            return self.selected(members[0], selections, closed)
+        if decimal and not selections:
+            raise scanner.error(
+                "Use whole numbers, or put a space after the comma for a set.", decimal.start()
+            )
+        pieces.append(f"{',' * (len(members) == 1)}){''.join(map(str, selections))}")
+        self.roll.has_sets = True
+        return Set(members, spans, selections)
+
+    def selected(self, inside: Node, selections: tuple[Selection, ...], at: int) -> Node:
+        """`(4d6)kh3` is `4d6kh3`."""
+        if selections:
+            if not isinstance(inside, Dice) or inside.counted is not None:
+                raise self.scanner.error(
+                    "Keep or drop among dice, as in 4d6kh3, or in a set, as in (1d6,1d8)kh1.", at
+                )
+            inside.selections += selections
+            inside.spell()
         return inside
 
     def dice(self, found: re.Match[str]) -> Dice:
@@ -159,29 +199,72 @@ class _RollReader:
         self.roll.pieces.append(dice)
         return dice
 
-    def edge(self) -> None:
+    def label(self) -> None:
+        scanner = self.scanner
+        found = scanner.take(_LABEL)
+        if not found and not scanner.peek(_NOT_A_COMMENT):
+            outside = words.LATER_LABEL if self.labelled else words.FIRST_LABEL
+            found = scanner.take(words.LABEL_IN_BRACKETS if self.depth else outside)
+            self.labelled |= found is not None
+        if found:
+            self.roll.pieces.append(Label(scanner.text[found.start(1) : found.end(1)]))
+
+    def target(self, found: re.Match[str]) -> None:
+        comparison = found[1] or found[2] or ">="
+        self.roll.target = int(found[3]) + {"<": -1, ">": 1}.get(comparison, 0)
+        self.roll.under = not comparison.startswith(">")
+
+    def edge(self, found: re.Match[str] | None) -> None:
         """Advantage or disadvantage."""
-        found = self.scanner.take(_EDGE)
         if not found:
             return
-        d20 = next((dice for dice in self.roll.dice if dice.sides == 20), None)
+        better = (found[1] or found[2]).startswith("adv")
+        d20 = self.first_d20
+        if d20 and d20.count == 2 and d20.selections == (Selection(True, better, 1),):
+            return
         if d20 is None or d20.count != 1 or d20.selections:
             raise self.scanner.error(
                 "adv and dis need one plain d20 before them. For other dice write 2d6kh1 or "
                 "2d6kl1; for a comment, put # first.",
                 found.start(),
             )
-        d20.count = 2
-        d20.selections = (Selection(True, (found[1] or found[2]).startswith("adv"), 1),)
+        d20.count, d20.selections = 2, (Selection(True, better, 1),)
         d20.spell()
+        self.edged = d20
+
+    @property
+    def first_d20(self) -> Dice | None:
+        return next((dice for dice in self.roll.dice if dice.sides == 20), None)
+
+    def ending(self) -> None:
+        scanner, roll = self.scanner, self.roll
+        if found := scanner.take(words.TARGET):
+            self.target(found)
+            self.edge(scanner.take(words.EDGE))
+        if not scanner.peek(_END):
+            marked = scanner.take(_MARK)
+            if not marked:
+                self.require_words()
+            roll.comment = self.comment()
+            d20 = self.first_d20
+            if not marked and d20 and d20.count == 1 and not d20.selections:
+                self.edge(words.CLOSING_EDGE.search(fold(roll.comment)))
+        if roll.under and self.edged:
+            # The better die is the lower one.
+            self.edged.selections = (Selection(True, not self.edged.selections[0].highest, 1),)
+            self.edged.spell()
+
+    def require_words(self) -> None:
+        scanner = self.scanner
+        scanner.take(words.STOP)
+        if scanner.done or scanner.take(words.PAUSE) or scanner.peek(words.EMPHASIS):
+            return
+        if scanner.peek(_NOT_A_COMMENT) or scanner.text[scanner.at] != " ":
+            general = "That is not part of a roll that I know. If it is a comment, put # before it."
+            raise scanner.error(next((hint for at, hint in _HINTS if scanner.peek(at)), general))
 
     def comment(self) -> str:
         scanner = self.scanner
-        if not scanner.take(_MARK) and (
-            scanner.peek(_NOT_A_COMMENT) or scanner.text[scanner.at] != " "
-        ):
-            general = "That is not part of a roll that I know. If it is a comment, put # before it."
-            raise scanner.error(next((hint for at, hint in _HINTS if scanner.peek(at)), general))
         start = scanner.at
         following = _NEXT_ROLL.search(scanner.folded, start)
         scanner.at = following.start() if following else len(scanner.text)

@@ -1,6 +1,7 @@
 """Result to text: the roll as it was understood, every die, and the total."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
 from typing import cast
 
 from msgspec import Struct
@@ -38,7 +39,8 @@ def _in_full(outcome: Outcome, style: Style, shown: int) -> str:
         roll = result.roll
         line = f"{working(result, outcome.stats, style, shown)} = {style.bold.format(result.total)}"
         if roll.target is not None:
-            line += f" vs {roll.target}: {'success' if result.total >= roll.target else 'failure'}"
+            verdict = "success" if roll.succeeds(result.total) else "failure"
+            line += f" vs {roll.target}{' or under' * roll.under}: {verdict}"
         if roll.comment and roll.repeats == 1:
             line += f" · {style.escape(roll.comment)}"
         elif roll.comment and roll is not last:
@@ -50,8 +52,27 @@ def _in_full(outcome: Outcome, style: Style, shown: int) -> str:
 
 def working(result: Result, stats: Mapping[str, int] | None, style: Style, shown: int) -> str:
     """What stands left of the equals sign, with at most `shown` dice of each set."""
-    text, pools = "", iter(result.pools)
-    for piece in result.roll.pieces:
+    pieces, pools = result.roll.pieces, iter(result.pools)
+    if not result.dropped:
+        return _spelled(pieces, pools, stats, style, shown)
+    # Marks do not nest, so what is struck out carries none of its own.
+    text, bare = "", Style("{}", "{}", style.escape)
+    dropped = {index for span in result.dropped for index in span}
+    for struck, run in groupby(range(len(pieces)), dropped.__contains__):
+        part = _spelled([pieces[i] for i in run], pools, stats, bare if struck else style, shown)
+        text += style.struck.format(part) if struck else part
+    return text
+
+
+def _spelled(
+    pieces: list[str | Dice | Stat | Label],
+    pools: Iterator[list[int] | list[Die]],
+    stats: Mapping[str, int] | None,
+    style: Style,
+    shown: int,
+) -> str:
+    text = ""
+    for piece in pieces:
         if isinstance(piece, Dice):
             pool = next(pools)
             rest = f" … {len(pool) - shown} more" if len(pool) > shown else ""

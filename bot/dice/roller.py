@@ -7,13 +7,14 @@ from msgspec import Struct
 
 from bot.dice.errors import DiceError
 from bot.dice.sources import DiceSource
-from bot.dice.tree import MOST_DICE, Chain, Command, Dice, Node, Roll, Stat
+from bot.dice.tree import MOST_DICE, Chain, Command, Dice, Node, Roll, Set, Stat
 
 OPERATORS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.floordiv,
+    "%": operator.mod,
 }
 DIVIDES_BY_ZERO = "That roll divides by 0. Use a divisor that cannot come to 0."
 
@@ -30,6 +31,8 @@ class Result(Struct):
     total: int
     pools: list[list[int] | list[Die]]
     """One for each set of dice in the roll: bare faces where it has no modifier."""
+    dropped: tuple[range, ...] = ()
+    """The spans of the members that its sets did not keep."""
 
 
 class Outcome(Struct):
@@ -46,8 +49,8 @@ def roll(command: Command, source: DiceSource, stats: Mapping[str, int] | None =
     results = []
     for each in command.rolls:
         for _ in range(each.repeats):
-            thrower.pools = []
-            results.append(Result(each, thrower.value(each.root), thrower.pools))
+            thrower.pools, thrower.dropped = [], ()
+            results.append(Result(each, thrower.value(each.root), thrower.pools, thrower.dropped))
     return Outcome(results, stats)
 
 
@@ -64,6 +67,7 @@ class _Thrower(Struct):
     source: DiceSource
     stats: Mapping[str, int] | None
     pools: list[list[int] | list[Die]] = []
+    dropped: tuple[range, ...] = ()
     budget: int = MOST_DICE
 
     def value(self, node: Node) -> int:
@@ -79,11 +83,20 @@ class _Thrower(Struct):
             total = self.value(node.first)
             for sign, term in node.rest:
                 value = self.value(term)
-                if not value and sign == "/":
+                if not value and sign in "/%":
                     raise DiceError(DIVIDES_BY_ZERO)
                 total = OPERATORS[sign](total, value)
             return total
+        if isinstance(node, Set):
+            return self.chosen(node)
         return stat_value(node, self.stats)
+
+    def chosen(self, group: Set) -> int:
+        totals = [self.value(member) for member in group.members]
+        order = sorted(range(len(totals)), key=totals.__getitem__)
+        start, end = group.kept
+        self.dropped += tuple(group.spans[index] for index in order[:start] + order[end:])
+        return sum(totals[index] for index in order[start:end])
 
     def throw(self, dice: Dice, count: int) -> list[int]:
         self.budget -= count

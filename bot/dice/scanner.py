@@ -12,7 +12,15 @@ _FOLD = (
     | dict(zip(map(ord, "−–—‐‑×÷"), map(ord, "-----*/"), strict=True))
 )
 _PASTED = re.compile(r"[/!]r(?:oll)?(?:\s+dice:|(?![a-z]))\s*", re.IGNORECASE)
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\u2060\ufeff\ud800-\udfff]")
+# Direction overrides could make a comment read as part of the result.
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\u200b\u2060\ufeff\ud800-\udfff"
+    "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"
+)
+
+
+def fold(text: str) -> str:
+    return text.lower() if text.isascii() else text.translate(_FOLD)
 
 
 class Scanner:
@@ -21,8 +29,12 @@ class Scanner:
         if pasted := _PASTED.match(text):
             text = _unwrap(text[pasted.end() :])
         self.text = text.replace("≥", ">=").replace("≤", "<=")
-        self.folded = self.text.translate(_FOLD)
+        self.folded = fold(self.text)
         self.at = 0
+
+    @property
+    def done(self) -> bool:
+        return self.at == len(self.folded)
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.folded, self.at)

@@ -45,6 +45,19 @@ class Selection(Struct, frozen=True):
         return f"{'k' if self.keep else 'd'}{'h' if self.highest else 'l'}{self.count}"
 
 
+def _kept(selections: tuple[Selection, ...], size: int) -> tuple[int, int]:
+    """The slice that is kept of `size` values sorted from low to high."""
+    start, end = 0, size
+    for selection in selections:
+        named = min(selection.count, end - start)
+        dropped = end - start - named if selection.keep else named
+        if selection.keep == selection.highest:
+            start += dropped
+        else:
+            end -= dropped
+    return start, end
+
+
 class Dice(Struct):
     """Modifiers apply in the order of these fields, whatever order they were typed in."""
 
@@ -82,16 +95,7 @@ class Dice(Struct):
         return value if self.counted is None else int(value in self.counted)
 
     def kept(self, size: int) -> tuple[int, int]:
-        """The slice that is kept of `size` dice sorted from low to high."""
-        start, end = 0, size
-        for selection in self.selections:
-            named = min(selection.count, end - start)
-            dropped = end - start - named if selection.keep else named
-            if selection.keep == selection.highest:
-                start += dropped
-            else:
-                end -= dropped
-        return start, end
+        return _kept(self.selections, size)
 
     def spell(self) -> str:
         bare = f"{self.count}d{'F' if self.fate else self.sides}"
@@ -125,7 +129,20 @@ class Chain(Struct):
     rest: list[tuple[str, "Node"]]
 
 
-Node: TypeAlias = int | Dice | Stat | Chain
+class Set(Struct):
+    """The sum of those members' totals that are kept."""
+
+    members: list["Node"]
+    spans: list[range]
+    """Where each member stands among the roll's pieces."""
+    selections: tuple[Selection, ...]
+
+    @property
+    def kept(self) -> tuple[int, int]:
+        return _kept(self.selections, len(self.members))
+
+
+Node: TypeAlias = int | Dice | Stat | Chain | Set
 
 
 class Roll(Struct):
@@ -135,6 +152,14 @@ class Roll(Struct):
     repeats: int = 1
     target: int | None = None
     comment: str = ""
+    under: bool = False
+    """The total succeeds at the target or below, not at it or above."""
+    has_sets: bool = False
+
+    def succeeds(self, total: int) -> bool:
+        return self.target is not None and (
+            total <= self.target if self.under else total >= self.target
+        )
 
     @property
     def dice(self) -> list[Dice]:

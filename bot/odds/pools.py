@@ -1,8 +1,9 @@
-"""The exact distribution of one set of dice with its modifiers."""
+"""The exact distribution of dice with their modifiers, and of a set."""
 
-from math import comb, gcd
+from functools import reduce
+from math import comb, gcd, prod
 
-from bot.dice.tree import Dice
+from bot.dice.tree import Dice, Faces
 from bot.odds.weights import TooLarge, Weights, add, certain, gather, repeat
 
 _NEGLIGIBLE = 1e-9
@@ -29,6 +30,14 @@ def solve(dice: Dice) -> tuple[Weights, int]:
     if dice.selections:
         return _select_exploding(dice, stop, burst)
     return _sum_exploding(dice.count, stop.map(dice.worth), burst.map(dice.worth))
+
+
+def solve_set(members: list[Weights], start: int, end: int) -> Weights:
+    """The sum of a slice of the members' totals, sorted from low to high."""
+    if end - start == len(members):
+        return reduce(add, members)
+    groups = [(it, members.count(it)) for n, it in enumerate(members) if it not in members[:n]]
+    return _slice(groups, start, end)
 
 
 def _after_rerolls(dice: Dice) -> Weights:
@@ -82,32 +91,39 @@ def _select_exploding(dice: Dice, stop: Weights, burst: Weights) -> tuple[Weight
 
 def _select(dice: Dice, groups: list[tuple[Weights, int]]) -> Weights:
     """Keep and drop among so many dice of each kind."""
+    start, end = dice.kept(sum(count for _, count in groups))
+    return _slice(groups, start, end, dice.counted)
+
+
+def _slice(
+    groups: list[tuple[Weights, int]], start: int, end: int, counted: Faces | None = None
+) -> Weights:
     size, total, faces = 0, 1, set[int]()
     for die, count in groups:
         size, total, faces = size + count, total * die.total**count, faces | die.of.keys()
-    start, end = dice.kept(size)
+    ways = prod(sum(die.of.values()) ** count for die, count in groups)
+    if start == end:
+        return Weights({0: ways}, total)
     if end - start == 1 and (start == 0 or end == size):
         extreme = _extreme(groups, sorted(faces, reverse=end != size), total)
-        return extreme if dice.counted is None else extreme.map(dice.worth)
-    if (len(faces) * size) ** 2 * (end - start) * len(groups) ** 4 > _MOST_POOL_WORK:
+        return extreme if counted is None else extreme.map(lambda face: int(face in counted))
+    mixing = 4 * 2 ** len(groups) if len(groups) > 1 else 1
+    if (len(faces) * size) ** 2 * (end - start) * mixing > _MOST_POOL_WORK:
         raise TooLarge
     import icepool
 
-    if len(groups) == 1 and not dice.reroll and faces == set(range(1, groups[0][0].total + 1)):
+    if len(groups) == 1 and min(faces) == 1 and max(faces) == len(faces) == groups[0][0].total:
         # icepool has quicker ways with its own standard dice.
         pool = icepool.d(len(faces)).pool(size)
     else:
-        pool = icepool.Pool({icepool.Die(die.of): count for die, count in groups if count})
+        pool = icepool.Pool([it for die, count in groups for it in [icepool.Die(die.of)] * count])
     try:
-        if dice.counted is None:
+        if counted is None:
             result = pool[start:end].sum()
         else:
-            result = pool[start:end].keep_outcomes([f for f in faces if dice.worth(f)]).size()
+            result = pool[start:end].keep_outcomes([f for f in faces if f in counted]).size()
     except RecursionError:
         raise TooLarge from None
-    ways = 1
-    for die, count in groups:
-        ways *= sum(die.of.values()) ** count
     # icepool may have reduced its fractions.
     return Weights({v: w * ways // result.denominator() for v, w in result.items() if w}, total)
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from bot.dice import Command, SeededDice, roll
 from bot.dice.roller import OPERATORS, stat_value
-from bot.dice.tree import Chain, Dice, Node, Roll
+from bot.dice.tree import Chain, Dice, Node, Roll, Set
 from bot.odds import pools
 from bot.odds.margin import widest_margin
 from bot.odds.weights import TooLarge, Weights, add, certain, combine
@@ -27,6 +27,8 @@ class Distribution(Struct):
     """How many explosions in a row were followed."""
     samples: int = 0
     """0 if it is exact."""
+    under: int | None = None
+    """In place of `target`, the total to come to at most."""
 
     @property
     def chances(self) -> dict[int, Fraction]:
@@ -52,6 +54,9 @@ class Distribution(Struct):
     def at_least(self, target: int) -> Fraction:
         reaching = (weight for value, weight in self.weights.of.items() if value >= target)
         return Fraction(sum(reaching), self.weights.total)
+
+    def at_most(self, target: int) -> Fraction:
+        return 1 - self.beyond - self.at_least(target + 1)
 
     def between(self, tail: Fraction) -> tuple[int, int]:
         """The totals that leave at most `tail` on either side."""
@@ -88,10 +93,13 @@ def distributions(
     command: Command, stats: Mapping[str, int] | None = None, target: int | None = None
 ) -> list[Distribution]:
     """One for each different roll in the command."""
-    rolls = {(each.spell(), each.target): each for each in command.rolls}.values()
+    rolls = {(each.spell(), each.target, each.under): each for each in command.rolls}.values()
     found = [_solve(each, stats, _SECONDS / len(rolls)) for each in rolls]
     for distribution, each in zip(found, rolls, strict=True):
-        distribution.target = each.target if target is None else target
+        if each.under and target is None:
+            distribution.under = each.target
+        else:
+            distribution.target = each.target if target is None else target
         if max(map(abs, (min(distribution.weights.of), max(distribution.weights.of)))) > 10**100:
             raise Refusal("That roll's totals run to over 100 digits. Use smaller numbers.")
     return found
@@ -108,6 +116,8 @@ def _solve(each: Roll, stats: Mapping[str, int] | None, seconds: float) -> Distr
             weights, depth = pools.solve(node)
             depths.append(depth)
             return weights
+        if isinstance(node, Set):
+            return pools.solve_set([weigh(member) for member in node.members], *node.kept)
         if not isinstance(node, Chain):
             return certain(node if isinstance(node, int) else stat_value(node, stats))
         weights = weigh(node.first)
@@ -126,7 +136,7 @@ def _solve(each: Roll, stats: Mapping[str, int] | None, seconds: float) -> Distr
 def _apply(left: Weights, sign: str, right: Weights) -> Weights:
     if sign in "+-":
         return add(left, right if sign == "+" else right.map(int.__neg__))
-    if sign == "/" and 0 in right.of:
+    if sign in "/%" and 0 in right.of:
         raise Refusal("That roll can divide by 0, so it has no odds. Use another divisor.")
     return combine(left, right, OPERATORS[sign])
 

@@ -4,11 +4,12 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 
-from bot.dice import parse
+from bot.dice import parse, refuse_hidden_modifier
 from bot.odds.roll import Distribution, distributions
 from bot.ui import charts
 from bot.ui.message import File, Message
 from bot.ui.replies import fitted
+from bot.ui.rolls import warnings
 from bot.ui.text import bold, clip, counted, plain
 
 
@@ -29,10 +30,14 @@ def describe(it: Distribution) -> str:
         f"{bold(clip(it.dice, 200))}: mean **{float(it.mean):,.2f}**, standard deviation "
         f"{math.sqrt(it.variance):,.2f}. At least nine rolls in ten come to {low:,} to {high:,}."
     ]
-    if it.target is not None:
-        chance = it.at_least(it.target)
-        fraction = "" if it.samples or it.cut_off else exactly(chance)
-        lines.append(f"{it.target:,} or more: **{percent(chance)}**{fraction}.")
+    for target, way, chance_of in (
+        (it.target, "more", it.at_least),
+        (it.under, "under", it.at_most),
+    ):
+        if target is not None:
+            chance = chance_of(target)
+            fraction = "" if it.samples or it.cut_off else exactly(chance)
+            lines.append(f"{target:,} or {way}: **{percent(chance)}**{fraction}.")
     if it.samples:
         lines.append(
             f"-# An estimate from {it.samples:,} rolls, as it is too large to solve exactly. "
@@ -49,8 +54,10 @@ def describe(it: Distribution) -> str:
 
 
 def roll_odds(dice: str, stats: Mapping[str, int] | None, target: int | None) -> Message:
-    found = distributions(parse(dice), stats, target)
-    text = "\n".join(map(describe, found))
+    command = parse(dice)
+    refuse_hidden_modifier(command)
+    found = distributions(command, stats, target)
+    text = "\n".join(map(describe, found)) + warnings(command)
     alt = clip(f"A bar chart of the chance of each total. {plain(text)}", 1000)
     return fitted(
         text, Message(files=[File("odds.png", charts.distribution_chart(found[:4]), alt)])

@@ -193,5 +193,5 @@ async def test_taking_an_npcs_old_name_does_not_unveil_its_past(table):
 
 
 async def test_dice_that_fell_into_a_comment_are_pointed_out(table):
-    await table.play("/roll dice:1d8 slashing + 2d6 fire\nsays not counted")
+    await table.play("/roll dice:d20 # stealth +5\nsays not counted")
     await table.play("/roll dice:1d20+6 dex save\nnever not counted")

@@ -67,6 +67,31 @@ def throw(text, faces=""):
         ("d20+5 to hit; 2d6+3 damage", "10 1 2", [15, 6]),
         ("2d6+str+DEX", "3 4", [8]),
         ("1d8[fire]+2", "5", [7]),
+        ("(1d6,1d8)kh1", "3 7", [7]),
+        ("(1d8!,1d6!)kh1+1", "8 2 5", [11]),
+        ("(d4, d6, d8) kl2", "4 2 3", [5]),
+        ("(d6+1, (d4,d4)kh, 3)dl1dh1", "5 1 4", [4]),
+        ("(d6, 2,)", "5", [7]),
+        ("(2d6,)kh1", "5 1", [6]),
+        ("(4d6)kh3", "1 5 3 6", [14]),
+        ("1d20//3", "11", [3]),
+        ("1d20%3+1", "11", [3]),
+        ("d% % 10", "47", [7]),
+        ("1d6!=5", "5 1", [6]),
+        ("d20+5 with advantage", "4 15", [20]),
+        ("d20+5 disadvantage on stealth", "4 15", [9]),
+        ("d20 at a disadvantage, sneaking", "4 15", [4]),
+        ("d20 (adv) + 2", "4 15", [17]),
+        ("d20+5 stealth with advantage", "4 15", [20]),
+        ("2d20kh1 with advantage", "4 15", [15]),
+        ("d20 adv under 12", "4 15", [4]),
+        ("1d8 slashing + 2d6 fire", "4 6 6", [16]),
+        ("1d8+3 slashing+1d6 hellish fire - 1", "4 6", [12]),
+        ("1d8 slashing + str + 1d6 fire on the big orc", "4 6", [12]),
+        ("(1d8 slashing + 1d6 fire)*2", "4 6", [20]),
+        ("d20 attack + d4 bless with advantage", "4 15 2", [17]),
+        ("d20 - dex", "4", [5]),
+        ("d6 *str*2", "4", [16]),
     ],
 )
 def test_a_roll_comes_to_its_total_and_its_spelling_means_the_same(text, faces, totals):
@@ -87,13 +112,15 @@ def test_a_roll_comes_to_its_total_and_its_spelling_means_the_same(text, faces, 
         "disarm the trap",
         "advantage of the high ground",
         "vs goblin",
-        "(sneak attack)",
+        "*sneaking*",
+        "*dex save*",
+        "under the bridge",
         "run; then hide",
         "k’thar strikes",
         "@everyone",
     ],
 )
-@pytest.mark.parametrize("mark", [" ", " # ", " ! "])
+@pytest.mark.parametrize("mark", [" ", " # ", " ! ", " — "])
 def test_a_comment_is_never_read_as_dice(comment, mark):
     outcome = throw(f"1d20{mark}{comment}", "9")
     assert (outcome.totals, outcome.results[0].roll.comment) == ([9], comment)
@@ -120,6 +147,16 @@ def test_a_comment_is_never_read_as_dice(comment, mark):
         ("3d6x2", 3, "* to multiply"),
         ("d20+5>=15", 5, "vs 15"),
         ("d20 vs d20", 4, "plain number"),
+        ("2d6+1<=8", 5, "under 8"),
+        ("1d20+5 != 1", 7, "not equal"),
+        ("1d20 != 1", 5, "not equal"),
+        ("1d20%0", 5, "divided by 0"),
+        ("1d6*(1,5)", 6, "whole numbers"),
+        ("(1d6+1)kh1", 7, "in a set"),
+        ("(1d4)d6", 5, "Put +"),
+        ("d6, d8", 2, "round a set"),
+        ("d20 -prof", 5, "stat"),
+        ("2d6 with advantage", 4, "plain d20"),
         ("d20+prof", 4, "stat"),
         ("2d6 adv", 4, "plain d20"),
         ("1d6*1.5", 5, "whole numbers"),
@@ -163,6 +200,14 @@ def test_a_stat_needs_a_character():
         ("4d6d1", "1 5 3 6", "4d6dl1 (~~1~~ 5 3 6) = **14**"),
         ("d6r1!+str", "1 6 2", "1d6r1! (~~1~~ 6! 2) + 2 STR = **10**"),
         ("d20 adv vs 15 sneak", "4 15", "2d20kh1 (~~4~~ 15) = **15** vs 15: success · sneak"),
+        ("(2d6kh1,d8)kh1", "1 3 7", "(~~2d6kh1 (1 3)~~, 1d8 (7))kh1 = **7**"),
+        ("2d6 under 8", "4 4", "2d6 (4 4) = **8** vs 8 or under: success"),
+        ("2d6 vs <=8", "4 5", "2d6 (4 5) = **9** vs 8 or under: failure"),
+        ("2d6 vs <8", "4 4", "2d6 (4 4) = **8** vs 7 or under: failure"),
+        ("2d6 vs >8", "4 4", "2d6 (4 4) = **8** vs 9: failure"),
+        ("d8 Cut + d6 fire", "4 6", "1d8 (4) [Cut] + 1d6 (6) [fire] = **10**"),
+        ("d20 (sneak attack)", "4", "1d20 (4) = **4** · (sneak attack)"),
+        ("d20 # a\u202eb\u2067c", "4", "1d20 (4) = **4** · abc"),
         ("2d6mi2>=2", "1 3", "2d6min2>=2 (**1→2** **3**) = **2**"),
         ("2x d8[fire] burn", "1 3", "burn\n1d8 (1) [fire] = **1**\n1d8 (3) [fire] = **3**"),
     ],
@@ -185,7 +230,7 @@ def test_an_amount_takes_stats_and_shows_its_working():
     assert amount.describe([2, 5], MARKDOWN) == "2d6kh1 (~~2~~ 5) + -1"
 
 
-@pytest.mark.parametrize("text", ["2x d6", "d6; d6", "d6 vs 3"])
+@pytest.mark.parametrize("text", ["2x d6", "d6; d6", "d6 vs 3", "d6 under 3"])
 def test_an_amount_is_one_roll(text):
     with pytest.raises(Refusal, match="one roll"):
         parse_amount(text)

@@ -6,6 +6,7 @@ import pytest
 from bot.dice import DiceSource, parse, roll
 from bot.odds.roll import distributions
 from bot.refusal import Refusal
+from bot.ui.roll_odds import describe, roll_odds
 
 
 def odds(text):
@@ -76,6 +77,15 @@ def brute_force(text, most_dice=9):
         "2d12+2d10",
         "3d4ro1+2d4mi2",
         "3d3>5",
+        "1d20//3",
+        "(1d8-4)%1d3",
+        "(1d6,1d8)kh1",
+        "(1d4,1d6,1d8)kl2",
+        "(1d4,1d4,2d3-4,3)dl1dh1",
+        "(1d4,1d4,1d4)kh2",
+        "(1d4,1d6)",
+        "(1d4,1d6)dl2",
+        "((1d4,1d3)kl,2d3kh1,1dF)kh2*2",
     ],
 )
 def test_exact_odds_equal_brute_force(text):
@@ -84,7 +94,19 @@ def test_exact_odds_equal_brute_force(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["1d6!", "2d4!", "2d4!kh1", "2d4!kh2", "3d4!dl1", "2d4r1", "2d5r1!", "2d4!4>=3", "1d6!1"],
+    [
+        "(1d4!,1d6!)kh1",
+        "(1d4!,1d4!,2)kh2",
+        "1d6!",
+        "2d4!",
+        "2d4!kh1",
+        "2d4!kh2",
+        "3d4!dl1",
+        "2d4r1",
+        "2d5r1!",
+        "2d4!4>=3",
+        "1d6!1",
+    ],
 )
 def test_rolls_without_end_agree_with_brute_force_as_far_as_it_goes(text):
     (counted, unexplored), solved = brute_force(text, 8), odds(text)
@@ -114,6 +136,18 @@ def test_a_roll_too_large_to_solve_is_labelled_an_estimate(monkeypatch):
     assert 180_000 < estimate.mean < 195_000
 
 
-def test_a_roll_that_can_divide_by_zero_has_no_odds():
+@pytest.mark.parametrize("sign", ["/", "//", "%"])
+def test_a_roll_that_can_divide_by_zero_has_no_odds(sign):
     with pytest.raises(Refusal, match="divide by 0"):
-        odds("1d6/(1d20-20)")
+        odds(f"1d6{sign}(1d20-20)")
+
+
+@pytest.mark.parametrize("text", ["2d6 under 8", "2d6 vs <=8", "2d6 vs <9"])
+def test_a_roll_under_has_the_chance_of_that_total_or_less(text):
+    assert "8 or under: **72.22%** (13/18)." in describe(odds(text))
+    assert "or more" not in describe(odds(text))
+
+
+def test_odds_refuse_a_comment_that_hides_a_modifier():
+    with pytest.raises(Refusal, match="would not be counted"):
+        roll_odds("d20 stealth +5", None, None)

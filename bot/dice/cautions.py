@@ -1,0 +1,63 @@
+"""Rolls that can be read, but likely not as they were meant."""
+
+from collections.abc import Iterator
+
+from bot.dice import words
+from bot.dice.errors import DiceError
+from bot.dice.scanner import fold
+from bot.dice.tree import Command, Dice, Roll
+
+_ADVICE = "Put it before the words, or put the words in brackets, as in 1d8[fire]+2."
+
+
+def cautions(command: Command) -> list[str]:
+    """Plain sentences to show beside a result. They quote what was typed."""
+    found = [
+        f"“{hidden}” is part of the comment, so it was not counted. {_ADVICE}"
+        for roll in command.rolls
+        if (hidden := _hidden_modifier(roll))
+    ][:1]
+    pools = (dice for roll in command.rolls for dice in roll.dice)
+    return found + [caution for dice in pools for caution in _pointless_count(dice)][:1]
+
+
+def refuse_hidden_modifier(command: Command) -> None:
+    """Refuse a comment that hides a modifier, as `1d8 fire +2` does.
+
+    Whatever reads damage, healing or odds from a user calls this, for an `Amount` with its
+    `command`. Never call it on stored text, which was accepted once and must go on rolling.
+    """
+    for roll in command.rolls:
+        if hidden := _hidden_modifier(roll):
+            raise DiceError(
+                f"“{hidden}” is part of the comment, so it would not be counted. {_ADVICE}"
+            )
+
+
+def _hidden_modifier(roll: Roll) -> str:
+    if not roll.comment:
+        return ""
+    comment = fold(roll.comment)
+    edges = words.MENTIONED_EDGE.finditer(comment)
+    unrolled = (it for it in edges if not _keeps(roll, it[0].startswith("adv") != roll.under))
+    found = words.MODIFIER.search(comment) or next(unrolled, None)
+    return roll.comment[found.start() : found.end()][:20] if found else ""
+
+
+def _keeps(roll: Roll, highest: bool) -> bool:
+    selections = (selection for dice in roll.dice for selection in dice.selections)
+    return roll.has_sets or any((it.keep == it.highest) == highest for it in selections)
+
+
+def _pointless_count(dice: Dice) -> Iterator[str]:
+    if dice.counted is None or dice.counted.comparison == "=":
+        return
+    matches = {dice.clamp(face) in dice.counted for face in (dice.faces[0], dice.faces[-1])}
+    if len(matches) == 1:
+        comparison, number = dice.counted.comparison, dice.counted.number
+        target = {"<=": "under ", ">=": "vs "}.get(comparison, f"vs {comparison}")
+        bare = Dice(dice.count, dice.sides, dice.fate).spell()
+        yield (
+            f"{dice.spelling[:40]} counts dice, and {'every' if True in matches else 'no'} die "
+            f"matches. To compare their total, write {bare} {target}{str(number)[:20]}."
+        )
