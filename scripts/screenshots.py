@@ -1,18 +1,27 @@
 """Photograph the practice table in Chromium.
 
-With no argument, remake the README's picture. With a folder, fill it with a tracker, an attack
-and a question in each system, at desktop and phone width.
+    screenshots.py                          remake the README's picture
+    screenshots.py FOLDER                   each system, at desktop and phone width
+    screenshots.py LINES OUT.png [options]  play a file of lines (- for stdin); show the channel
+
+The picture is as tall as its messages. A form that the member has left open is shown over them.
+`expect`, `says` and `never` lines are passed over, so that a scenario can be photographed.
 """
 
+import argparse
 import asyncio
+import re
 import shutil
 import sys
 import tempfile
 from pathlib import Path
+from urllib.parse import urlencode
 
 from playwright.async_api import Browser, async_playwright
 
 from bot.practice.table import Table
+from bot.practice.web.room import Room
+from bot.practice.web.site import serve
 
 README_PICTURE = Path(__file__).parents[1] / "docs/images/practice-table.png"
 
@@ -60,36 +69,79 @@ SCENES = {
 }
 
 
-async def photograph(browser: Browser, scene: str, width: int, height: int, file: Path) -> None:
+_CHANNEL_ONLY = """last => {
+    const all = [...document.querySelectorAll("article")];
+    const unwanted = document.querySelectorAll("nav, header, footer, #welcome");
+    for (const it of [...unwanted, ...(last ? all.slice(0, -last) : [])]) it.hidden = true;
+    const heights = ["#messages", "dialog"].map((it) => document.querySelector(it).scrollHeight);
+    return Math.max(heights[0] + 14, heights[1] + 48, 100);
+}"""
+
+
+async def photograph(
+    browser: Browser,
+    script: str,
+    file: Path,
+    *,
+    member: str | None = None,
+    width: int = 390,
+    height: int | None = None,
+    last: int | None = None,
+    seed: int = 1,
+) -> None:
+    """With a `height`, the whole page. By default the member is whoever spoke last."""
+    script = re.sub(r"(?m)^ *(?:(?:expect|says|never) .*|refused )", "", script)
     with tempfile.TemporaryDirectory() as folder:
-        async with Table(f"sqlite:///{folder}/table.db", seed=1, files=Path(folder)) as table:
-            for line in scene.strip().splitlines():
-                result = await table.send(line)
-                assert result.ok, result.text
-            viewers = [table.server.member("ann")]
-            env = table.server.env
-            async with env.preview(table.channel, viewers=viewers, layout="channel") as preview:
-                page = await browser.new_page(viewport={"width": width, "height": height})
-                await page.goto(preview.url)
-                await page.wait_for_function("() => window.simcordPreview?.ready")
-                timeline = page.locator("#channel-timeline")
-                await timeline.evaluate("element => element.scrollTo(0, element.scrollHeight)")
-                await page.locator("#preview-app").screenshot(path=file)
+        database = Path(folder, "table.db")
+        async with Table(f"sqlite:///{database}", seed, Path(folder)) as table:
+            room = Room(table)
+            for line, result in await room.play(script, None):
+                if not result.ok:
+                    print(f"Refused: {line}\n    {result.text}", file=sys.stderr)
+            room.notes.clear()
+            seat = urlencode({"member": member or table.member.name, "channel": table.channel.id})
+            async with serve(room, database) as address:
+                page = await browser.new_page(viewport={"width": width, "height": height or 2000})
+                await page.goto(f"{address}#{seat}")
+                await page.wait_for_selector("body[aria-busy=false]")
+                if height is None:
+                    needed = await page.evaluate(_CHANNEL_ONLY, last)
+                    await page.set_viewport_size({"width": width, "height": needed})
+                for picture in await page.locator(".picture").all():
+                    await picture.evaluate("picture => picture.decode()")
+                await page.screenshot(path=file)
                 await page.close()
 
 
-async def main(folder: str | None = None) -> None:
+async def main(source: str | None, out: Path | None, **options: int | str | None) -> None:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        if folder is None:
-            await photograph(browser, SCENES["hp"], 760, 1130, README_PICTURE)
-            return
-        for system, scene in SCENES.items():
-            for device, width in (("desktop", 1100), ("phone", 390)):
-                await photograph(
-                    browser, scene, width, 1250, Path(folder, f"{system}-{device}.png")
-                )
+        if source is None:
+            await photograph(
+                browser, SCENES["hp"], README_PICTURE, member="ann", width=900, height=900
+            )
+        elif out is None:
+            for system, scene in SCENES.items():
+                for device, width in (("desktop", 1100), ("phone", 390)):
+                    file = Path(source, f"{system}-{device}.png")
+                    await photograph(browser, scene, file, member="ann", width=width)
+        else:
+            await photograph(browser, _read(source), out, **options)
+
+
+def _read(source: str) -> str:
+    return sys.stdin.read() if source == "-" else Path(source).read_text(encoding="utf-8")
 
 
 if __name__ == "__main__":
-    asyncio.run(main(*sys.argv[1:]))
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("source", nargs="?", metavar="LINES")
+    parser.add_argument("out", nargs="?", type=Path, metavar="OUT.png")
+    parser.add_argument("--member", "--as", help="whose view; by default whoever spoke last")
+    parser.add_argument("--width", type=int, default=390, help="in pixels; by default 390")
+    parser.add_argument("--height", type=int, help="show the whole page, in a window this tall")
+    parser.add_argument("--last", type=int, metavar="N", help="only the last N messages")
+    parser.add_argument("--seed", type=int, default=1)
+    asyncio.run(main(**vars(parser.parse_args())))

@@ -27,17 +27,19 @@ def run(args: Namespace) -> int:
         )
     logging.basicConfig(level=logging.ERROR, format="%(levelname)s %(message)s")
     with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(_play(args, args.database or Path(folder, "table.db")))
+        asyncio.run(_play(args, args.database or Path(folder, "table.db"), Path(folder)))
     return 0
 
 
-async def _play(args: Namespace, database: Path) -> None:
+async def _play(args: Namespace, database: Path, scratch: Path) -> None:
     from bot.practice import fronts
     from bot.practice.table import Table
 
-    async with Table(f"sqlite:///{database}", args.seed) as table:
+    # A browser downloads attachments, so no copies need be left behind.
+    files = scratch if args.web else None
+    async with Table(f"sqlite:///{database}", args.seed, files) as table:
         if args.web:
-            await fronts.in_a_browser(table, args.port)
+            await fronts.in_a_browser(table, database, args.port)
         elif args.json:
             await fronts.as_json(table)
         elif sys.stdin.isatty():

@@ -6,14 +6,11 @@ import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
+from pathlib import Path
 
 import msgspec
-from simcord import SetupError
 
 from bot.practice.table import Table
-from bot.refusal import Refusal
-
-WEB_MEMBERS = ("gm", "ann", "bob")
 
 
 async def _stdin() -> AsyncIterator[str]:
@@ -47,21 +44,12 @@ async def replay(table: Table) -> None:
         draw(console, await table.send(line))
 
 
-async def in_a_browser(table: Table, port: int | None) -> None:
-    viewers = [table.server.member(name) for name in WEB_MEMBERS]
-    await table.send("gm: /help")
-    try:
-        preview = table.server.env.preview(
-            table.channel, viewers=viewers, layout="channel", port=port
-        )
-        async with preview:
-            print(f"The practice table is at {preview.url}", flush=True)
-            print(
-                "Type / for commands, and switch between gm, ann and bob. Ctrl-C closes it.",
-                flush=True,
-            )
-            if sys.stdout.isatty():
-                threading.Thread(target=webbrowser.open, args=[preview.url], daemon=True).start()
-            await preview.wait_closed()
-    except (SetupError, OSError) as error:
-        raise Refusal(f"The table cannot be served: {error}. Try another --port.") from None
+async def in_a_browser(table: Table, database: Path, port: int | None) -> None:
+    from bot.practice.web.room import Room
+    from bot.practice.web.site import serve
+
+    async with serve(Room(table), database, port) as address:
+        print(f"The practice table is at {address}\nCtrl-C closes it.", flush=True)
+        if sys.stdout.isatty():
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        await asyncio.Event().wait()

@@ -18,7 +18,7 @@ def next_step(fight: dict[str, Any] | None) -> tuple[str, str]:
         return "gm: /fight add name:Bandit count:2 hd:d4", "The GM adds foes."
     if len({fighter["side"] for fighter in up}) < 2:
         return "gm: /fight end", "One side is left. Next, try system:hp or system:armor."
-    if "wounds" in up[0]:
+    if fight["system"] == "armor":
         ready = [fighter for fighter in up if fighter["side"] == "party"] or up
     elif not fight["round"]:
         return "gm: click Next", "Buttons work here too. Next rolls initiative."

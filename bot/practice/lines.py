@@ -30,6 +30,13 @@ def split_speaker(line: str) -> tuple[str | None, str]:
     return (match[1].strip(), match[2]) if match else (None, line.lstrip())
 
 
+def member_name(text: str) -> str:
+    """One that can stand before a line."""
+    if split_speaker(f"{text}:")[0] != text or text.startswith("#"):
+        raise Refusal("A member's name has 1 to 32 characters, with no : or / and no # in front.")
+    return text
+
+
 def read_span(text: str) -> int:
     """`90m`, `25h` or `1 day 6 hours`, in seconds."""
     text = text.strip().lower()

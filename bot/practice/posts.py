@@ -13,7 +13,7 @@ from bot import clock
 from bot.practice.server import Server
 from bot.ui.text import counted
 
-_REFERENCE = re.compile(r"(?<!\\)<(@|#|t:)(\d+)(:[a-zA-Z])?>")
+REFERENCE = re.compile(r"(?<!\\)<(@|#|t:)(\d+)(:[a-zA-Z])?>")
 _UNITS = (("day", 86_400, 2), ("hour", 3600, 1), ("minute", 60, 0))
 
 
@@ -86,7 +86,7 @@ class Reader:
         )
 
     def _named(self, text: str) -> str:
-        return _REFERENCE.sub(lambda match: spell(self._server, match), text)
+        return REFERENCE.sub(lambda match: spell(self._server, match), text)
 
     def _save(self, attachment: dict[str, Any]) -> Path:
         self._folder = self._folder or Path(tempfile.mkdtemp(prefix="swordbreaker-"))

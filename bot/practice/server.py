@@ -71,6 +71,15 @@ class Server:
             self.channels[number] = ChannelHandle(self.env, self.guild, thread)
         return self.channels[number]
 
+    def layout(self) -> list[tuple[ChannelHandle, list[ChannelHandle]]]:
+        """Each channel, with its threads."""
+        channels, stored = list(self.channels.values()), self.env.backend.get_channel
+        return [
+            (channel, [it for it in channels if stored(it.id).parent_id == channel.id])
+            for channel in channels
+            if not channel.is_thread
+        ]
+
     def commands(self) -> dict[str, dict[str, Any]]:
         """What the bot told Discord about each command, by its full name."""
         roots = self.env.backend.commands[None].values()

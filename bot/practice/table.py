@@ -84,9 +84,11 @@ class Table:
     async def send(self, line: str, uploads: lines.Uploads | None = None) -> Result:
         return await self._watch(lambda: self._do(line, uploads))
 
-    async def press(self, message: Message, control: str, value: str | None = None) -> Result:
-        """Use the button of that very message, or the option of its select."""
-        return await self._watch(lambda: self._press(message, control, value))
+    async def press(
+        self, message: Message, control: str, values: list[str] | None = None
+    ) -> Result:
+        """Use the button of that very message, or options of its select."""
+        return await self._watch(lambda: self._press(message, control, values))
 
     async def submit(self, typed: Mapping[str, str]) -> Result:
         return await self._watch(lambda: self._submit(typed))
@@ -182,7 +184,7 @@ class Table:
         await self.server.env.settle()
         return f"Now in #{self.channel.name}."
 
-    async def _labelled(self, label: str) -> tuple[Message, str, str | None]:
+    async def _labelled(self, label: str) -> tuple[Message, str, list[str] | None]:
         """The newest button, or option of a select, with that label or for that typed answer."""
         seen = [it for it in self.server.messages(self.channel) if it.visible_to(self.member.id)]
         question = (await self.fight() or {}).get("question")
@@ -196,7 +198,7 @@ class Table:
                     return message, custom_id, None
                 for option in control.get("options", ()):
                     if fold(option["label"]) == fold(label):
-                        return message, custom_id, option["value"]
+                        return message, custom_id, [option["value"]]
                 if custom_id.startswith(address("answer", "")):
                     answers.append(custom_id)
             for custom_id in answers:
@@ -209,11 +211,11 @@ class Table:
         there = f"There is {listed(list(labels))}." if labels else "There are no buttons."
         raise Refusal(f"{self.member.name} sees nothing labelled “{label[:80]}”. {there}")
 
-    async def _press(self, message: Message, control: str, value: str | None) -> str:
+    async def _press(self, message: Message, control: str, values: list[str] | None) -> str:
         shown = ResponseMessage(self.server.env, message)
-        if value is None:
+        if values is None:
             return self._opened(await self.member.click(shown, custom_id=control))
-        return self._opened(await self.member.select(shown, [value], custom_id=control))
+        return self._opened(await self.member.select(shown, values, custom_id=control))
 
     def _opened(self, result: InteractionResult) -> str:
         if not result.modal:

@@ -1,7 +1,6 @@
 """The practice table at a keyboard: completion, history and a guide."""
 
 from collections.abc import AsyncGenerator, Iterable
-from contextlib import suppress
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -9,19 +8,16 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import FormattedText
 from rich.console import Console
 
-from bot.practice import lines
+from bot.practice.completion import offers
 from bot.practice.drawing import draw, markdown
 from bot.practice.guide import next_step
-from bot.practice.posts import controls
 from bot.practice.table import Table
-from bot.refusal import Refusal
 
 _WELCOME = """\
 **Swordbreaker's practice table.** This is the real bot, on a make-believe Discord.
 Press **Enter** to play the suggested line, or type your own; **Tab** completes.
 `help` lists what you can type, and `quit` leaves.
 """
-_WORDS = (*lines.WORDS, "quit")
 
 
 async def converse(table: Table) -> None:
@@ -53,44 +49,11 @@ class Suggestions(Completer):
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterable[Completion]:
-        """All but what only the bot's own autocomplete knows."""
-        server = self._table.server
-        _, text = lines.split_speaker(document.text_before_cursor)
-        commands = server.commands()
-        offers = {f"/{name}": spec["description"] for name, spec in commands.items()}
-        offers |= dict.fromkeys(_WORDS, "") | {f"{name}:": "a member" for name in server.members}
-        for message in server.messages(self._table.channel)[-8:]:
-            for control in controls(message):
-                verb = "choose" if "options" in control else "click"
-                offers |= {f"{verb} {it['label']}": "" for it in control.get("options", [control])}
-        yield from _starting_with(text, offers)
-        with suppress(Refusal):
-            name, rest = lines.split_command(text, commands)
-            options = {option["name"]: option for option in commands[name].get("options", ())}
-            word = text.rpartition(" ")[2]
-            unused = {
-                f"{n}:": it["description"] for n, it in options.items() if f"{n}:" not in rest
-            }
-            if not word.startswith("/") and (rest or not word):
-                yield from _starting_with(word, unused)
-            if option := options.get(word.partition(":")[0]):
-                values = [choice["value"] for choice in option.get("choices") or ()]
-                values += ["true", "false"] * (option["type"] == 5)
-                yield from _starting_with(word, {f"{option['name']}:{v}": "" for v in values})
+        """A prompt that is awaited asks only the method below."""
+        return ()
 
     async def get_completions_async(
         self, document: Document, complete_event: CompleteEvent
     ) -> AsyncGenerator[Completion, None]:
-        line = document.text_before_cursor
-        with suppress(Refusal):
-            typed, choices = await self._table.suggest(line)
-            for choice in choices if not (typed and line.endswith(" ")) else ():
-                yield Completion(choice["value"], -len(typed), choice["name"])
-        for completion in self.get_completions(document, complete_event):
-            yield completion
-
-
-def _starting_with(typed: str, offers: dict[str, str]) -> Iterable[Completion]:
-    for offer, about in offers.items():
-        if offer.lower().startswith(typed.lower()) and offer != typed:
-            yield Completion(offer, -len(typed), display_meta=about)
+        for offer in await offers(self._table, document.text_before_cursor):
+            yield Completion(offer.text, -offer.replaces, offer.label, offer.about)

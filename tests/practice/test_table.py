@@ -77,7 +77,7 @@ async def test_the_guide_leads_through_a_whole_fight(table, system):
         ("ann: /att", "/attack"),
         ("/attack ta", "target:"),
         ("/attack target:o", "Orc"),
-        ("/fight rules rally:", "rally:off"),
+        ("/fight rules rally:", "off"),
         ("click U", "click Undo"),
     ],
 )

@@ -1,0 +1,1 @@
+"""The practice table in a browser: `page/` is what the browser runs."""

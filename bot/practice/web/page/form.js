@@ -1,0 +1,50 @@
+// A form over the channel: one of the bot's, or the page's own question for a name.
+import { byId, element } from "./element.js";
+import { markdown } from "./markdown.js";
+import { drawOptions } from "./messages.js";
+
+const PARAGRAPH = 2;
+const dialog = byId("form");
+
+export function openForm({ title, components }, submit, cancel = () => {}) {
+  const leave = () => {
+    dialog.close();
+    cancel();
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    dialog.close();
+    submit(Object.fromEntries(new FormData(event.target)));
+  };
+  const buttons = [
+    element("button.button", { type: "button", onclick: leave }, "Cancel"),
+    element("button.button.primary", {}, "Submit"),
+  ];
+  dialog.oncancel = leave;
+  dialog.replaceChildren(
+    element("form", { onsubmit }, element("h2", {}, title), components.map(drawPart), element("div.row", {}, buttons)),
+  );
+  if (!dialog.open) dialog.showModal();
+}
+
+export const closeForm = () => dialog.close();
+
+function drawPart({ label, description, component: box, content }) {
+  if (!box) return element("div.text", {}, markdown(content ?? ""));
+  const required = box.required ?? true;
+  const heading = element(required ? "b.required" : "b", {}, label);
+  return element("label", {}, heading, description && element("small", {}, description), drawBox(box, required));
+}
+
+function drawBox(box, required) {
+  const common = { name: box.custom_id, required };
+  if (box.options) return element("select", common, drawOptions(box));
+  return element(box.style === PARAGRAPH ? "textarea" : "input", {
+    ...common,
+    value: box.value ?? "",
+    placeholder: box.placeholder ?? "",
+    minLength: box.min_length ?? 0,
+    maxLength: box.max_length ?? 4000,
+    autocomplete: "off",
+  });
+}

@@ -1,0 +1,72 @@
+"""All that one member sees of one channel, as the page wants it.
+
+Ids are text, since JavaScript's numbers cannot hold them.
+"""
+
+import struct
+from typing import Any
+
+from simcord.backend.models import Message
+
+from bot.practice.guide import next_step
+from bot.practice.posts import REFERENCE, spell
+from bot.practice.server import Server
+from bot.practice.web.room import Room
+
+MOST_MESSAGES = 300
+
+
+async def scene(room: Room) -> dict[str, Any]:
+    table, server = room.table, room.table.server
+    member, channel = table.member, table.channel
+    shown = {
+        message.id: _message(room, message)
+        for message in server.messages(channel)
+        if message.visible_to(member.id)
+    }
+    for note in room.notes:
+        if (note.channel_id, note.member_id) == (channel.id, member.id):
+            shown[note.id] = {"id": str(note.id), "note": True, "content": note.text}
+    form = table.forms.get(member.id)
+    line, reason = next_step(await table.fight())
+    return {
+        "member": member.name,
+        "members": [it.name for it in server.members.values()],
+        "channel": str(channel.id),
+        "channels": [
+            {"id": str(it.id), "name": it.name, "thread": it is not parent}
+            for parent, threads in server.layout()
+            for it in (parent, *threads)
+        ],
+        "messages": [shown[number] for number in sorted(shown)[-MOST_MESSAGES:]],
+        "form": form and form.modal,
+        "guide": {"line": line, "reason": reason},
+    }
+
+
+def _message(room: Room, message: Message) -> dict[str, Any]:
+    server = room.table.server
+    references = REFERENCE.finditer(f"{message.content} {message.embeds}")
+    return {
+        "id": str(message.id),
+        "cause": room.causes.get(message.id),
+        "content": message.content,
+        "embeds": message.embeds,
+        "rows": [row["components"] for row in message.components],
+        "files": [_file(server, attachment) for attachment in message.attachments],
+        "private": message.is_ephemeral,
+        "pinged": room.table.member.id in message.ping_user_ids,
+        "names": {match[0]: spell(server, match) for match in references},
+    }
+
+
+def _file(server: Server, attachment: dict[str, Any]) -> dict[str, Any]:
+    """A picture's size is given, so that the channel does not jump when it has loaded."""
+    data = server.download(attachment)
+    return {
+        "url": f"/files/{attachment['id']}",
+        "name": attachment["filename"],
+        "about": attachment["description"],
+        "bytes": len(data),
+        "picture": struct.unpack(">II", data[16:24]) if data.startswith(b"\x89PNG") else None,
+    }
