@@ -19,6 +19,7 @@ SUBCOMMANDS = {
     "odds": "show the exact chances of a roll",
     "simulate": "play an exported fight out many times",
     "backup": "copy a live SQLite database",
+    "move-database": "move everything from SQLite to PostgreSQL",
     "doctor": "check the settings, the database and the token",
 }
 
@@ -35,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, summary in SUBCOMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         if words[:1] == [name]:
-            module = import_module(f"{__name__}.{name}")
+            module = import_module(f"{__name__}.{name.replace('-', '_')}")
             module.configure(subparser)
             subparser.set_defaults(run=module.run)
     args = parser.parse_args(words)

@@ -70,13 +70,10 @@ class StorageFailure(Exception):
         super().__init__(_FOR_PLAYERS[trouble])
         self.trouble = trouble
         self.detail = detail
-        self._remedy = remedy or _FOR_HOSTS[trouble]
+        self.advice = f"{detail.rstrip('.')}. {remedy or _FOR_HOSTS[trouble]}"
 
     def for_host(self, database: str) -> str:
-        return (
-            f"The database in DATABASE_URL ({database}) is {self.trouble}: "
-            f"{self.detail.rstrip('.')}. {self._remedy}"
-        )
+        return f"The database in DATABASE_URL ({database}) is {self.trouble}: {self.advice}"
 
 
 class UnusableDatabase(Refusal):
