@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.bestiary import spreadsheets
+from bot.bestiary.monsters import Unreadable
 from bot.bestiary.sheet_rows import COLUMNS, column_called, from_row, to_row
 from bot.bestiary.spreadsheets import Grid
 from bot.refusal import Refusal
@@ -64,7 +65,11 @@ def read(data: bytes, *, pc: bool) -> Imported:
                     )
             elif not _blank(cell):
                 known[column] = cell
-        character = from_row(known, where, pc=pc)
+        try:
+            character, _ = from_row(known, pc=pc)
+        except Unreadable as error:
+            column, problem = error.problems[0]
+            raise Refusal(f"{where}, column {column}: {problem} Nothing was saved.") from None
         if (first := places.setdefault(fold(character.name), where)) != where:
             raise Refusal(
                 f"{where}, column name: {character.name} is also in {first.lower()}. Rename one. "

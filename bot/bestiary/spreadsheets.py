@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import json
 import re
 import warnings
 import zipfile
@@ -108,6 +109,8 @@ def to_csv(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> byte
 
 
 def _guarded(cell: object) -> object:
+    if isinstance(cell, list | dict):
+        return json.dumps(cell, ensure_ascii=False)
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

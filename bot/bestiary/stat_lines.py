@@ -1,0 +1,169 @@
+"""A stat line cut into its fields, whatever stands between them."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from bot.bestiary.labels import NO_RULE, SPELLINGS, field_called
+from bot.dice import STATS
+from bot.rules.sheets.ability import SAVES
+from bot.rules.sheets.names import tidy
+
+LONGEST_LINE = 6000
+
+
+class Fields(Struct):
+    """One monster as it was written."""
+
+    known: dict[str, str] = {}
+    rest: list[str] = []
+    """What has no rule here, each with its label."""
+    before: str = ""
+    """What precedes the first label, which is often a name."""
+
+
+_SIGNS = str.maketrans({"½": "1/2", "¼": "1/4", "⅛": "1/8"})
+_SIGNS |= dict(zip(map(ord, "−–—‐‑×⁄"), "-----x/", strict=True))
+_LETTERS = dict(zip(("s", "d", "c", "i", "w"), STATS, strict=False))
+_WORDS = "|".join(
+    re.escape(spelling).replace(r"\ ", r"[ ./_-]{0,2}").replace(r"\#", "# ?")
+    for spelling in sorted([*SPELLINGS, *_LETTERS], key=len, reverse=True)
+).replace("armor", "armou?r")
+_LABEL = re.compile(rf"(?<![\w#'’])({_WORDS})(?![^\W\d]|['’])\.?( ?[:=])? ?", re.I)
+
+_END = r"(?= ?(?:$|[,;|\n.·•]|[a-z#]))"
+_NUMBER = r"[-+]? ?\.?\d"
+_BEGINNINGS = {
+    "attacks": r"[-+\d\[]|[a-z]",
+    "attack": r"[-+\d\[]|[a-z]",
+    "routine": r"[\d\[]|[a-z]",
+    "damage": r"[-+]?\d|d\d|by weapon|weapon|as weapon|special|none|nil",
+    "hd": rf"{_NUMBER}|d\d",
+    "hit dice": rf"{_NUMBER}|d\d",
+    "save": r"\d|[a-z]{1,2} ?:? ?\d|n[hm]\b|as\b|fighter|cleric|thief|magic|dwarf|elf|normal",
+    "save as": r"\w",
+    "class": "fighter|cleric|thief|magic|none",
+    "weapon": r"(?!or\b|and\b)[^\W\d]",
+    "reach": "melee|ranged|unarmed",
+    "size": r"\w",
+    "armor": r"none|light|heavy|trollskin|-?\d",
+    "system": "stagger|hp|armou?r|none",
+    "shield": r"(?:yes|no|true|false)\b",
+    "proficient": r"(?:yes|no|true|false)\b",
+    "notes": r"\S",
+    "name": "(?!)",
+    "stats": "(?!)",
+    NO_RULE: r"\S",
+    **dict.fromkeys(SAVES, rf"\d\d?{_END}(?!d\d| ?x\b)"),
+}
+_BEGINS = {field: re.compile(pattern, re.I) for field, pattern in _BEGINNINGS.items()}
+_A_NUMBER = re.compile(_NUMBER)
+_A_MODIFIER = re.compile(rf"[-+]\d\d?{_END}(?!d\d)", re.I)
+# These are also names of attacks, or words of prose, and so need a fitting value or a colon.
+_WARY = {*SAVES, "weapon", "name", "stats", "bonus", "level", "max"}
+_SEPARATORS = ",;|\n·•.\t"
+_NUMBER_FIRST = re.compile(r"(?i)(^|[,;] ?)(\d+(?:[-+/]\d+)?\**) ?(hp|hd)(?= ?(?:[,;.]|$))")
+_EMPHASIS = re.compile(r"\*(?!\d)|(?<![\d)])\*|(?<![^\W_])_+|_+(?![^\W_])|`|\\")
+_PROSE = re.compile(r"\.\s+(?=[A-Z▶►•])|(?<![,/+])(?<! or)\n(?![a-z(\d])|\n\n|[▶►]")
+
+
+def plain_signs(text: str) -> str:
+    return text.translate(_SIGNS)
+
+
+def split_line(text: str) -> Fields:
+    lines = (tidy(line.replace("\t", " | ")) for line in text[:LONGEST_LINE].splitlines())
+    text = _EMPHASIS.sub("", plain_signs("\n".join(lines)).replace("**", ""))
+    text = _NUMBER_FIRST.sub(r"\1\3 \2", text)
+    labels = list(_labels(text))
+    fields = Fields(before=_trimmed(text[: labels[0][1].start()] if labels else text))
+    for place, (field, label) in enumerate(labels):
+        end = labels[place + 1][1].start() if place + 1 < len(labels) else len(text)
+        value = text[label.end() : end].lstrip(" |:\n")
+        if field in (NO_RULE, "stats") or field in fields.known:
+            fields.rest.append(_trimmed(text[label.start() : end]))
+        elif field == "notes":
+            fields.known[field] = " ".join(value.split())
+        else:
+            value, *prose = _PROSE.split(value, maxsplit=1)
+            fields.known[field] = _trimmed(value)
+            fields.rest += filter(None, map(_trimmed, prose))
+    return fields
+
+
+def _trimmed(text: str) -> str:
+    text = " ".join(text.split()).lstrip(",;|·•:> ").rstrip(",;|·•.:/->( ")
+    return text.removesuffix(")") if text.count(")") > text.count("(") else text
+
+
+def _labels(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    seen: set[str] = set()
+    last, since, depth, counted = "", 0, 0, 0
+    for label in _LABEL.finditer(text):
+        if label.start() < since:
+            continue
+        if last:
+            between = text[counted : label.start()]
+            if "\n" in between:
+                depth, between = 0, between.rpartition("\n")[2]
+            depth += sum(map(between.count, "([")) - sum(map(between.count, ")]"))
+        depth, counted = max(depth, 0), label.start()
+        value = text[since : label.start()]
+        field = None if depth else _field(label, value, last, seen)
+        if field:
+            yield field, label
+            if field == "notes":
+                return
+            seen.add(field)
+            last, since = field, label.end()
+
+
+def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str | None:
+    """What this word labels, if it is a label. `value` is the text since the last one."""
+    word, colon, text, at = label[1], bool(label[2]), label.string, label.end()
+    at += 2 * text.startswith("| ", at)
+    written = value.strip(" *>-")
+    apart = not written or written[-1] in _SEPARATORS or value.endswith((" / ", " - "))
+    if last and not written.strip("|") and not colon and last not in (NO_RULE, "shield"):
+        # In `system armor` and `damage weapon`, the second word is the value.
+        return None
+    if word.lower() in _LETTERS:
+        return _letter(word.lower(), text, at, last, seen) if apart or word.isupper() else None
+    field = field_called(word)
+    if field is None or colon:
+        return field
+    if word.lower() == "at" and word != "AT":
+        return None
+    if label.end(1) == label.end() and text[at : at + 1].isdigit() and not word.isupper():
+        return field if apart else None
+    fits = bool(_BEGINS.get(field, _A_NUMBER).match(text, at))
+    in_prose = len(seen) > 2 and _PROSE.search(value[-400:].rstrip()) is not None
+    if apart and not in_prose:
+        return field if fits or (field not in _WARY and not _is_prose(word, value, field)) else None
+    if not fits or in_prose:
+        return field if fits and word.isupper() else None
+    if not word.islower():
+        return field if last or word.isupper() or _A_NUMBER.match(text, at) else None
+    # Without a separator, a small word is a label only after a short value.
+    short = bool(last) and last != NO_RULE and len(value.split()) <= 3
+    listing = last in ("attacks", "attack", "routine", "damage")
+    if listing and (field in _WARY or field == NO_RULE):
+        return None
+    return field if short or (len(word) <= 3 and field != NO_RULE) else None
+
+
+def _is_prose(word: str, value: str, field: str) -> bool:
+    """A word that opens a sentence, and is followed by no value."""
+    return field == NO_RULE or (not word.isupper() and value.rstrip().endswith("."))
+
+
+def _letter(letter: str, text: str, at: int, last: str, seen: set[str]) -> str | None:
+    """Shadowdark's `D -1` is DEX, a module's `D 2-8` damage, and `SV D12` a save."""
+    if _A_MODIFIER.match(text, at):
+        return _LETTERS[letter]
+    if letter != "d" or "damage" in seen or text[at - 1] in "dD":
+        return None
+    if last in ("save", "save as") and re.match(r"\d+,? ?W", text[at : at + 6], re.I):
+        return None
+    return "damage" if text[at - 1] in " :=" else None

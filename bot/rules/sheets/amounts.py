@@ -1,0 +1,117 @@
+"""Damage and healing as the hobby writes them: dice, ranges such as 2-8, and "by weapon"."""
+
+import re
+from functools import lru_cache
+
+from bot.dice import STATS, Amount, SeededDice, parse_amount, refuse_hidden_modifier
+from bot.dice.bounds import bounds
+from bot.refusal import Refusal
+from bot.rules.sheets.weapons import NO_DAMAGE, Size
+
+MOST_DICE = 100
+
+_USUAL_DICE = (3, 4, 6, 8, 10, 12, 20, 100)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ber)|ch|il|e|y|ust)?"
+_DATE = re.compile(
+    r"\d\d?([-/.])\d\d?\1(?:\d{4}|1[3-9]|[2-9]\d)(?: [\d:]+)?|\d{4}([-/.])\d\d?\2\d\d?(?:[ t].*)?"
+    rf"|\d\d?[-. /]+{_MONTH}\.?(?:[-. /]+\d+)?|{_MONTH}[-. /]+\d+(?:[-., /]+\d+)?|0\d[-/.]\d\d"
+    r"|(?:1/(?:[2-9]|1\d|20)|2/(?:[3-9]|[12]\d)|3/(?:[4-9]|[12]\d|30)|[4-6]/[12]\d)",
+    re.I | re.A,
+)
+_SPAN = r"([0-9]{1,4})%s([0-9]{1,4})(?![0-9]|d[0-9%%f])"
+_FIRST_RANGE = re.compile(r"^\(?" + _SPAN % r"(?: ?[-–—−‑] ?| to )", re.I)
+# After dice, 1d6+1-2 is arithmetic; only the spacing of 1d6 + 1-4 makes it a range.
+_LATER_RANGE = re.compile(r"(?<=\+ )" + _SPAN % "[-–—−‑]", re.I)
+_ADDED_RANGE = re.compile(r"(?<=\+)" + _SPAN % "[-–—−‑]", re.I)
+_BY_WEAPON = r"(?:(?:by|as|per) )?weapon(?: type)?"
+_OR_BY_WEAPON = re.compile(rf"(?<=\S),? or {_BY_WEAPON}(?: ?[-+] ?\d+)?$", re.I)
+_WEAPON = re.compile(rf"^{_BY_WEAPON}\b", re.I)
+_RIDER = re.compile(rf" ?(?:\+|\bplus\b) ?(?!(?:{'|'.join(STATS)}|df)\b)([^\W\d_][^\d+#]+)$", re.I)
+_SEVERAL = re.compile(r"/ ?[0-9]*d[0-9]|/ ?[0-9]+[-–][0-9]|/[^/]*/|/ ?1 ?$", re.I)
+
+
+def read_amount(text: str) -> Amount:
+    """Damage or healing as it is typed. Every face is kept in the log, hence the limit."""
+    dice, mark, comment = " ".join(text.split()).partition("#")
+    dice = dice.strip()
+    if is_date(dice):
+        raise Refusal(
+            f"“{dice[:40]}” looks like a date, which a spreadsheet may have made of a range such "
+            "as 1-6. Write it as dice, such as 1d6."
+        )
+    if lists_attacks(dice):
+        raise Refusal(
+            f"“{dice[:40]}” is the damage of several attacks. Give one roll here, such as 1d8."
+        )
+    dice, rider = split_rider(_as_dice(dice))
+    words = " ".join(filter(None, [rider, comment.strip()]))
+    amount = parse_amount(f"{dice} # {words}" if words else dice + mark)
+    refuse_hidden_modifier(amount.command)
+    if sum(dice.count for dice in amount.command.rolls[0].dice) > MOST_DICE:
+        raise Refusal(f"Damage and healing roll at most {MOST_DICE} dice. Use fewer.")
+    # A trial finds a division by 0 now, and not in the middle of someone's attack.
+    amount.with_stats(dict.fromkeys(STATS, 1)).total(SeededDice(0))
+    return amount
+
+
+def _as_dice(text: str) -> str:
+    return _without_ranges(_WEAPON.sub("1d6", _OR_BY_WEAPON.sub("", text)))
+
+
+def was_reworded(text: str) -> bool:
+    """Whether a range or "by weapon" in it stands for dice."""
+    dice = text.partition("#")[0].strip()
+    return _as_dice(dice) != dice
+
+
+def is_date(text: str) -> bool:
+    return _DATE.fullmatch(text) is not None
+
+
+def lists_attacks(text: str) -> bool:
+    """`1d4/1d4/1d8` does, and `1d6/2` halves."""
+    return _SEVERAL.search(text.partition("#")[0][:500]) is not None
+
+
+def split_rider(text: str) -> tuple[str, str]:
+    """`1d6 + poison` is 1d6, and poison."""
+    rider = None if "#" in text else _RIDER.search(text[:501])
+    return (text[: rider.start()], rider[1]) if rider and rider.start() else (text, "")
+
+
+def dice_of_range(low: int, high: int) -> str | None:
+    if not 0 < low < high:
+        return None
+    if low == 1 or (high % low == 0 and high // low in _USUAL_DICE):
+        return f"{low}d{high // low}"
+    return f"1d{high - low + 1}+{low - 1}"
+
+
+def _without_ranges(text: str) -> str:
+    def dice(span: re.Match[str]) -> str:
+        rolled = dice_of_range(int(span[1]), int(span[2]))
+        if rolled is None:
+            return span[0]
+        if "+" in rolled and re.match(r" ?[*/×]", span.string[span.end() :]):
+            rolled = f"({rolled})"
+        return "(" * span[0].startswith("(") + rolled
+
+    later = _LATER_RANGE if re.search(r"d[0-9]", text, re.I) else _ADDED_RANGE
+    return later.sub(dice, _LATER_RANGE.sub(dice, _FIRST_RANGE.sub(dice, text)))
+
+
+@lru_cache(maxsize=1024)
+def extremes(damage: str) -> tuple[int, int]:
+    """The least and the most, leaving out stats."""
+    if damage == NO_DAMAGE:
+        return 0, 0
+    return bounds(parse_amount(damage).with_stats(dict.fromkeys(STATS, 0)).command.rolls[0].root)
+
+
+def average(damage: str) -> float:
+    return sum(extremes(damage)) / 2
+
+
+def size_by(damage: str) -> Size:
+    most = extremes(damage)[1]
+    return "raw" if most <= 2 else "serious" if most <= 9 else "big"
