@@ -25,7 +25,7 @@ USUAL_EFFECTS: dict[str, Effect] = {
 """What a condition of that name does, unless whoever gives it says otherwise."""
 
 
-class Condition(Struct, frozen=True, omit_defaults=True):
+class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """With every field at its default, a plain label."""
 
     rounds: int | None = None
@@ -42,7 +42,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     """A player put it on a foe, and so may take it off."""
 
 
-class Ability(Struct, frozen=True, omit_defaults=True):
+class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     when: When | Literal["art"] = "use"
     """`art` is one of the built-in techniques, of which the name says all."""

@@ -23,7 +23,7 @@ Options: TypeAlias = dict[str, Value]
 ARMOR_DICE: dict[Armor, int] = {"none": 0, "light": 1, "heavy": 2, "trollskin": 3}
 
 
-class Sheet(Struct, omit_defaults=True):
+class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
     class_: Class = field(default="none", name="class")
     hd: int = 6
     hp: int = 6
@@ -71,7 +71,7 @@ class Sheet(Struct, omit_defaults=True):
         return weapons
 
 
-class Harm(Struct, omit_defaults=True):
+class Harm(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """What is lost or broken."""
 
     hp: int = 0
@@ -85,7 +85,7 @@ class Harm(Struct, omit_defaults=True):
     """How often each ability with `uses` has been used since the last rest."""
 
 
-class Character(Struct, omit_defaults=True):
+class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """A sheet as its harm leaves it, in a fight or between two."""
 
     name: str

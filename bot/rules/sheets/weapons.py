@@ -15,7 +15,7 @@ NO_DAMAGE = "none"
 """The damage of a gaze or the like, which rolls to hit and deals nothing."""
 
 
-class Weapon(Struct, frozen=True, omit_defaults=True):
+class Weapon(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     reach: Reach = "melee"
     damage: str = "1d6"
