@@ -42,7 +42,7 @@ def _openings(table: Table, speaker: str | None, text: str) -> Iterator[Offer]:
     openings = commands | dict.fromkeys(lines.WORDS, "")
     if not speaker:
         openings |= {f"{member.name}:": "a member" for member in server.members.values()}
-    member = server.member(speaker) if speaker else table.member
+    member = server.members.get((speaker or "").casefold(), table.member)
     for message in server.messages(table.channel)[-_RECENT:]:
         for control in controls(message) if message.visible_to(member.id) else ():
             verb = "choose" if "options" in control else "click"

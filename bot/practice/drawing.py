@@ -45,7 +45,8 @@ def _inline(line: str, base: str) -> Text:
 def draw(console: Console, result: Result) -> None:
     # The reply goes last, so that a question stands right above the prompt.
     for post in sorted(result.messages, key=lambda post: not post.edited):
-        console.print(_post(post))
+        if not post.only_controls:
+            console.print(_post(post))
     if result.note:
         console.print(markdown(result.note))
 

@@ -28,10 +28,14 @@ class Post(Struct):
     private: bool
     edited: bool
     pings: list[str]
+    only_controls: bool = False
+    """An edit that changed nothing but buttons or selects."""
 
     @property
     def whole(self) -> str:
         controls = " ".join(f"[{label}]" for label in (*self.buttons, *self.selects))
+        if self.only_controls:
+            return controls
         return "\n".join(filter(None, (self.text, self.panel, self.footer, controls, *self.files)))
 
 

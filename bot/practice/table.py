@@ -103,9 +103,11 @@ class Table:
     async def suggest(self, line: str) -> tuple[str, list[dict[str, Any]]]:
         """What is typed of the last option on a line, and the bot's autocomplete for it."""
         speaker, text = lines.split_speaker(line)
+        if not text.startswith("/"):
+            return "", []
         async with self._busy:
-            member = self.server.member(speaker) if speaker else self.member
             name, rest = lines.split_command(text, self.server.commands())
+            member = self.server.member(speaker) if speaker else self.member
             options = {it["name"]: it for it in self.server.commands()[name].get("options", ())}
             typed = lines.split_options(rest, options)
             last = next(reversed(typed), "")
@@ -124,14 +126,15 @@ class Table:
                 ok, note = True, await deed()
             except (Refusal, SetupError) as reason:
                 ok, note = False, refusal(reason).content
-            changed = [
-                it for it in self.server.messages(channel) if before.get(it.id) != _looks(it)
-            ]
-            posts = [self._reader.read(it, edited=it.id in before) for it in changed]
+            posts = []
+            for message in self.server.messages(channel):
+                was, looks = before.get(message.id), _looks(message)
+                if was != looks:
+                    posts.append(self._reader.read(message, edited=was is not None))
+                    posts[-1].only_controls = was is not None and was[:-1] == looks[:-1]
             posts.sort(key=lambda post: post.edited)
-            # An old refusal that only loses its button refuses nothing.
-            said = [it for it in changed if it.content != before.get(it.id, [None])[0]]
-            if not ok or any(it.is_ephemeral and it.content.startswith(MARK) for it in said):
+            said = [post for post in posts if not post.only_controls]
+            if not ok or any(post.private and post.text.startswith(MARK) for post in said):
                 ok = False
                 self.dice.take_back_line()
             text = "\n\n".join(filter(None, [*(post.whole for post in posts), note]))
@@ -236,4 +239,4 @@ class Table:
 
 
 def _looks(message: Message) -> tuple[object, ...]:
-    return message.content, message.embeds, message.components, message.attachments
+    return message.content, message.embeds, message.attachments, message.components

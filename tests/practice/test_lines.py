@@ -101,7 +101,8 @@ async def test_a_typed_answer_finds_its_button_whatever_the_label(table):
                 control["label"] = f"Words {n}"
     result = await table.play("ann: click master\nexpect Allison: hp=8\nexpect no question")
     retired = [post for post in result.messages if post.edited and not post.panel]
-    assert [(post.buttons, post.pings) for post in retired] == [([], [])]
+    assert [(it.buttons, it.pings, it.only_controls) for it in retired] == [([], [], True)]
+    assert retired[0].text not in result.text
 
 
 async def test_a_line_survives_a_fight_that_cannot_be_read(table, monkeypatch):

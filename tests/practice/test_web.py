@@ -104,6 +104,13 @@ def test_a_gm_at_a_desk_and_a_player_on_a_phone(open_tab, tmp_path):
         expect(zoe.message("Blackthorn attacks Ghast")).to_be_in_viewport(ratio=0.9)
         assert zoe.page.evaluate("channel.scrollWidth") == 390
 
+        gm.send("/rules")
+        topics = gm.page.locator("article select").last
+        topic = topics.locator("option").last.text_content()
+        topics.select_option(label=topic)
+        expect(gm.page.locator(".embed .title").last).to_contain_text(topic)
+        expect(gm.page.locator(".embed .title").last).to_be_in_viewport()
+
         gm.send("/fight export")
         with gm.page.expect_download() as download:
             gm.page.locator("a.file").click()
@@ -119,6 +126,17 @@ def test_a_gm_at_a_desk_and_a_player_on_a_phone(open_tab, tmp_path):
         for step in ("begins", "Blackthorn joins", "Bandit 1", "Round 1", "attacks"):
             gm.press("Play")
             expect(gm.message(step)).to_be_in_viewport()
+
+        gm.page.evaluate(
+            """async () => {
+                const { openForm } = await import("./form.js");
+                const components = [{ label: "Foes", component: { custom_id: "text", style: 2 } }];
+                openForm({ title: "Paste", components }, (values) => (window.sent = values));
+            }"""
+        )
+        gm.page.get_by_role("textbox", name="Foes").press_sequentially("Orc\nHD 1")
+        gm.press("Submit")
+        assert gm.page.evaluate("sent") == {"text": "Orc\nHD 1"}
 
         drawn = gm.page.evaluate(
             """async (text) => {

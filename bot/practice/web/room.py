@@ -14,6 +14,7 @@ from bot.practice.posts import controls
 from bot.practice.table import Result, Table
 from bot.refusal import Refusal
 from bot.ui.refusals import MARK, refusal
+from bot.ui.text import escape
 
 MOST_LINES = 1000
 
@@ -78,9 +79,9 @@ class Room:
             await self._recall_tracker()
             played.append((line, result))
             if not result.ok:
-                refused.append((self.table.member, result.text.removeprefix(MARK).strip()))
-        # A refusal is private, and the tab has since become another member.
-        unseen = [f"{who.name}: {why}" for who, why in refused if who is not self.table.member]
+                refused.append((self._seat(), result.text.removeprefix(MARK).strip()))
+        # A refusal is private, and the tab may since have become another member or gone elsewhere.
+        unseen = [f"{escape(at.member.name)}: {why}" for at, why in refused if at != self._seat()]
         if unseen:
             self._note("\n".join([f"{MARK} Some of those lines were refused.", *unseen[:5]]))
         return played
@@ -123,6 +124,9 @@ class Room:
         table = self.table
         if not table.server.messages(table.channel) and await table.fight():
             await table.send("/fight show")
+
+    def _seat(self) -> Tab:
+        return Tab(self.table.member, self.table.channel)
 
     def _note(self, text: str) -> None:
         table = self.table
