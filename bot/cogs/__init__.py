@@ -2,6 +2,7 @@
 
 from discord.ext import commands
 
+from bot.cogs.abilities import Abilities
 from bot.cogs.acting import Acting
 from bot.cogs.battlefield import Battlefield
 from bot.cogs.buttons import Buttons
@@ -20,6 +21,7 @@ FEATURES = (
     Acting,
     Battlefield,
     Care,
+    Abilities,
     Buttons,
     Rolling,
     Odds,

@@ -26,6 +26,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
 KINDS_OF_ATTACK = ("weapon", "unarmed", "melee", "ranged")
 AFTER_AN_ATTACK = ("hit", "struck", "missed")
 LARGEST_AMOUNT = 10_000
+ARTS = tuple(Ability(name, when="art") for name in TECHNIQUES)
 
 _AMOUNTS = ("damage", "heal", "ongoing")
 _READ_LIKE = {
@@ -65,10 +66,7 @@ def read_ability(typed: Mapping[str, object]) -> Ability:
     if art := art_called(name):
         if {option: fold(text) for option, text in given.items()} == {"when": "art"}:
             return art
-        raise Refusal(
-            f"{art.name} is one of the five Arts, which /ability give hands out as they are. "
-            "Give your own ability another name."
-        )
+        raise _taken_by(art)
     options: dict[str, Any] = {option: _read(option, text) for option, text in given.items()}
     if "saved" in options and "save" not in options:
         raise Refusal("saved says what a successful save does, and there is no save. Add save.")
@@ -77,6 +75,14 @@ def read_ability(typed: Mapping[str, object]) -> Ability:
     ability = Ability(name, **options)
     if fault := next(_faults(ability), None):
         raise Refusal(fault)
+    return ability
+
+
+def read_own_ability(typed: Mapping[str, object]) -> Ability:
+    """One for a member to save. A sheet may also carry an Art."""
+    ability = read_ability(typed)
+    if ability.when == "art":
+        raise _taken_by(ability)
     return ability
 
 
@@ -89,6 +95,13 @@ def as_options(ability: Ability) -> Options:
 def art_called(name: str) -> Ability | None:
     art = same_as(name, TECHNIQUES)
     return Ability(art, when="art") if art else None
+
+
+def _taken_by(art: Ability) -> Refusal:
+    return Refusal(
+        f"{art.name} is one of the five Arts, which /ability give hands out as they are. "
+        "Give your own ability another name."
+    )
 
 
 def _text(value: object) -> str:

@@ -1,0 +1,138 @@
+"""`/ability`"""
+
+import asyncio
+from typing import Any, Literal
+
+import discord
+from discord.ext import commands
+
+from bot.bestiary import ability_files, spreadsheets
+from bot.bestiary.starter_abilities import starter_abilities
+from bot.cogs import options as shared
+from bot.cogs.feature import About, Feature, click, one_of, slash
+from bot.cogs.options import suggest
+from bot.cogs.visit import UNDELIVERED, Visit
+from bot.refusal import Refusal
+from bot.rules.sheets.ability import USUAL_EFFECTS
+from bot.rules.sheets.ability_options import ARTS, CHOICES, KINDS_OF_ATTACK
+from bot.services import abilities
+from bot.services.caller import Caller
+from bot.storage.database import Database
+from bot.ui import ability_cards
+from bot.ui.suggestions import Filled, Offer
+
+
+async def _own(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    saved = (await abilities.browse(database, caller)).abilities
+    return [(it.name, f"when:{it.when}") for it in saved]
+
+
+async def _arts(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(it.name, "an Art") for it in ARTS]
+
+
+async def _kinds_of_attack(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(kind, "") for kind in KINDS_OF_ATTACK]
+
+
+async def _conditions(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(name, effect.replace("-", " ")) for name, effect in USUAL_EFFECTS.items()]
+
+
+def _choice(option: str, description: str, *others: str) -> About:
+    return About(description, kind=one_of((*CHOICES[option], *others)))
+
+
+_OPTIONS = {
+    "name": About("Its name; this replaces one of yours with that name", suggest(_own)),
+    "when": _choice("when", "What sets it off; hit is their attack, struck one on them (use)"),
+    "only": About(
+        "Only this kind of attack, or a weapon of this name",
+        suggest(_kinds_of_attack, shared.known_weapons),
+        str,
+    ),
+    "who": _choice("who", "Whom it falls on; other is the target, or the other party to an attack"),
+    "damage": About("Dice or a number, rolled once for all; wounds in an armor fight", kind=str),
+    "heal": About("Dice or a number; wounds in an armor fight", kind=str),
+    "save": _choice("save", "Each may save against this", "poison"),
+    "saved": _choice("saved", "How much damage one who saves takes (half)"),
+    "condition": About(
+        "Put on each who does not save; any word will do", suggest(_conditions), str
+    ),
+    "turns": About("How many of their turns the condition lasts", kind=int),
+    "attack": About("The condition adds this to their attack rolls", kind=int),
+    "ac": About("The condition adds this to their armor class", kind=int),
+    "effect": _choice("effect", "What the condition stops; by default what is usual for its name"),
+    "ongoing": About("The condition's damage, as each of their turns begins", kind=str),
+    "do": _choice("do", "Done to each who does not save; attack is a free one"),
+    "reduce": About("With when:struck, taken off the damage before it lands", kind=int),
+    "uses": About("How often it works until a rest; without this, always", kind=int),
+    "may": About("Ask its owner first", kind=bool),
+    "text": About("Words shown when it happens", kind=str),
+}
+
+
+class Abilities(Feature, commands.GroupCog, group_name="ability"):
+    """Your spells, techniques and monsters' tricks on this server"""
+
+    @slash("Save a spell, a technique or a monster's trick", _OPTIONS, private=True)
+    async def save(self, visit: Visit, name: str, **options: Any) -> None:
+        new, old = await abilities.save(self.database, visit.caller, {"name": name, **options})
+        await visit.send(ability_cards.saved(new, old))
+
+    @slash(
+        "See what an ability does; only you do",
+        {"name": About("An ability of yours, or an Art", suggest(_own, _arts))},
+        private=True,
+    )
+    async def show(self, visit: Visit, name: str) -> None:
+        repertoire = await abilities.browse(self.database, visit.caller)
+        await visit.send(ability_cards.shown(repertoire.called(name, or_art=True)))
+
+    @slash("List your abilities", name="list", private=True)
+    async def list_all(self, visit: Visit) -> None:
+        await self.turn_page(visit, "1")
+
+    @click("abilities", private=True)
+    async def turn_page(self, visit: Visit, page: str) -> None:
+        repertoire = await abilities.browse(self.database, visit.caller)
+        await visit.replace(ability_cards.shelf(repertoire, int(page)))
+
+    @slash("Delete an ability", {"name": About("An ability of yours", suggest(_own))}, private=True)
+    async def delete(self, visit: Visit, name: str) -> None:
+        gone = await abilities.delete(self.database, visit.caller, name)
+        await visit.send(ability_cards.deleted(gone))
+
+    @slash(
+        "Save abilities from a file, or without one a starter set",
+        {"file": "JSON from an export, or a CSV or .xlsx table headed as /ability save's options"},
+        name="import",
+        private=True,
+    )
+    async def import_file(self, visit: Visit, file: discord.Attachment | None = None) -> None:
+        if file is None:
+            await visit.send(ability_cards.starter_offer(starter_abilities()))
+            return
+        spreadsheets.require_small(file.size)
+        try:
+            found = await asyncio.to_thread(ability_files.read, await file.read())
+        except UNDELIVERED:
+            raise Refusal("Discord did not hand over that file. Attach it again.") from None
+        replaced = await abilities.stock(self.database, visit.caller, found.abilities)
+        await visit.send(ability_cards.imported(found, replaced))
+
+    @click("starter-abilities", private=True)
+    async def starter(self, visit: Visit, title: str) -> None:
+        offered = starter_abilities()[title]
+        added = await abilities.stock_missing(self.database, visit.caller, offered)
+        kept = [ability for ability in offered if ability not in added]
+        await visit.send(ability_cards.imported(ability_files.Imported(added), kept=kept))
+
+    @slash(
+        "All your abilities as a file", {"format": "json, or csv for a spreadsheet"}, private=True
+    )
+    async def export(self, visit: Visit, format: Literal["json", "csv"] = "json") -> None:
+        saved = (await abilities.browse(self.database, visit.caller)).abilities
+        if not saved:
+            raise Refusal("There is nothing to export. /ability save makes an ability.")
+        await visit.send(ability_cards.exported(saved, format))
