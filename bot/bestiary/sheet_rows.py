@@ -10,10 +10,10 @@ from bot.bestiary import belongings
 from bot.bestiary.commands import read_sheet
 from bot.bestiary.labels import letters
 from bot.bestiary.monsters import Unreadable
-from bot.dice import STATS
+from bot.dice import STATS, parse_amount
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
-from bot.rules.sheets.amounts import lists_attacks, was_reworded
+from bot.rules.sheets.amounts import lists_attacks, require_rollable, was_reworded
 from bot.rules.sheets.names import fighters_name, same_as
 from bot.rules.sheets.options import (
     SHEET_OPTIONS,
@@ -46,6 +46,8 @@ PLAIN_COLUMNS = {
     *_DEBILITIES,
 }
 """A table with no others is taken to be written for us, and not for some other game."""
+SIGNATURE = {"class", "hd", "arts", "reach", "proficient", "resilience", "wounds"}
+"""Every export has these, and no other game's file."""
 COLUMNS = list(
     dict.fromkeys(
         [
@@ -120,7 +122,8 @@ def from_row(
     for column, cell in cells.items():
         try:
             if column not in belongings.COLUMNS:
-                values |= _read(column, cell, said)
+                saved = _as_exported(column, cell, said) if cells.keys() >= SIGNATURE else None
+                values |= saved or _read(column, cell, said)
         except Refusal as refusal:
             problems.append((column, str(refusal).splitlines()[0]))
     problems = problems or _weapon_problems(values)
@@ -174,23 +177,27 @@ def _read(column: str, cell: object, said: list[str]) -> dict[str, Value]:
 
 
 def _damage(column: str, text: str, said: list[str]) -> Options:
-    """Sheets have been saved with damage that was misread, and their exports must still open."""
-    try:
-        if column == "damage" and lists_attacks(text):
-            reading = read_sheet({"damage": text})
-            said.append(f"{text} is a routine")
-            return {key: reading.options[key] for key in reading.options.keys() - reading.filled}
-        dice = str(read_option("damage", text))
-        if was_reworded(text):
-            said.append(f"damage {text} is {dice}")
-        return {column: dice}
-    except Refusal:
-        bare, mark, comment = text.partition(" # ")
-        if not mark:
-            raise
-    for attempt in (f"{bare} {comment}", bare):
-        with suppress(Refusal):
-            dice = str(read_option("damage", attempt))
-            said.append(f"damage {text} is {dice}")
-            return {column: dice}
-    return {column: read_option("damage", text)}
+    if column == "damage" and lists_attacks(text):
+        reading = read_sheet({"damage": text})
+        said.append(f"damage {text} is a routine")
+        return {key: it for key, it in reading.options.items() if key not in reading.filled}
+    dice = str(read_option("damage", text))
+    if was_reworded(text):
+        said.append(f"damage {text} is {dice}")
+    return {column: dice}
+
+
+def _as_exported(column: str, cell: object, said: list[str]) -> Options | None:
+    """Sheets have been saved with damage that would not be taken so today. They stay as saved."""
+    if not (column.startswith("damage") and isinstance(cell, str)):
+        return None
+    with suppress(Refusal):
+        if read_option("damage", cell) == cell:
+            return None
+    with suppress(Refusal):
+        amount = parse_amount(cell)
+        if amount.text == cell:
+            require_rollable(amount)
+            said.append(f"damage {cell} is kept as saved, but may not roll what was meant")
+            return {column: cell}
+    return None

@@ -23,8 +23,9 @@ class Fields(Struct):
     """What precedes the first label, which is often a name."""
 
 
-_SIGNS = str.maketrans({"½": "1/2", "¼": "1/4", "⅛": "1/8"})
-_SIGNS |= dict(zip(map(ord, "−–—‐‑×⁄"), "-----x/", strict=True))
+_SIGNS = {ord(sign): "-" for sign in "−–—‐‑"} | {
+    ord(sign): plain for sign, plain in zip("×⁄½¼⅛", ("x", "/", "1/2", "1/4", "1/8"), strict=True)
+}
 _LETTERS = dict(zip(("s", "d", "c", "i", "w"), STATS, strict=False))
 _WORDS = "|".join(
     re.escape(spelling).replace(r"\ ", r"[ ./_-]{0,2}").replace(r"\#", "# ?")
@@ -55,8 +56,7 @@ _BEGINNINGS = {
     "name": "(?!)",
     "stats": "(?!)",
     NO_RULE: r"\S",
-    **dict.fromkeys(SAVES, rf"\d\d?{_END}(?!d\d| ?x\b)"),
-}
+} | {str(save): rf"\d\d?{_END}(?!d\d| ?x\b)" for save in SAVES}
 _BEGINS = {field: re.compile(pattern, re.I) for field, pattern in _BEGINNINGS.items()}
 _A_NUMBER = re.compile(_NUMBER)
 _A_MODIFIER = re.compile(rf"[-+]\d\d?{_END}(?!d\d)", re.I)

@@ -1,6 +1,7 @@
 """Damage and healing as the hobby writes them: dice, ranges such as 2-8, and "by weapon"."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from bot.dice import STATS, Amount, SeededDice, parse_amount, refuse_hidden_modifier
@@ -31,7 +32,16 @@ _SEVERAL = re.compile(r"/ ?[0-9]*d[0-9]|/ ?[0-9]+[-–][0-9]|/[^/]*/|/ ?1 ?$", r
 
 
 def read_amount(text: str) -> Amount:
-    """Damage or healing as it is typed. Every face is kept in the log, hence the limit."""
+    """Damage or healing. A waiting command brings its stored text here again, to roll as it is."""
+    with suppress(Refusal):
+        if (stored := parse_amount(text)).text == text:
+            require_rollable(stored)
+            return stored
+    return read_typed(text)
+
+
+def read_typed(text: str) -> Amount:
+    """Damage or healing as it is typed."""
     dice, mark, comment = " ".join(text.split()).partition("#")
     dice = dice.strip()
     if is_date(dice):
@@ -47,11 +57,16 @@ def read_amount(text: str) -> Amount:
     words = " ".join(filter(None, [rider, comment.strip()]))
     amount = parse_amount(f"{dice} # {words}" if words else dice + mark)
     refuse_hidden_modifier(amount.command)
+    require_rollable(amount)
+    return amount
+
+
+def require_rollable(amount: Amount) -> None:
+    """Every face is kept in the log, hence the limit."""
     if sum(dice.count for dice in amount.command.rolls[0].dice) > MOST_DICE:
         raise Refusal(f"Damage and healing roll at most {MOST_DICE} dice. Use fewer.")
     # A trial finds a division by 0 now, and not in the middle of someone's attack.
     amount.with_stats(dict.fromkeys(STATS, 1)).total(SeededDice(0))
-    return amount
 
 
 def _as_dice(text: str) -> str:
