@@ -1,23 +1,35 @@
-"""Handing over and deleting what is stored: on request, and when it is no longer needed."""
+"""Deleting what is stored: on request, and when it is no longer needed.
 
-import json
+A long history goes a part at a time, so that no command waits long for the database.
+"""
+
 from collections.abc import Callable, Collection
-from typing import Any
+from contextlib import suppress
 
-import msgspec
+from msgspec import Struct
 
 from bot.refusal import Refusal
+from bot.services import own_words
 from bot.services.caller import Caller
-from bot.services.documents import FORMAT, Entry, Record, decode
+from bot.services.documents import Record, decode
 from bot.storage import retention
-from bot.storage.database import HOUSEKEEPING, Database
+from bot.storage.database import HOUSEKEEPING, Connection, Database
 
 DAYS_AFTER_LEAVING = 30
 DAYS_OF_ROLLS = 90
 
 _DAY = 86_400
-_DOCUMENTS = ("state", "body", "house_rules")
-_BATCH = 20
+_ENTRIES_AT_ONCE = 100
+
+_Words = set[tuple[str, str]]
+
+
+class Stakes(Struct):
+    """What a member's deletion would do to fights."""
+
+    left_without_gm: list[int]
+    """Their channels."""
+    in_private: bool
 
 
 def require_manager(caller: Caller) -> None:
@@ -27,49 +39,109 @@ def require_manager(caller: Caller) -> None:
         raise Refusal("A server's data takes Manage Server. Leave scope out for your own data.")
 
 
-async def export_server(database: Database, caller: Caller) -> dict[str, Any]:
-    require_manager(caller)
+async def stakes(database: Database, user_id: int) -> Stakes:
     async with database.read() as connection:
-        tables = await retention.of_server(connection, caller.guild_id)
-    return {"format": FORMAT, "server_id": caller.guild_id, **_unpacked(tables)}
+        found = Stakes([], bool(await retention.fights_in_private(connection, user_id)))
+        async for rows in retention.live_fights_naming(connection, user_id):
+            for row in rows:
+                with suppress(Refusal):
+                    gms = set(decode(row["state"], Record).fight.gms) - {0}
+                    if row["guild_id"] and gms == {user_id}:
+                        found.left_without_gm.append(row["channel_id"])
+    return found
 
 
-async def export_member(database: Database, user_id: int) -> dict[str, Any]:
-    """Of a fight, only their own part: the rest may be a GM's secret."""
+async def delete_member(database: Database, user_id: int) -> None:
+    """Fights belong to their tables, so they stay, without the member's id and words."""
     async with database.read() as connection:
-        tables = await retention.of_member(connection, user_id)
-    for row in tables["fights"]:
-        fight = decode(row.pop("state"), Record).fight
-        own = [fighter for fighter in fight.fighters.values() if fighter.owner == user_id]
-        row |= {"gm": user_id in fight.gms, "fighters": msgspec.to_builtins(own)}
-    for row in tables["entries"]:
-        entry = decode(row.pop("body"), Entry)
-        row |= {"kind": entry.kind, "command": entry.label}
-    return {"format": FORMAT, "user_id": user_id, **_unpacked(tables)}
+        private = await retention.fights_in_private(connection, user_id)
+        named = await retention.fights_naming(connection, user_id)
+    for fight_id, channel_id in private.items():
+        async with database.write(channel_id) as connection:
+            await retention.delete_house_rules(connection, channel_id)
+        await _delete_fight(database, fight_id, channel_id)
+    for fight_id, channel_id in named.items():
+        await _take_out_of_fight(database, fight_id, channel_id, user_id)
+    async with database.write(user_id) as connection:
+        await retention.delete_member(connection, user_id)
 
 
-def _unpacked(tables: dict[str, retention.Rows]) -> dict[str, retention.Rows]:
-    return {
-        name: [{k: json.loads(v) if k in _DOCUMENTS else v for k, v in row.items()} for row in rows]
-        for name, rows in tables.items()
-    }
+async def _take_out_of_fight(
+    database: Database, fight_id: int, channel_id: int, user_id: int
+) -> None:
+    """Newest first: a note is copied only forwards, so after a crash a second try finds the rest.
+
+    The fight may be played meanwhile, and an undo can bring the member back into its state. So
+    the state is done before the history and again after it, with the entries that came between.
+    """
+    async with database.read() as connection:
+        words = await _words_of(connection, fight_id, user_id)
+    async with database.write(channel_id) as connection:
+        version = await _take_out_of_state(connection, fight_id, user_id, words)
+    for last in range(version, 0, -_ENTRIES_AT_ONCE):
+        async with database.write(channel_id) as connection:
+            numbers = range(last + 1 - _ENTRIES_AT_ONCE, last + 1)
+            await _take_out_of_history(connection, fight_id, numbers, user_id, words)
+    async with database.write(channel_id) as connection:
+        newest = await _take_out_of_state(connection, fight_id, user_id, words)
+        since = range(version + 1, newest + 1)
+        await _take_out_of_history(connection, fight_id, since, user_id, words)
+
+
+async def _words_of(connection: Connection, fight_id: int, user_id: int) -> _Words:
+    found = retention.with_keys(connection, fight_id, own_words.KEYS, user_id=user_id)
+    return {it async for rows in found for row in rows for it in own_words.written_in(row["body"])}
+
+
+async def _take_out_of_state(
+    connection: Connection, fight_id: int, user_id: int, words: _Words
+) -> int:
+    """Returns the fight's version, or 0 if it is gone."""
+    version, state = await retention.state_of(connection, fight_id) or (0, "")
+    clean = own_words.without(state, words, told_by_another=False).replace(str(user_id), "0")
+    if clean != state:
+        await retention.rewrite_state(connection, fight_id, clean)
+    return version
+
+
+async def _take_out_of_history(
+    connection: Connection, fight_id: int, numbers: range, user_id: int, words: _Words
+) -> None:
+    if words:
+        async for rows in retention.with_keys(
+            connection, fight_id, own_words.KEYS, numbers=numbers
+        ):
+            for row in rows:
+                another = row["user_id"] != user_id
+                body = own_words.without(row["body"], words, told_by_another=another)
+                if body != row["body"]:
+                    await retention.rewrite_entry(connection, fight_id, row["number"], body)
+    await retention.anonymise(connection, fight_id, numbers, user_id)
 
 
 async def delete_server(database: Database, caller: Caller) -> None:
     require_manager(caller)
-    async with database.write(HOUSEKEEPING) as connection:
-        await retention.delete_server(connection, caller.guild_id)
+    await _delete_server(database, caller.guild_id)
 
 
-async def delete_member(database: Database, user_id: int) -> None:
-    """Fights belong to their tables, so they stay, without the member's id."""
+async def _delete_server(database: Database, guild_id: int) -> None:
     async with database.read() as connection:
-        channels = await retention.fights_naming(connection, user_id)
-    for fight_id, channel_id in channels.items():
+        fights = await retention.fights_of_server(connection, guild_id)
+    for fight_id, channel_id in fights.items():
+        await _delete_fight(database, fight_id, channel_id)
+    more = True
+    while more:
+        async with database.write(HOUSEKEEPING) as connection:
+            more = await retention.delete_some_of_server(connection, guild_id)
+
+
+async def _delete_fight(
+    database: Database, fight_id: int, channel_id: int, ended_before: int | None = None
+) -> None:
+    more = True
+    while more:
         async with database.write(channel_id) as connection:
-            await retention.anonymise(connection, fight_id, user_id)
-    async with database.write(user_id) as connection:
-        await retention.delete_member(connection, user_id)
+            more = await retention.delete_some_of_fight(connection, fight_id, ended_before)
 
 
 async def note_departure(database: Database, guild_id: int, left_at: int | None) -> None:
@@ -92,20 +164,25 @@ async def sweep_servers(
     """
     async with database.read() as connection:
         stored, departed = await retention.servers(connection), await retention.departed(connection)
+    long_ago = now - DAYS_AFTER_LEAVING * _DAY
     for guild_id in filter(ours, stored | departed.keys()):
         left_at = departed.get(guild_id)
         if (guild_id in present) != (left_at is None):
             await note_departure(database, guild_id, now if left_at is None else None)
-        elif left_at is not None and now - left_at >= DAYS_AFTER_LEAVING * _DAY:
-            async with database.write(HOUSEKEEPING) as connection:
-                await retention.delete_server(connection, guild_id)
+        elif left_at is not None and left_at <= long_ago:
+            # A command may have come from there while other servers were being deleted.
+            async with database.read() as connection:
+                still_silent = await retention.left_at(connection, guild_id) == left_at
+            if still_silent:
+                await _delete_server(database, guild_id)
 
 
 async def prune(database: Database, now: int, keep_ended_days: int | None) -> None:
     async with database.write(HOUSEKEEPING) as connection:
         await retention.delete_rolls(connection, now - DAYS_OF_ROLLS * _DAY)
-    # A few fights at a time, so that no command waits long for the lock.
-    while keep_ended_days is not None:
-        async with database.write(HOUSEKEEPING) as connection:
-            if not await retention.delete_ended(connection, now - keep_ended_days * _DAY, _BATCH):
-                return
+    if keep_ended_days is not None:
+        before = now - keep_ended_days * _DAY
+        async with database.read() as connection:
+            old = await retention.fights_ended(connection, before)
+        for fight_id, channel_id in old.items():
+            await _delete_fight(database, fight_id, channel_id, before)

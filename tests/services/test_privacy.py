@@ -1,10 +1,15 @@
+import gzip
 import json
 import time
 
-from sqlalchemy import select
+import pytest
+from sqlalchemy import select, update
 
-from bot.services import privacy
-from bot.storage.tables import metadata
+from bot.refusal import Refusal
+from bot.services import data_export, privacy
+from bot.services.caller import Caller
+from bot.storage import retention
+from bot.storage.tables import entries, metadata
 
 DAY = 86_400
 EVENING = """
@@ -17,6 +22,26 @@ EVENING = """
     gm: /fight gm member:ann
     gm: /undo
 """
+# Mira's answer leads to a second question, so her note is in the state and in undo patches too.
+WORDS = """
+    gm: /fight start system:armor title:Under the "bridge"
+    gm: /fight rules blow:choose
+    ann: /join name:Mira armor:heavy
+    gm: /fight add name:Troll armor:trollskin wounds:3
+    dice 5 5
+    ann: /attack target:Troll
+    dice 3
+    ann: /answer choice:damage+pierce note:for my sister
+    expect question: kind=cost
+    gm: /undo
+    gm: /redo
+"""
+
+
+@pytest.fixture(autouse=True)
+def small_parts(monkeypatch):
+    monkeypatch.setattr(privacy, "_ENTRIES_AT_ONCE", 2)
+    monkeypatch.setattr(retention, "_ROWS_A_DELETE", 2)
 
 
 async def everything(table):
@@ -45,6 +70,67 @@ async def test_a_member_is_forgotten_after_confirming_and_the_fight_goes_on(tabl
     await table.play(
         "refused ann: /attack target:Orc\ngm: /attack by:Mira target:Orc\ngm: /fight end"
     )
+
+
+async def test_notes_and_titles_are_exported_to_their_authors_and_deleted_with_them(table):
+    await table.play(f"{WORDS}\nann: /data export")
+    assert b"for my sister" in table.attached
+    assert b"bridge" not in table.attached
+    await table.play("gm: /data export")
+    assert json.loads(table.attached)["entries"][0]["title"] == 'Under the "bridge"'
+    assert b"sister" not in table.attached
+
+    await table.play("ann: /data delete\nann: click Delete")
+    assert "sister" not in str(await everything(table))
+    await table.play("""
+        dice 6 1
+        gm: /answer choice:hit note:the troll laughs
+        expect Troll: wounds=2
+        gm: /fight log
+        says the troll laughs
+        gm: /data delete
+        gm: click Delete
+        admin: /undo
+        expect Troll: wounds=3
+    """)
+    stored = str(await everything(table))
+    assert not any(word in stored for word in ("bridge", "laughs", "sister"))
+
+
+async def test_a_fights_only_gm_is_warned(table):
+    await table.play(f"{EVENING}\nann: /data delete\nnever only GM\ngm: /data delete")
+    await table.play("says only GM\ngm: /fight gm member:ann\ngm: /data delete\nnever only GM")
+
+
+async def test_a_fight_in_a_direct_message_is_deleted_with_its_member(table):
+    ann, bob = (table.server.member(name).user for name in ("ann", "bob"))
+    for person in (ann, bob):
+        await person.slash("fight start", system="hp")
+        await person.slash("fight end")
+    await ann.slash("fight start", system="hp")
+    await table.play("ann: /data delete\nsays direct messages\nnever only GM\nann: click Delete")
+    left = await everything(table)
+    assert [len(left[name]) for name in ("fights", "channels")] == [1, 1]
+    assert str(bob.id) in left["fights"][0].state
+    assert "⛔" not in (await ann.slash("fight start", system="hp")).response.content
+
+
+async def test_a_long_export_is_whole_compressed_if_need_be_or_else_refused(table):
+    await table.play(EVENING)
+    database, admin = table.bot.database, Caller(1, table.server.guild.id, 1, manages_server=True)
+    async with database.write(1) as connection:
+        row = dict((await connection.execute(select(entries))).mappings().first())
+        more = [row | {"number": number, "receipt": None} for number in range(7, 3001)]
+        await connection.execute(entries.insert(), more)
+        await connection.execute(update(entries).filter_by(number=9).values(body="{damaged"))
+    name, plain = await data_export.of_server(database, admin, 10**7)
+    history = json.loads(plain)["entries"]
+    assert (name, [it["number"] for it in history]) == ("data.json", list(range(1, 3001)))
+    assert (history[0]["body"]["kind"], history[8]["body"]) == ("command", "{damaged")
+    name, packed = await data_export.of_server(database, admin, 30_000)
+    assert (name, gzip.decompress(packed)) == ("data.json.gz", plain)
+    with pytest.raises(Refusal, match="more than Discord lets"):
+        await data_export.of_server(database, admin, 2000)
 
 
 async def test_a_servers_data_takes_manage_server(table):
