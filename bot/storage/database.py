@@ -15,6 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from bot.storage.address import parse_address
 from bot.storage.failures import StorageFailure, diagnose
+from bot.storage.sqlite_writer import SqliteWriter
 
 __all__ = ["HOUSEKEEPING", "Connection", "Database", "StorageFailure", "upsert"]
 
@@ -39,9 +40,10 @@ class Database:
         self.address = parse_address(url)
         self._patience = patience
         self._queues: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
+        self._writers: SqliteWriter | AsyncEngine
         if self.address.file:
-            self._writers = self._sqlite(patience, "foreign_keys=ON", pool_size=1, max_overflow=0)
             self._readers = self._sqlite(patience, "query_only=ON", pool_size=4, max_overflow=0)
+            self._writers = SqliteWriter(self.address.file, self._readers, patience)
         else:
             self._writers = self._postgresql(pool_size=10, max_overflow=0)
             self._readers = self._postgresql(
@@ -56,16 +58,15 @@ class Database:
         """One transaction, committed unless the block raises. Never nest two.
 
         Writers with the same `lock` run one at a time, also across processes. SQLite has only one
-        writer whatever the lock.
+        writer whatever the lock, and runs its statements on the event loop: keep each one short.
         """
-        key = 0 if self.address.file else lock
-        queue = self._queues.get(key) or self._queues.setdefault(key, _Queue())
+        queue = self._queues.get(lock) or self._queues.setdefault(lock, _Queue())
         gives_up_at = time.monotonic() + self._patience
         async with queue.turn:
             if queue.locked_out_at > gives_up_at:
                 raise StorageFailure("locked", "another process holds the lock")
             try:
-                async with _transaction(self._writers, self._opening(lock)) as connection:
+                async with self._writing(lock) as connection:
                     yield connection
             except StorageFailure as failure:
                 if failure.trouble == "locked":
@@ -91,9 +92,13 @@ class Database:
         await self._readers.dispose()
         await self._writers.dispose()
 
+    def _writing(self, lock: int) -> AbstractAsyncContextManager[Connection]:
+        if isinstance(self._writers, SqliteWriter):
+            return self._writers.transaction()
+        return _transaction(self._writers, self._opening(lock))
+
     def _opening(self, lock: int | None) -> _Opening:
         if self.address.file:
-            # A plain BEGIN fails, without waiting, when a read later turns into a write.
             return "BEGIN" if lock is None else "BEGIN IMMEDIATE", ()
         milliseconds = f"{(_SCHEMA_PATIENCE if lock == _SCHEMA else self._patience) * 1000:.0f}"
         if lock is None:
@@ -134,7 +139,7 @@ class Database:
 class _Queue:
     """This process's writers for one lock, first come, first served.
 
-    Without it they would poll SQLite's busy handler, or fill PostgreSQL's pool with waiters.
+    Without it one busy channel would fill SQLite's line, or PostgreSQL's pool, ahead of the rest.
     """
 
     def __init__(self) -> None:

@@ -1,11 +1,13 @@
 import asyncio
 import sqlite3
+from contextlib import closing
 
 import pytest
 from sqlalchemy import func, insert, select, text, update
 from sqlalchemy.exc import IntegrityError
 
 from bot.refusal import Refusal
+from bot.storage import sqlite_writer
 from bot.storage.database import Database, StorageFailure, upsert
 from bot.storage.tables import channels, departures, entries, sheets
 
@@ -163,12 +165,68 @@ async def test_sqlite_commits_durably_in_wal_mode(database):
 async def test_a_full_database_says_so_and_keeps_nothing(database):
     with pytest.raises(StorageFailure, match="full"):
         async with database.write(1) as connection:
-            await connection.execute(text("PRAGMA max_page_count=1"))
             await add(connection)
-            await upsert(
-                connection, channels, {"channel_id": 1, "guild_id": 1, "house_rules": "x" * 10**6}
-            )
+            await fill_the_disk(connection)
     assert await stored(database) == {}
+
+
+async def write_as(database, number, *, fail=None):
+    async with database.write(number) as connection:
+        await add(connection, number)
+        if fail:
+            await fail(connection)
+
+
+async def refuse(_):
+    raise Refusal("No.")
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+async def test_writers_in_line_share_a_commit_and_none_returns_before_it(database, monkeypatch):
+    to_disk, commits = sqlite_writer._to_disk, []
+    monkeypatch.setattr(sqlite_writer, "_to_disk", lambda it: commits.append(to_disk(it)))
+
+    async def write(number):
+        await write_as(database, number, fail=refuse if number == 5 else None)
+        with closing(sqlite3.connect(database.address.file)) as outsider:
+            assert (number,) in outsider.execute("SELECT guild_id FROM departures")
+
+    outcomes = await asyncio.gather(*map(write, range(1, 21)), return_exceptions=True)
+    assert [type(it) for it in outcomes if it] == [Refusal]
+    assert set(await stored(database)) == set(range(1, 21)) - {5}
+    assert len(commits) <= 2
+
+
+async def fill_the_disk(connection):
+    await connection.execute(text("PRAGMA max_page_count=1"))
+    await upsert(connection, channels, {"channel_id": 1, "guild_id": 1, "house_rules": "x" * 10**6})
+
+
+async def spoil_the_commit(connection):
+    await connection.execute(text("PRAGMA defer_foreign_keys=ON"))
+    await connection.execute(insert(entries).values(fight_id=9, number=1, user_id=1, body=""))
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+@pytest.mark.parametrize("trouble", [fill_the_disk, spoil_the_commit])
+async def test_those_who_share_a_failed_commit_all_hear_of_it(database, trouble):
+    line = [write_as(database, n, fail=trouble if n == 3 else None) for n in range(1, 6)]
+    outcomes = await asyncio.gather(*line, return_exceptions=True)
+    assert outcomes[2]
+    assert set(await stored(database)) == {n for n, failed in enumerate(outcomes, 1) if not failed}
+    await write_as(database, 9)
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+async def test_one_channels_long_line_does_not_go_ahead_of_another_channel(database):
+    order = []
+
+    async def write(channel):
+        async with database.write(channel):
+            order.append(channel)
+
+    await asyncio.gather(*map(write, [1] * 30 + [2]))
+    assert order.index(2) == 1
 
 
 @pytest.mark.parametrize("backend", ["postgresql"])
