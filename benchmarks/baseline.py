@@ -15,22 +15,32 @@ counters = Table(
     Column("message_id", BigInteger),
     Column("count", Integer),
 )
-url = os.environ["DATABASE_URL"].replace("sqlite:", "sqlite+aiosqlite:")
-engine = create_async_engine(url, pool_size=1, max_overflow=0)
-client = discord.Client(intents=discord.Intents(guilds=True), max_messages=None)
+url = os.environ["DATABASE_URL"]
+on_sqlite = url.startswith("sqlite")
+url = url.replace(":", "+aiosqlite:" if on_sqlite else "+asyncpg:", 1)
+engine = create_async_engine(url, pool_size=1 if on_sqlite else 10, max_overflow=0)
+client = discord.Client(
+    intents=discord.Intents(guilds=True),
+    max_messages=None,
+    shard_id=int(os.environ["SHARD_IDS"]),
+    shard_count=int(os.environ["SHARD_COUNT"]),
+)
 tree = app_commands.CommandTree(client)
 
 
-@event.listens_for(engine.sync_engine, "connect")
 def configure(connection, _):
     connection.isolation_level = None
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}").close()
 
 
-@event.listens_for(engine.sync_engine, "begin")
 def begin(connection):
     connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+if on_sqlite:
+    event.listen(engine.sync_engine, "connect", configure)
+    event.listen(engine.sync_engine, "begin", begin)
 
 
 @tree.command()
@@ -55,7 +65,7 @@ async def attack(interaction: discord.Interaction, target: str, by: str) -> None
 
 async def main() -> None:
     async with engine.begin() as connection:
-        await connection.run_sync(counters.create)
+        await connection.run_sync(counters.metadata.create_all)
     await client.start(os.environ["DISCORD_TOKEN"])
 
 

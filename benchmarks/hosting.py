@@ -1,166 +1,138 @@
-"""The bot beside a bare one, each a real process on the stand-in for Discord. Linux only.
+"""The bot beside a bare one, each a real process on the stand-in for Discord. Linux only."""
 
-An attack is timed from its leaving the gateway until the tracker's new state arrives.
-"""
-
+import argparse
 import asyncio
-import itertools
-import random
-import sqlite3
+import os
 import statistics
 import sys
-import tempfile
-import time
-from contextlib import AsyncExitStack, closing
-from pathlib import Path
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
 
-from tests.stand_in.server import StandIn
+from benchmarks import fairness
+from benchmarks.figures import HEADING, Figure
+from benchmarks.rig import Rig, Where, running
 
-_channels = itertools.count(800_000_000_000_000_000)
-_chance = random.Random(1)
-
-
-class Rig(StandIn):
-    def __init__(self, folder: Path, module: str) -> None:
-        super().__init__(folder, f"sqlite:///{folder}/bot.db")
-        self.module = module
-        self.shown: dict[str, asyncio.Event] = {}
-        self.sizes: dict[int, int] = {}
-
-    async def __aenter__(self):
-        await super().__aenter__()
-        self.process = await self.start(self.module)
-        return self
-
-    def _route(self, call, body):
-        if call[1] == "channels" and call[0] != "DELETE" and call[2] in self.shown:
-            self.shown.pop(call[2]).set()
-        return super()._route(call, body)
-
-    async def fight(self, fighters: int = 20) -> int:
-        """Every fighter has a line of their own on the tracker."""
-        where = {"channel": next(_channels)}
-        self.sizes[where["channel"]] = fighters
-        if "baseline" in self.module:
-            await self.do("start", where=where)
-            return where["channel"]
-        await self.do("fight start", system="hp", where=where)
-        for n in range(fighters):
-            await self.do("fight add", name=f"Fighter-{n}", hp=9999, side="ab"[n % 2], where=where)
-        await asyncio.sleep(0.05)
-        return where["channel"]
-
-    async def attack(self, channel: int) -> float:
-        by = _chance.randrange(self.sizes[channel])
-        target = (by + _chance.choice((1, 3, 5))) % self.sizes[channel]
-        options = {"by": f"Fighter-{by}", "target": f"Fighter-{target}"}
-        command = self.command("attack", where={"channel": channel}, **options)
-        shown = self.shown[str(channel)] = asyncio.Event()
-        await self.deliver(command)
-        await asyncio.wait_for(shown.wait(), 30)
-        assert "attacks" in self.interactions.pop(command.payload["token"]).text
-        return time.perf_counter() - command.sent_at
-
-    async def flood(self, channels: list[int], each: int) -> float:
-        """Commands a second."""
-
-        async def busy(channel: int) -> None:
-            for _ in range(each):
-                await self.attack(channel)
-
-        start = time.perf_counter()
-        await asyncio.gather(*map(busy, channels))
-        return len(channels) * each / (time.perf_counter() - start)
-
-    def sql(self, statement: str, *values: object) -> list:
-        with closing(sqlite3.connect(self.folder / "bot.db")) as database, database:
-            return database.execute(statement, values).fetchall()
-
-    def store_fights(self, total: int) -> None:
-        ((stored,),) = self.sql("SELECT count(*) FROM fights")
-        self.sql(
-            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
-            "INSERT INTO fights (guild_id, channel_id, version, tracker_version, state) "
-            "SELECT i, i, 1, 1, (SELECT state FROM fights LIMIT 1) FROM n",
-            total - stored,
-        )
-
-    @property
-    def stored_bytes(self) -> int:
-        return self.sql("PRAGMA page_count")[0][0] * self.sql("PRAGMA page_size")[0][0]
-
-    @property
-    def megabytes(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("VmRSS:")[2].split()[0]) / 1024
+Figures = AsyncIterator[Figure]
 
 
-async def in_turns(count: int, *places: tuple[Rig, int]) -> list[list[float]]:
+@dataclass
+class Plan:
+    attacks: int
+    """Timed one at a time, for each side of a comparison."""
+    rounds: int
+    """Of five attacks in each of 100 channels."""
+    commands: int
+    """For the growth of memory and of the database."""
+    postgres: str | None
+
+
+async def in_turns(count: int, *places: tuple[Rig, Where]) -> list[list[float]]:
     """Milliseconds. The places take turns, so that a busy moment slows them all."""
     times: list[list[float]] = [[] for _ in places]
     for _ in range(count):
-        for mine, (rig, channel) in zip(times, places, strict=True):
-            mine.append(await rig.attack(channel) * 1000)
+        for mine, (rig, where) in zip(times, places, strict=True):
+            mine.append(await rig.attack(where) * 1000)
             await asyncio.sleep(0.005)
     return times
 
 
-def row(what: str, ours: float, other: float, low: float = 0, high: float = 1e9) -> bool:
-    target = f"at least {low}" if low else f"at most {high}"
-    print(f"| {what} | {ours:,.1f} | {other:,.1f} | {ours / other:.2f} | {target} |", flush=True)
-    return low <= ours / other <= high
+async def rates(rounds: int, channels: dict[Rig, list[Where]]) -> list[float]:
+    """Commands a second. These take turns too."""
+    seconds = dict.fromkeys(channels, 0.0)
+    for _ in range(rounds):
+        for rig in channels:
+            seconds[rig] += await rig.flood(channels[rig], 5)
+            await asyncio.sleep(0.2)
+    return [rounds * 5 * len(channels[rig]) / seconds[rig] for rig in channels]
 
 
-async def measure(bot: Rig, twin: Rig, bare: Rig, commands: int) -> list[bool]:
-    median = statistics.median
-    print("| what | measured | compared with | ratio | target |\n|---|---|---|---|---|")
-    places = (bot, await bot.fight()), (bare, await bare.fight())
-    await in_turns(50, *places)
-    bot.calls.clear()
-    ours, theirs = await in_turns(1000, *places)
-    reposts, calls = bot.count("POST /channels"), len(bot.calls)
-    slowest = [statistics.quantiles(times, n=100)[98] for times in (ours, theirs)]
-    met = [
-        row("`/attack`, median ms; the baseline", median(ours), median(theirs), high=2),
-        row("`/attack`, 99th percentile ms; the baseline", *slowest, high=2),
-        row("calls in 1,000 attacks; 2 each and 1 for a repost", calls, 2000 + reposts, high=1),
-    ]
+async def attack(plan: Plan) -> Figures:
+    async with running("unpaused") as bot, running("baseline") as bare:
+        places = (bot, await bot.fight()), (bare, await bare.fight())
+        await in_turns(50, *places)
+        bot.calls.clear()
+        times = await in_turns(plan.attacks, *places)
+        allowed = 2 * plan.attacks + bot.count("POST /channels")
+        slowest = [statistics.quantiles(it, n=100)[98] for it in times]
+        yield Figure("`/attack`, median ms; the baseline", *map(statistics.median, times), high=1.2)
+        yield Figure("`/attack`, 99th percentile ms; the baseline", *slowest, high=2)
+        what = f"calls in {plan.attacks:,} attacks; 2 each and 1 for a repost"
+        yield Figure(what, len(bot.calls), allowed, high=1)
 
-    short, long, large = await bot.fight(), await bot.fight(), await bot.fight(200)
-    await bot.flood([short], 500)
-    await bot.flood([long], 5000)
-    few, many, crowd = map(median, await in_turns(200, (bot, short), (bot, long), (bot, large)))
-    met.append(row("ms after 5,000 commands; after 500", many, few, high=1.2))
-    met.append(row("ms with 200 fighters; with 20", crowd, few, high=5))
-
-    places = (bot, await bot.fight()), (twin, await twin.fight())
-    bot.store_fights(10_000)
-    twin.store_fights(1000)
-    many, few = map(median, await in_turns(300, *places))
-    met.append(row("ms with 10,000 fights stored; with 1,000", many, few, high=1.2))
-
-    channels = {rig: [await rig.fight() for _ in range(100)] for rig in (bot, bare)}
-    rates = [await rig.flood(channels[rig], 50) for rig in (bot, bare)]
-    met.append(row("commands a second in 100 channels; the baseline", *rates, low=0.5))
-    early, stored = bot.megabytes, bot.stored_bytes
-    for rig in (bot, bare):
-        await rig.flood(channels[rig], commands // 100)
-    met.append(
-        row("bytes stored by a command; 2 KB", (bot.stored_bytes - stored) / commands, 2048, high=1)
-    )
-    met.append(row("MB of memory; the baseline", bot.megabytes, bare.megabytes, high=1.5))
-    met.append(row(f"MB after {commands:,} commands; before", bot.megabytes, early, high=1.05))
-    return met
+        channels = {rig: await rig.fights(100) for rig in (bot, bare)}
+        what = "commands a second in 100 channels; the baseline"
+        yield Figure(what, *await rates(plan.rounds, channels), low=0.9)
+        early, stored, each = bot.megabytes(), bot.stored_bytes, max(1, plan.commands // 100)
+        for rig in (bot, bare):
+            await rig.flood(channels[rig], each)
+        growth = (bot.stored_bytes - stored) / (100 * each)
+        yield Figure("bytes stored by a command; 2 KB", growth, 2048, high=1)
+        yield Figure("MB of memory; the baseline", bot.megabytes(), bare.megabytes(), high=1.5)
+        yield Figure(f"MB after {100 * each:,} commands; before", bot.megabytes(), early, high=1.05)
 
 
-async def main(commands: str = "50000") -> int:
-    async with AsyncExitStack() as stack:
-        rigs = []
-        for module in ("unpaused", "unpaused", "baseline"):
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            rigs.append(await stack.enter_async_context(Rig(folder, f"benchmarks.{module}")))
-        return int(not all(await measure(*rigs, int(commands))))
+async def size(plan: Plan) -> Figures:
+    async with running("unpaused") as bot, running("unpaused") as twin:
+        short, long, large = await bot.fight(), await bot.fight(), await bot.fight(200)
+        await bot.lengthen(short, 500)
+        await bot.lengthen(long, 5000)
+        times = await in_turns(plan.attacks // 5, (bot, short), (bot, long), (bot, large))
+        few, many, crowd = map(statistics.median, times)
+        yield Figure("ms after 5,000 commands; after 500", many, few, high=1.2)
+        yield Figure("ms with 200 fighters; with 20", crowd, few, high=5)
+
+        places = (bot, await bot.fight()), (twin, await twin.fight())
+        bot.store_fights(10_000)
+        twin.store_fights(1000)
+        many, few = map(statistics.median, await in_turns(plan.attacks // 3, *places))
+        yield Figure("ms with 10,000 fights stored; with 1,000", many, few, high=1.2)
+
+
+async def neighbours(_: Plan) -> Figures:
+    async with running("unpaused") as bot:
+        async for figure in fairness.measure(bot):
+            yield figure
+
+
+async def postgresql(plan: Plan) -> Figures:
+    for count, processes in [(1, "one process"), (2, "two processes")] if plan.postgres else []:
+        async with (
+            running("unpaused", plan.postgres, count) as bot,
+            running("baseline", plan.postgres, count) as bare,
+        ):
+            channels = {rig: await rig.fights(100) for rig in (bot, bare)}
+            what = f"PostgreSQL, {processes}: commands a second in 100 channels; the baseline"
+            yield Figure(what, *await rates(max(1, plan.rounds // 2), channels))
+            places = [(rig, channels[rig][0]) for rig in channels]
+            times = map(statistics.median, await in_turns(plan.attacks // 3, *places))
+            yield Figure(f"PostgreSQL, {processes}: `/attack`, median ms; the baseline", *times)
+
+
+PARTS = {part.__name__: part for part in (attack, size, neighbours, postgresql)}
+
+
+async def main(args: argparse.Namespace) -> int:
+    attacks, rounds, commands = (300, 3, 1000) if args.quick else (1000, 10, 50_000)
+    plan, missed = Plan(attacks, rounds, args.commands or commands, args.postgres), False
+    print(HEADING)
+    for name in args.only or PARTS:
+        async for figure in PARTS[name](plan):
+            print(figure, flush=True)
+            missed |= not figure.met
+    if not plan.postgres:
+        print("\nPostgreSQL was not timed: give --postgres URL.")
+    return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main(*sys.argv[1:])))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("commands", nargs="?", type=int, help="how many to watch memory over")
+    parser.add_argument("--quick", action="store_true", help="fewer samples: about two minutes")
+    parser.add_argument("--only", nargs="+", choices=PARTS, help="these parts alone")
+    parser.add_argument(
+        "--postgres",
+        metavar="URL",
+        default=os.environ.get("TEST_POSTGRES_URL"),
+        help="a server on which databases may be created; by default TEST_POSTGRES_URL",
+    )
+    sys.exit(asyncio.run(main(parser.parse_args())))

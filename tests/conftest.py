@@ -72,15 +72,15 @@ def migrated_postgres_url():
 
 
 @contextmanager
-def new_postgres_database():
-    if not POSTGRES_URL:
+def new_postgres_database(server=POSTGRES_URL):
+    if not server:
         pytest.skip("TEST_POSTGRES_URL is not set")
     name = f"swordbreaker_test_{uuid.uuid4().hex}"
-    finish(execute(POSTGRES_URL, f"CREATE DATABASE {name}"))
+    finish(execute(server, f"CREATE DATABASE {name}"))
     try:
-        yield make_url(POSTGRES_URL).set(database=name).render_as_string(hide_password=False)
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
     finally:
-        finish(execute(POSTGRES_URL, f"DROP DATABASE {name} WITH (FORCE)"))
+        finish(execute(server, f"DROP DATABASE {name} WITH (FORCE)"))
 
 
 async def execute(postgres_url, statement):

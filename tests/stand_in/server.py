@@ -170,7 +170,8 @@ class StandIn:
             where or {}
         )
         number = next(self._ids)
-        member = {"user": user(where["user"]), "roles": [], "flags": 0, "permissions": "0"}
+        member = {"user": user(where["user"]), "roles": [], "flags": 0}
+        member["permissions"] = str(where.get("permissions", 0))
         channel = {"id": str(where["channel"]), "type": 0, "name": "table", "position": 0}
         self.interactions[f"t{number}"] = Interaction(
             {
@@ -233,7 +234,8 @@ class StandIn:
             return await self._gateway(request)
         call = f"{request.method} {request.path.removeprefix('/api')}"
         if request.content_type.startswith("multipart"):
-            body = json.loads((await request.post())["payload_json"])
+            form = await request.clone(client_max_size=2**25).post()
+            body = json.loads(form["payload_json"])
         else:
             body = await request.json() if request.can_read_body else {}
         self.calls.append(call)
@@ -289,6 +291,8 @@ class StandIn:
         if body["type"] == 4:
             resource["message"] = self._say(interaction, body["data"])
             about["response_message_id"] = resource["message"]["id"]
+        elif body["type"] == 7 and body["data"].get("content"):
+            resource["message"] = self._say(interaction, body["data"])
         return as_json({"interaction": about, "resource": resource})
 
     def _say(self, interaction, body):

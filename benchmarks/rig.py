@@ -1,0 +1,148 @@
+"""The bot or the baseline, as real processes on a stand-in for Discord, and ways to load them."""
+
+import asyncio
+import itertools
+import json
+import random
+import sqlite3
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, closing
+from pathlib import Path
+
+from tests.conftest import new_postgres_database
+from tests.stand_in.server import GUILD, StandIn
+
+Where = dict[str, int]
+
+_channels = itertools.count(800_000_000_000_000_000)
+_chance = random.Random(1)
+
+
+class Rig(StandIn):
+    def __init__(self, folder: Path, database_url: str, module: str) -> None:
+        super().__init__(folder, database_url)
+        self.module = module
+        self.shown: dict[str, asyncio.Event] = {}
+        self.sizes: dict[int, int] = {}
+
+    def _route(self, call, body):
+        if call[1] == "channels" and call[0] != "DELETE" and call[2] in self.shown:
+            self.shown.pop(call[2]).set()
+        return super()._route(call, body)
+
+    def somewhere(self, **given: int) -> Where:
+        """A new channel. They take turns among the shards."""
+        channel = next(_channels)
+        return {"channel": channel, "guild": GUILD + (channel % self.shard_count << 22), **given}
+
+    async def must(self, name: str, where: Where, /, **options: object) -> None:
+        reply = await self.do(name, where=where, **options)
+        assert not reply.refused, reply.text
+
+    async def fight(self, fighters: int = 20, **given: int) -> Where:
+        """Every fighter has a line of their own on the tracker."""
+        where = self.somewhere(**given)
+        self.sizes[where["channel"]] = fighters
+        if "baseline" in self.module:
+            await self.must("start", where)
+            return where
+        await self.must("fight start", where, system="hp")
+        for n in range(fighters):
+            await self.must("fight add", where, name=f"Fighter-{n}", hp=9999, side="ab"[n % 2])
+        await asyncio.sleep(0.05)
+        return where
+
+    async def fights(self, count: int) -> list[Where]:
+        return await asyncio.gather(*(self.fight() for _ in range(count)))
+
+    async def attack(self, where: Where) -> float:
+        """Seconds from its leaving the gateway until the tracker's new state arrives."""
+        size = self.sizes[where["channel"]]
+        by = _chance.randrange(size)
+        target = (by + _chance.choice((1, 3, 5))) % size
+        command = self.command(
+            "attack", where=where, by=f"Fighter-{by}", target=f"Fighter-{target}"
+        )
+        shown = self.shown[str(where["channel"])] = asyncio.Event()
+        await self.deliver(command)
+        await asyncio.wait_for(shown.wait(), 30)
+        seconds = time.perf_counter() - command.sent_at
+        assert "attacks" in (await command.reply()).text, command.text
+        del self.interactions[command.payload["token"]]
+        return seconds
+
+    async def flood(self, channels: list[Where], each: int) -> float:
+        """Seconds for so many attacks in every channel at once."""
+
+        async def busy(where: Where) -> None:
+            for _ in range(each):
+                await self.attack(where)
+
+        start = time.perf_counter()
+        await asyncio.gather(*map(busy, channels))
+        return time.perf_counter() - start
+
+    def _file(self) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(self.folder / "bot.db"))
+
+    def store_fights(self, total: int) -> None:
+        with self._file() as database, database:
+            (stored,) = database.execute("SELECT count(*) FROM fights").fetchone()
+            database.execute(
+                "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
+                "INSERT INTO fights (guild_id, channel_id, version, tracker_version, state) "
+                "SELECT i, i, 1, 1, (SELECT state FROM fights LIMIT 1) FROM n",
+                [total - stored],
+            )
+
+    async def lengthen(self, where: Where, total: int) -> None:
+        """Make a fight's history so long, with copies of twenty real attacks."""
+        await self.flood([where], 20)
+        with self._file() as database, database:
+            fight, version = database.execute(
+                "SELECT id, version FROM fights WHERE channel_id = ?", [where["channel"]]
+            ).fetchone()
+            attacks = database.execute(
+                "SELECT user_id, body FROM entries WHERE fight_id = ? AND number > ?",
+                [fight, version - 20],
+            ).fetchall()
+            copies = (
+                (fight, number, user, json.dumps(json.loads(body) | {"command": number}))
+                for number, (user, body) in zip(range(version + 1, total), itertools.cycle(attacks))
+            )
+            database.executemany(
+                "INSERT INTO entries (fight_id, number, user_id, body) VALUES (?, ?, ?, ?)", copies
+            )
+            database.execute("UPDATE fights SET version = ? WHERE id = ?", [total - 1, fight])
+        await self.attack(where)
+
+    @property
+    def stored_bytes(self) -> int:
+        with self._file() as database:
+            query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            return database.execute(query).fetchone()[0]
+
+    def forget_peak_memory(self) -> None:
+        Path(f"/proc/{self._processes[0].pid}/clear_refs").write_text("5")
+
+    def megabytes(self, measure: str = "VmRSS") -> float:
+        status = Path(f"/proc/{self._processes[0].pid}/status").read_text()
+        return int(status.partition(f"{measure}:")[2].split()[0]) / 1024
+
+
+@asynccontextmanager
+async def running(
+    module: str, postgres: str | None = None, processes: int = 1
+) -> AsyncIterator[Rig]:
+    """On SQLite, or in a database of its own on the server `postgres`."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        url = f"sqlite:///{folder}/bot.db"
+        if postgres:
+            url = stack.enter_context(new_postgres_database(postgres))
+        async with Rig(folder, url, f"benchmarks.{module}") as rig:
+            for shard in range(processes):
+                await rig.start(rig.module, SHARD_COUNT=str(processes), SHARD_IDS=str(shard))
+            yield rig
