@@ -1,7 +1,9 @@
 """`swordbreaker doctor`, which changes nothing."""
 
 import asyncio
+import logging
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 
 import discord
@@ -19,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    logging.basicConfig(stream=sys.stdout, format="note  %(message)s")
     return asyncio.run(_check(load_settings(), args.offline))
 
 

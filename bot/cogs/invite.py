@@ -12,5 +12,12 @@ PERMISSIONS = discord.Permissions(
 )
 
 
+def add_app_leaves_the_bot_out(application: discord.AppInfo) -> bool:
+    """True of a new application: the link on its profile installs the commands alone."""
+    config = application.guild_integration_config
+    default = (config and config.oauth2_install_params) or application.install_params
+    return bool(default and "bot" not in default.scopes)
+
+
 def invite_link(application_id: int | None) -> str:
     return discord.utils.oauth_url(application_id or 0, permissions=PERMISSIONS)

@@ -1,13 +1,17 @@
 """Logging in, with a remedy for each way in which that fails."""
 
+import logging
 import ssl
 import sys
 
 import aiohttp
 import discord
 
+from bot.cogs.invite import add_app_leaves_the_bot_out
 from bot.hosting.settings import TOKEN_HELP, BadSetting
 from bot.refusal import Refusal
+
+log = logging.getLogger(__name__)
 
 _LONGEST_WAIT = 30
 
@@ -30,6 +34,12 @@ async def log_in(client: discord.Client, token: str) -> None:
         raise Refusal(_turned_away(error)) from None
     finally:
         client.http.max_ratelimit_timeout = None
+    if client.application and add_app_leaves_the_bot_out(client.application):
+        log.warning(
+            "Discord's Add App link gives a server the commands without the bot, and so no "
+            "trackers. In the Developer Portal, under Installation, Default Install Settings, add "
+            "the scope bot to Guild Install"
+        )
 
 
 def wait_asked(error: discord.RateLimited | discord.HTTPException) -> str | None:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import pickle
+import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -49,6 +50,9 @@ class Workers:
             stdout=pipe,
             stderr=pipe,
             env=_environment(),
+            # Ctrl-C goes to a terminal's whole group, and the bot finishes the work in hand.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         try:
             out, errors = await asyncio.wait_for(process.communicate(job), self._seconds)

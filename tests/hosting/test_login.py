@@ -75,9 +75,16 @@ async def test_user_install_is_asked_for_once_the_application_has_it(discord, st
     await start()
     assert not for_users()
     assert not any(2 in it["contexts"] for it in discord.commands[None])
-    discord.installs.append(1)
+    discord.installs[1] = {}
     await start()
     assert {"roll", "odds", "rules"} <= for_users()
+
+
+async def test_an_add_app_link_without_the_bot_is_pointed_out(discord, start, caplog):
+    for scopes in (["applications.commands", "bot"], ["applications.commands"]):
+        discord.installs[0] = {"oauth2_install_params": {"scopes": scopes, "permissions": "0"}}
+        await start()
+        assert ("Default Install Settings" in caplog.text) == ("bot" not in scopes)
 
 
 @pytest.mark.parametrize(

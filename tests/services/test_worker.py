@@ -17,6 +17,11 @@ async def test_work_is_done_in_another_process_and_refusals_come_back():
         await Workers().run(1, partial(parse, "2d"))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX process groups")
+async def test_ctrl_c_at_the_bots_terminal_does_not_reach_a_job():
+    assert await Workers().run(1, os.getpgrp) != os.getpgrp()
+
+
 async def test_a_job_past_its_time_is_stopped_and_its_user_has_only_one():
     workers = Workers(seconds=0.5)
     slow = asyncio.create_task(workers.run(1, partial(time.sleep, 60)))

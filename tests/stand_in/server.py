@@ -70,7 +70,7 @@ class StandIn:
         self.shard_count = 1
         self.syncs = self.connections = self.knocks = 0
         self.commands = {}
-        self.installs = [0]
+        self.installs = {0: {}}
         self.gateway_is_silent = False
         self.changed = asyncio.Event()
         self._faults = []
@@ -255,7 +255,7 @@ class StandIn:
             case ["GET", "oauth2", "applications", "@me"]:
                 blank = dict.fromkeys(("name", "description", "verify_key"), "")
                 flags = {"icon": None, "bot_public": True, "bot_require_code_grant": False}
-                installs = {"integration_types_config": {key: {} for key in self.installs}}
+                installs = {"integration_types_config": self.installs}
                 return as_json({"id": str(APP), "owner": user(GM), **blank, **flags, **installs})
             case ["PUT", "applications", _, *scope, "commands"]:
                 if any(set(it.get("integration_types") or ()) - {*self.installs} for it in body):
