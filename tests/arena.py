@@ -10,7 +10,9 @@ from bot.rules.sheets.options import new_character, read_options
 
 class Arena:
     def __init__(self, system, **rules):
-        self.fight = Fight(system, rules=HouseRules(**rules))
+        self.fight = Fight(
+            system, rules=HouseRules().but({k.rstrip("_"): v for k, v in rules.items()})
+        )
         self.events = []
 
     def __getitem__(self, name):

@@ -9,16 +9,21 @@ from bot.cogs.buttons import Buttons
 from bot.cogs.care import Care
 from bot.cogs.data import Data
 from bot.cogs.desk import Desk
-from bot.cogs.fight import FightCommands, Turns
+from bot.cogs.effects import Effects
+from bot.cogs.fight import FightCommands
+from bot.cogs.joining import Joining
 from bot.cogs.odds import Odds
 from bot.cogs.reference import Reference
 from bot.cogs.rolling import Rolling
 from bot.cogs.sheets import Bestiary, Characters
+from bot.cogs.turns import Turns
 
 FEATURES = (
     FightCommands,
+    Joining,
     Turns,
     Acting,
+    Effects,
     Battlefield,
     Care,
     Abilities,

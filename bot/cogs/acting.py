@@ -5,12 +5,11 @@ from typing import Literal
 from bot.cogs.feature import About, Feature, one_of, slash
 from bot.cogs.options import ATTACK, BY, ROLLS, Bonus, from_fight
 from bot.cogs.visit import Visit
-from bot.rules.actions import Kind
-from bot.rules.questions import STANDING_ANSWERS
+from bot.rules.questions import KINDS
 from bot.services import intents, play
 from bot.services.sitting import seat_of
 from bot.ui import settings, suggestions
-from bot.ui.glossary import QUESTIONS
+from bot.ui.questions import WORDS
 
 _HELPLESS = {"target": from_fight("Who is helpless", suggestions.helpless), "by": BY}
 
@@ -38,27 +37,6 @@ class Acting(Feature):
         )
 
     @slash(
-        "GM: an automatic hit, by a fighter or a hazard",
-        {
-            "target": from_fight("A fighter or a whole group", suggestions.anyone_or_group),
-            "by": from_fight("Whose weapon hits", suggestions.anyone),
-            "damage": "Dice or a number; in armor, wounds",
-            "kind": "What hits: Shield Arm stops only weapon and arms",
-            "rolls": ROLLS,
-        },
-    )
-    async def hit(
-        self,
-        visit: Visit,
-        target: str,
-        by: str | None = None,
-        damage: str | None = None,
-        kind: Kind | None = None,
-        rolls: str | None = None,
-    ) -> None:
-        await self.desk.act(visit, lambda seat: intents.hit(seat, target, by, damage, kind), rolls)
-
-    @slash(
         "Answer the open question",
         {
             "choice": from_fight("One of the answers on offer", suggestions.answers),
@@ -79,18 +57,23 @@ class Acting(Feature):
         {
             "fighter": from_fight("Whose; by default your own", suggestions.own_or_group),
             **{
-                kind: About(QUESTIONS[kind], kind=one_of(("ask", *answers)))
-                for kind, answers in STANDING_ANSWERS.items()
+                name: About(WORDS[name].about, kind=one_of(("ask", *KINDS[name].standing)))
+                for name in sorted(KINDS)
             },
+            "name": from_fight(
+                "With ability: which one; by default all", suggestions.asking_abilities
+            ),
         },
     )
-    async def policy(self, visit: Visit, fighter: str | None = None, **answers: str) -> None:
-        if answers:
-            await self.desk.act(visit, lambda seat: intents.policy(seat, fighter, answers))
+    async def policy(
+        self, visit: Visit, fighter: str | None = None, name: str | None = None, **answers: str
+    ) -> None:
+        if answers or name:
+            await self.desk.act(visit, lambda seat: intents.policy(seat, fighter, answers, name))
         else:
             seat = await seat_of(self.database, visit.caller)
-            first, *_ = seat.own_group(fighter, "fighter")
-            await visit.send(settings.standing_answers(seat.fight.named(first)))
+            first, *_ = seat.own_many(fighter, "fighter").fighters
+            await visit.send(settings.standing_answers(first))
 
     @slash("In stagger: catch breath, to be solid again", {"by": BY, "rolls": ROLLS})
     async def breath(self, visit: Visit, by: str | None = None, rolls: str | None = None) -> None:

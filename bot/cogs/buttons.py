@@ -7,7 +7,7 @@ from bot.cogs.visit import Visit
 from bot.refusal import Refusal
 from bot.rules.actions import Attack, Breath
 from bot.rules.fight import Fighter
-from bot.services import enlisting, history, intents, play, shelves
+from bot.services import history, intents, joining, play, shelves
 from bot.services.seat import Seat
 from bot.services.sitting import seat_of
 from bot.ui import pickers
@@ -21,7 +21,7 @@ class Buttons(Feature):
         _require_newcomer(seat)
         cards = await shelves.browse(self.database, shelves.characters(visit.caller))
         if any(card.active and not card.fighting_in for card in cards):
-            report = await enlisting.join(self.database, self.desk.dice, visit.caller)
+            report = await joining.join(self.database, self.desk.dice, visit.caller)
             await self.desk.announce(visit, report)
         else:
             await visit.show(pickers.join_form(seat.fight, int(fight), visit.caller.name))
@@ -31,7 +31,7 @@ class Buttons(Feature):
         typed = _typed_in(visit.interaction.data)
         name = typed.pop("name", None)
         caller = visit.at_fight(fight)
-        report = await enlisting.join(self.database, self.desk.dice, caller, name, typed=typed)
+        report = await joining.join(self.database, self.desk.dice, caller, name, typed=typed)
         await self.desk.announce(visit, report)
 
     @click("aim", private=True)
@@ -48,7 +48,9 @@ class Buttons(Feature):
                 able = seat.likeliest(lambda fighter: fighter.status == "up")
                 attackers = pickers.group_of(able, attackers[0])
             names = [seat.require_runs(fighter).name for fighter in attackers]
-            return Attack(names, _fighter(seat, moment, target).name)
+            return Attack(
+                names, _fighter(seat, moment, target).name, grouped=names * (by[-1] == "+")
+            )
 
         visit.at_fight(fight, once=True)
         await self.desk.act(visit, intent)

@@ -2,12 +2,11 @@
 
 from typing import Literal
 
-from discord import app_commands
-
 from bot.cogs import options as shared
 from bot.cogs.feature import About, Feature, slash
-from bot.cogs.options import ROLLS, from_fight, in_fight, suggest
+from bot.cogs.options import ROLLS, Duration, Modifier, from_fight, in_fight, suggest
 from bot.cogs.visit import Visit
+from bot.rules.sheets.ability import Effect
 from bot.services import downtime, intents
 from bot.ui import replies, suggestions
 from bot.ui.message import Message
@@ -55,20 +54,29 @@ class Care(Feature):
                 "shield, armor, resilience or a weapon; everything without it",
                 suggest(in_fight(suggestions.pieces), shared.saved_pieces),
             ),
+            "amount": "Mend only this many armor dice",
         },
     )
-    async def repair(self, visit: Visit, target: str, piece: str | None = None) -> None:
+    async def repair(
+        self, visit: Visit, target: str, piece: str | None = None, amount: Duration | None = None
+    ) -> None:
         if await downtime.means_saved_character(self.database, visit.caller, target):
-            events = await downtime.repair(self.database, visit.caller, target, piece)
+            events = await downtime.repair(self.database, visit.caller, target, piece, amount)
             await visit.send(replies.fitted(narrate(events, Voice()), Message()))
         else:
-            await self.desk.act(visit, lambda seat: intents.repair(seat, target, piece))
+            await self.desk.act(visit, lambda seat: intents.repair(seat, target, piece, amount))
 
     @slash(
-        "Put a label on a fighter, or take one off",
+        "Put a condition on fighters, or take one off",
         {
-            "target": from_fight("Who has it", suggestions.allies),
+            "target": from_fight("A fighter, a group or a side", suggestions.anyone_or_group),
             "name": from_fight("Such as stunned; any word will do", suggestions.conditions),
+            "turns": "It lasts through this many of their turns",
+            "damage": "Taken as each of their turns begins",
+            "attack": "Added to their attack rolls; negative for a penalty",
+            "ac": "Added to their armor class; negative for a penalty",
+            "effect": "What it stops; stunned, asleep, paralysed and entangled have their own",
+            "lasting": "It outlasts the fight",
             "rounds": "It ends at the start of their Nth turn from now",
             "remove": "Take it off instead",
         },
@@ -78,9 +86,16 @@ class Care(Feature):
         visit: Visit,
         target: str,
         name: str,
-        rounds: app_commands.Range[int, 1, 999] | None = None,
+        turns: Duration | None = None,
+        damage: str | None = None,
+        attack: Modifier = 0,
+        ac: Modifier = 0,
+        effect: Effect | None = None,
+        lasting: bool = False,
+        rounds: Duration | None = None,
         remove: bool = False,
     ) -> None:
+        does = turns, damage, attack, ac, effect, lasting
         await self.desk.act(
-            visit, lambda seat: intents.condition(seat, target, name, rounds, remove)
+            visit, lambda seat: intents.condition(seat, target, name, rounds, remove, *does)
         )

@@ -93,9 +93,10 @@ class Desk(commands.Cog):
         a reply what was typed for it."""
         self.trackers.outdate(visit, report.view, afresh=replies.new_turn(report))
         fight = report.view.fight
-        private = secret and fight.rules.secrets == "on" and Seat(fight, visit.caller).is_gm
-        message = replies.reply(report, for_gm=private)
-        message.private = private
+        is_gm = Seat(fight, visit.caller).is_gm
+        for_gm = is_gm and (report.backstage or (secret and fight.rules.secrets == "on"))
+        message = replies.reply(report, for_gm=for_gm)
+        message.private = for_gm or report.entries[0].kind == "wait"
         await visit.send(message)
         # The fight's own history counts this reply.
         visit.posted = False

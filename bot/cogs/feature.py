@@ -33,7 +33,7 @@ class Feature(commands.Cog):
         super().__init__()
         self.desk = desk
         self.database = desk.database
-        for name, member in vars(type(self)).items():
+        for name, member in inspect.getmembers_static(type(self)):
             if click := getattr(member, "__click__", None):
                 desk.clicks[click[0]] = getattr(self, name), click[1]
 

@@ -100,16 +100,23 @@ ALL_SHEET = {
 # Discord allows a command 25 options, and no rule reads the other four stats.
 SHEET = {name: it for name, it in ALL_SHEET.items() if name not in ("con", "int", "wis", "cha")}
 
+SHEET["stats"] = About(
+    "A whole stat line, or options by name: AC 6 [13], HD 4, Att 2 x claw (1d3), system armor",
+    kind=str,
+)
+
 BY = from_fight("Who does it; by default your own fighter", suggestions.own)
 SIDE = from_fight("Their side; any name will do", suggestions.sides)
 AREA = from_fight("Where they stand; any name will do (field)", suggestions.areas)
 ROLLS = "Faces of real dice in the order rolled, as in 15 5 6; the bot rolls the rest"
 DICE = About("Such as 2d6+1, d20+5 adv or 6x 4d6kh3", suggest(recent_rolls))
 ATTACK: dict[str, About | str] = {
-    "target": from_fight("Who is attacked", suggestions.targets),
+    "target": from_fight("Who is attacked; several share out the attackers", suggestions.targets),
     "by": from_fight("A fighter or a whole group; by default your own", suggestions.own_or_group),
     "weapon": from_fight("Switch to this weapon first", suggestions.weapons),
     "bonus": "Added to the attack roll; negative for a penalty",
     "position": "In armor: a good position, from which a raw weapon wounds",
 }
 Bonus = app_commands.Range[int, -999, 999]
+Modifier = app_commands.Range[int, -99, 99]
+Duration = app_commands.Range[int, 1, 999]

@@ -7,21 +7,23 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement, pairwise
 from math import factorial, prod
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.dice import Amount, GivenDice, SeededDice, parse_amount
-from bot.odds import answers
 from bot.odds.roll import distributions
 from bot.odds.weights import TooLarge
 from bot.refusal import Refusal
 from bot.rules import engine, events, questions
 from bot.rules.actions import Attack
+from bot.rules.attacks import orders
 from bot.rules.events import Roll
+from bot.rules.field import hiding
 from bot.rules.fight import Answer, Fight, Fighter, Question, freeze, thaw
-from bot.rules.referee import Referee, bounded
+from bot.rules.house_rules import PACES
+from bot.rules.referee import Referee, Roller, bounded
 from bot.rules.systems import SYSTEMS
 
 _SECONDS = 4.0
@@ -32,6 +34,8 @@ class Outcome(NamedTuple):
     what: str
     name: str = ""
     amount: int = 0
+    topic: str = ""
+    """A condition or an ability."""
 
 
 class AttackOdds(Struct):
@@ -48,9 +52,11 @@ _Throws = list[tuple[Roll, Fraction]]
 
 
 def odds(fight: Fight, action: Attack, seconds: float = _SECONDS) -> AttackOdds:
-    fight = replace(fight, pending=None)
+    # The turns that would follow it are no part of an attack.
+    fight = replace(fight, pending=None, rules=fight.rules.but(PACES["live"])).copy()
     engine.act(fight, action, SeededDice(0))
     assumed: dict[tuple[str, str], None] = {}
+    action = cast("Attack", hiding.bring_on(_Assuming(fight, assumed), action))
     try:
         ends, samples = _every_branch(fight, action, assumed, time.monotonic() + seconds), 0
     except TooLarge:
@@ -71,10 +77,12 @@ def _every_branch(
 ) -> _Ends:
     """One attacker at a time, so that branches which come to the same state go on as one."""
     ends: _Ends = {(freeze(fight), frozenset()): Fraction(1)}
-    for attacker in action.by:
+    attackers = orders.attackers_in(fight, action, fight.all_named([action.target, *action.more]))
+    steps = [action] if action.more else [replace(action, by=[it.name]) for it in attackers]
+    for step in steps:
         starts, ends = ends, {}
         for (frozen, seen), chance in starts.items():
-            for ref in _branches(frozen, replace(action, by=[attacker]), assumed):
+            for ref in _branches(frozen, step, assumed, last=step is steps[-1]):
                 end = freeze(ref.fight), _seen(ref.events, seen)
                 ends[end] = ends.get(end, 0) + chance * ref.chance
                 if time.monotonic() > gives_up_at:
@@ -83,11 +91,12 @@ def _every_branch(
 
 
 def _branches(
-    frozen: bytes, action: Attack, assumed: dict[tuple[str, str], None]
+    frozen: bytes, action: Attack, assumed: dict[tuple[str, str], None], *, last: bool
 ) -> Iterator["_Branch"]:
     path: list[int] = []
     while True:
         ref = _Branch(thaw(frozen), assumed, path)
+        ref.morale = last
         try:
             engine.perform(ref, action)
         except Refusal:
@@ -124,8 +133,10 @@ class _Assuming(Referee):
         self._assumed = assumed
 
     def put(self, fighter: Fighter, question: Question) -> Answer:
-        choice = answers.usual(self.fight, question)
-        self._assumed[question.kind, questions.as_standing(question, choice)] = None
+        choice = questions.sensible(self.fight, fighter, question)
+        self._assumed[question.topic or question.kind, questions.as_standing(question, choice)] = (
+            None
+        )
         return Answer(choice)
 
 
@@ -138,13 +149,13 @@ class _Branch(_Assuming):
         self.widths: list[int] = []
         self.chance = Fraction(1)
 
-    def roll(self, sides: int, count: int = 1) -> Roll:
+    def roll(self, sides: int, count: int = 1, by: Roller = None) -> Roll:
         return self._follow(_totals(f"{count}d{sides}"))
 
-    def roll_pool(self, sides: int, count: int, marks: tuple[int, ...]) -> Roll:
+    def roll_pool(self, sides: int, count: int, marks: tuple[int, ...], by: Roller) -> Roll:
         return self._follow(_handfuls(sides, count, marks))
 
-    def roll_amount(self, amount: Amount) -> Roll:
+    def roll_amount(self, amount: Amount, by: Roller = None) -> Roll:
         return self._follow(_totals(amount.text))
 
     def _follow(self, throws: _Throws) -> Roll:
@@ -180,10 +191,10 @@ def _seen(
     told: list[events.Event], earlier: frozenset[Outcome] = frozenset()
 ) -> frozenset[Outcome]:
     """Each outcome once, with its amounts added up."""
-    amounts: Counter[tuple[str, str]] = Counter()
+    amounts: Counter[tuple[str, str, str]] = Counter()
     for outcome in (*earlier, *filter(None, map(_outcome, told))):
-        amounts[outcome.what, outcome.name] += outcome.amount
-    return frozenset(Outcome(*key, amount) for key, amount in amounts.items())
+        amounts[outcome.what, outcome.name, outcome.topic] += outcome.amount
+    return frozenset(Outcome(what, name, n, topic) for (what, name, topic), n in amounts.items())
 
 
 def _outcome(event: events.Event) -> Outcome | None:
@@ -210,8 +221,12 @@ def _outcome(event: events.Event) -> Outcome | None:
             return Outcome("struck-back", event.target)
         case events.Wounded():
             return Outcome("wounded", event.name, event.wounds)
-        case events.ConditionSet():
-            return Outcome("hindered", event.name)
+        case events.ConditionSet(removed=False):
+            return Outcome("condition", event.name, topic=event.condition)
+        case events.Invoked():
+            return Outcome("ability", event.name, topic=event.ability)
+        case events.Deprived():
+            return Outcome("sundered" if event.broken else "disarmed", event.name)
         case events.Debility():
             return Outcome("debility", event.name)
         case events.LeftToGm():
@@ -224,7 +239,7 @@ def _changes(before: Fight, after: Fight) -> Iterator[Outcome]:
     for was, now in zip(before.fighters.values(), after.fighters.values(), strict=True):
         if now.status != was.status:
             yield Outcome(now.status, now.name)
-            if now.master:
-                minions_lost[after.fighters[now.master].name] += 1
-    for master, lost in minions_lost.items():
-        yield Outcome("minions-lost", master, lost)
+            if now.status != "up" and (master := after.master_of(now)):
+                minions_lost[master.name] += 1
+    for name, lost in minions_lost.items():
+        yield Outcome("minions-lost", name, lost)

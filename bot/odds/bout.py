@@ -8,17 +8,15 @@ from functools import cache
 from itertools import product
 
 from bot.dice import Amount, SeededDice
-from bot.odds import answers
-from bot.rules import engine
-from bot.rules.actions import Breath
-from bot.rules.attacks import orders as attacks
+from bot.rules import engine, questions
 from bot.rules.events import Event, Roll
-from bot.rules.field import areas as battlefield
 from bot.rules.field import turns
-from bot.rules.fight import Answer, Fight, Fighter, Question, freeze, thaw
-from bot.rules.harm import helpless, stagger
-from bot.rules.referee import Referee
+from bot.rules.fight import Answer, Fight, Fighter, Question, Status, freeze, thaw
+from bot.rules.harm import way_of
+from bot.rules.referee import Referee, Roller
+from bot.rules.sheets.weapons import Weapon
 from bot.rules.systems import SYSTEMS
+from bot.rules.tactics.choosing import Tactic
 
 
 class OutOfTime(Exception):
@@ -36,6 +34,19 @@ def _throws(sides: int, count: int) -> list[Roll]:
     return [Roll(f"{count}d{sides}", faces, sum(faces)) for faces in ways]
 
 
+class _Steady(Tactic):
+    """For a fight in which a blow lands where it is aimed: the weakest stays so till it falls."""
+
+    quarry: Fighter | None = None
+
+    def target(
+        self, fight: Fight, fighter: Fighter, weapon: Weapon | None = None
+    ) -> Fighter | None:
+        if self.quarry is None or self.quarry.status != "up":
+            self.quarry = super().target(fight, fighter, weapon)
+        return self.quarry
+
+
 class Bouts(Referee):
     """Plays one fight again and again. `careful` sides catch breath."""
 
@@ -46,64 +57,63 @@ class Bouts(Referee):
         self.tell = deque[Event](maxlen=0).append
         self._start = freeze(start)
         self._random = random.Random(seed).random
-        self._careful = careful if isinstance(self.system, stagger.Stagger) else ()
         # Even at one hit in twenty, so many turns without headway mean that none can be made.
         self._patience = max(3000, 100 * len(start.fighters))
         fighters = start.fighters.values()
-        self._scattered = len({fighter.area for fighter in fighters}) > 1
-        # Then a blow lands where it is aimed, and a side's target stays the weakest till it falls.
-        self._simple = (
-            not self._scattered
-            and len(start.sides) == 2
-            and not any(fighter.master or fighter.sheet.arts for fighter in fighters)
-        )
-        self._up: list[Fighter] = []
-        self._targets: dict[str, Fighter] = {}
-        self._over = False
+        self.executions = any(it.executing for it in fighters)
+        self.morale = any(it.sheet.morale for it in fighters)
+        self.minions = any(it.master for it in fighters)
+        plain = not any(it.sheet.arts or it.sheet.abilities or it.conditions for it in fighters)
+        together = len({it.area for it in fighters}) == 1 and len(start.sides) == 2
+        kind = _Steady if plain and together and not self.minions else Tactic
+        self._tactics = {
+            side: kind("weakest", self._random, breathes=side in careful) for side in start.sides
+        }
+        self._steady = [it for it in self._tactics.values() if isinstance(it, _Steady)]
+        self._recovers = any(start.system_of(it) == "stagger" for it in fighters)
+        self._up: dict[str, int] = {}
 
-    def roll(self, sides: int, count: int = 1) -> Roll:
+    def roll(self, sides: int, count: int = 1, by: Roller = None) -> Roll:
         if throws := _throws(sides, count):
             return throws[int(self._random() * len(throws))]
         return super().roll(sides, count)
 
-    def roll_amount(self, amount: Amount) -> Roll:
+    def roll_amount(self, amount: Amount, by: Roller = None) -> Roll:
         return self.roll(amount.lone_die) if amount.lone_die else super().roll_amount(amount)
 
     def put(self, fighter: Fighter, question: Question) -> Answer:
-        return Answer(answers.sensible(self.fight, fighter, question))
+        return Answer(questions.sensible(self.fight, fighter, question))
 
-    def fell(self, fighter: Fighter, by: Fighter | None, *, helpless: bool = False) -> None:
-        Referee.fell(self, fighter, by, helpless=helpless)
-        self._up = up = [other for other in self._up if other is not fighter]
-        self._over = not up or (up[0].side == up[-1].side and len(self.fight.sides_up) < 2)
+    def take_down(self, fighter: Fighter, status: Status) -> None:
+        if fighter.status == "up":
+            self._up[fighter.side] -= 1
+            if not self._up[fighter.side]:
+                del self._up[fighter.side]
+        Referee.take_down(self, fighter, status)
+
+    def stand(self, fighter: Fighter) -> None:
+        self._up[fighter.side] = self._up.get(fighter.side, 0) + 1
+        Referee.stand(self, fighter)
 
     def play(self, stops_at: float) -> int:
         """Leaves the ended fight in `fight`, and returns how many rounds it lasted."""
-        fight = thaw(self._start)
-        while fight.pending:
-            question = fight.pending.question
-            choice = answers.sensible(fight, fight.named(question.fighter), question)
-            fight, _ = engine.answer(fight, Answer(choice), self.dice)
-        self.fight = fight
-        self._take_stock()
+        self.fight = fight = self._set_up()
         first_round, exchanges, has_rounds = max(fight.round, 1), 0, self.system.has_rounds
-        recovers = isinstance(self.system, stagger.Stagger)
         takers = fight.takers(fight.turn) if fight.round else []
-        patience, endurance = self._patience // 10, None
-        while not self._over:
-            if recovers:
-                self._targets = {}
+        patience, endurance, up, tactics = self._patience // 10, None, self._up, self._tactics
+        settles = self.executions or self.morale
+        while len(up) > 1:
+            for tactic in self._steady if self._recovers else ():
+                tactic.quarry = None
             for fighter in takers:
-                if fighter.staggered and fighter.side in self._careful:
-                    self._catch_breath(fighter)
-                if fighter.status == "up" and not fighter.acted:
-                    target = self._targets.get(fighter.side)
-                    if not target or target.status != "up":
-                        target = self._close_on_a_foe(fighter)
-                    if target:
-                        attacks.take_turn_attacking(self, fighter, target)
-                    if self._over:
-                        return fight.round - first_round + 1 if has_rounds else exchanges
+                if fighter.conditions and not fighter.can_act:
+                    turns.idle_away(self, fighter)
+                elif not fighter.acted:
+                    tactics[fighter.side].take_turn(self, fighter)
+                    if settles or self.falls:
+                        turns.settle(self)
+                if len(up) < 2:
+                    return fight.round - first_round + 1 if has_rounds else exchanges
             patience -= len(takers)
             if patience < 0:
                 before, endurance, patience = endurance, self._endurance(), self._patience
@@ -111,37 +121,34 @@ class Bouts(Referee):
                     raise Stalemate
             if time.monotonic() > stops_at:
                 raise OutOfTime
+            self.have_fallen.clear()
             if has_rounds:
-                if fight.rules.helpless == "on":
-                    helpless.foil_executions(self)
                 takers = turns.begin_next_turn(self)
-            elif takers := [fighter for fighter in self._up if fighter.owner is not None]:
+            elif takers := [
+                it for it in fight.fighters.values() if it.owner is not None and it.status == "up"
+            ]:
                 exchanges += 1
             else:
                 raise Stalemate
-        return 0
+        return fight.round - first_round + 1 if takers and has_rounds else 0
 
-    def _close_on_a_foe(self, fighter: Fighter) -> Fighter | None:
-        side = fighter.side
-        foes = [foe for foe in self._up if foe.side != side]
-        if self._scattered:
-            foes = [foe for foe in foes if attacks.reaches(fighter, foe)] or foes
-        target = min(foes, key=self.system.endurance)
-        if self._simple:
-            self._targets[side] = target
-        elif not attacks.reaches(fighter, target):
-            battlefield.lead(self, fighter, target.area)
-        return target if fighter.status == "up" == target.status else None
+    def _set_up(self) -> Fight:
+        fight = thaw(self._start)
+        while fight.pending:
+            question = fight.pending.question
+            choice = questions.sensible(fight, fight.named(question.fighter), question)
+            try:
+                fight, _ = engine.answer(fight, Answer(choice), self.dice)
+            except engine.OutOfStep:
+                fight = engine.before_question(fight)
+        self.falls, self.in_ability, self._up = [], False, {}
+        for fighter in fight.fighters.values():
+            if fighter.status == "up":
+                self._up[fighter.side] = self._up.get(fighter.side, 0) + 1
+        for tactic in self._steady:
+            tactic.quarry = None
+        return fight
 
-    def _catch_breath(self, fighter: Fighter) -> None:
-        if stagger.fit_to_breathe(self.fight, fighter) and not (fighter.acted or fighter.breathed):
-            stagger.catch_breath(self, Breath(fighter.name))
-            self._take_stock()
-
-    def _take_stock(self) -> None:
-        self._targets = {}
-        self._up = [fighter for fighter in self.fight.fighters.values() if fighter.status == "up"]
-        self._over = len({fighter.side for fighter in self._up}) < 2
-
-    def _endurance(self) -> tuple[int, int]:
-        return len(self._up), sum(map(self.system.endurance, self._up))
+    def _endurance(self) -> tuple[int, float]:
+        up = [it for it in self.fight.fighters.values() if it.status == "up"]
+        return len(up), sum(way_of(self.fight, it).endurance(it) for it in up)

@@ -1,49 +1,79 @@
-"""Healing, repairs and conditions."""
+"""Healing, repairs and rest."""
 
 from typing import Literal
 
-from bot.dice import Amount
+from bot.dice import Amount, parse_amount
 from bot.refusal import Refusal
-from bot.rules.actions import Heal, Repair, SetCondition
-from bot.rules.events import ConditionSet, Debility, Healed, Remarked, Repaired, Roll
+from bot.rules.actions import Heal, Repair, Rest
+from bot.rules.attacks import blows
+from bot.rules.effects import conditions
+from bot.rules.events import Debility, Event, Healed, Remarked, Repaired, Rested, Roll, Steadied
+from bot.rules.fight import Fighter
+from bot.rules.harm import stagger, way_of
 from bot.rules.referee import Referee
-from bot.rules.sheets.names import find, listed, same_as
-from bot.rules.sheets.options import read_amount
+from bot.rules.sheets.names import find, fold, listed
 from bot.rules.sheets.sheet import Character
 from bot.rules.sheets.weapons import FISTS
 
-MOST_CONDITIONS = 10
+_ARMOR = ("shield", "armor", "resilience")
+_A_NIGHT = parse_amount("1d3")
 
 
 def heal(ref: Referee, action: Heal) -> None:
-    targets = [ref.fight.named(name) for name in action.targets]
+    targets = ref.fight.all_named(action.targets)
     if action.debility:
         for target in _debilitated(list(targets), action.debility):
             ref.tell(cure(target, action.debility))
         return
-    amount = healing(action.amount)
+    amount = parse_amount(action.amount) if action.amount else None
     for fighter in targets:
-        ref.system.heal(ref, fighter, amount)
+        heal_one(ref, fighter, amount, fighter)
 
 
-def healing(text: str | None) -> Amount | None:
-    amount = read_amount(text) if text else None
-    if amount and amount.uses_stats:
-        raise Refusal("Healing cannot tell whose stat you mean. Write the number instead.")
-    return amount
+def heal_one(ref: Referee, target: Fighter, amount: Amount | None, by: Fighter) -> None:
+    """In full without an amount, which counts the fight's unit and is converted as damage is."""
+    way = way_of(ref.fight, target)
+    if way.measure is None:
+        ref.raise_up(target)
+        stagger.steady(target)
+        ref.tell(Steadied(target.name, "heal"))
+        if amount and not ref.in_ability:
+            ref.tell(Remarked("amount-unused", target.name))
+        return
+    roll = extra = gain = None
+    if amount:
+        roll = ref.roll_amount(amount, by)
+        gain = max(0, roll.total)
+        if way.unit != ref.system.unit and gain:
+            extra = blows.as_points(ref, by, gain) if way.unit == "points" else None
+            gain = extra.total if extra else blows.as_wounds(gain)
+    _restore(ref, target, way.measure, gain, roll, extra)
 
 
-def restore(
-    ref: Referee, target: Character, what: Literal["hp", "wounds"], amount: Amount | None
+def _restore(
+    ref: Referee,
+    target: Fighter,
+    what: Literal["hp", "wounds"],
+    gain: int | None,
+    roll: Roll | None = None,
+    extra: Roll | None = None,
 ) -> None:
-    ref.tell(restored(target, what, ref.roll_amount(amount) if amount else None))
+    ref.tell(restored(target, what, gain, roll, extra))
+    if getattr(target, what):
+        ref.raise_up(target)
 
 
-def restored(target: Character, what: Literal["hp", "wounds"], roll: Roll | None) -> Healed:
+def restored(
+    target: Character,
+    what: Literal["hp", "wounds"],
+    gain: int | None,
+    roll: Roll | None = None,
+    extra: Roll | None = None,
+) -> Healed:
     lost, most = getattr(target.harm, what), getattr(target.sheet, what)
-    gained = max(0, min(roll.total, lost)) if roll else lost
+    gained = lost if gain is None else max(0, min(gain, lost))
     setattr(target.harm, what, lost - gained)
-    return Healed(target.name, what, roll, gained, most - lost + gained, most)
+    return Healed(target.name, what, roll, gained, most - lost + gained, most, extra)
 
 
 def _debilitated(targets: list[Character], stat: str) -> list[Character]:
@@ -73,43 +103,66 @@ def pieces(character: Character) -> dict[str, bool]:
     }
 
 
-def mend(character: Character, piece: str | None) -> Repaired | Remarked:
-    broken = pieces(character)
+def mend(character: Character, piece: str | None, amount: int | None = None) -> list[Event]:
+    """`amount` is a number of armor dice, mended in the order in which they break."""
+    broken, harm = pieces(character), character.harm
+    if piece and fold(piece) in (character.sheet.armor, "armour") and "armor" in broken:
+        piece = "armor"
     wanted = [find(piece, list(broken), f"piece of {character.name}'s gear")] if piece else broken
     mended = [name for name in wanted if broken[name]]
-    harm = character.harm
-    harm.weapons = [name for name in harm.weapons if name not in mended]
-    harm.shield = harm.shield and "shield" not in mended
-    harm.armor *= "armor" not in mended
-    harm.resilience *= "resilience" not in mended
-    if not mended:
-        return Remarked("nothing-to-repair", character.name)
-    return Repaired(character.name, mended)
+    dice = {name: int(getattr(harm, name)) for name in _ARMOR if name in mended}
+    if amount is None:
+        harm.weapons = [name for name in harm.weapons if name not in mended]
+    elif piece and not set(wanted) & set(_ARMOR):
+        raise Refusal("An amount counts armor dice, and a weapon has none. Leave amount out.")
+    else:
+        for name in dice:
+            dice[name] = min(dice[name], amount)
+            amount -= dice[name]
+        mended = [_so_many(count, name) for name, count in dice.items() if count]
+    harm.shield = harm.shield and not dice.get("shield")
+    harm.armor -= dice.get("armor", 0)
+    harm.resilience -= dice.get("resilience", 0)
+    return [Repaired(character.name, mended)] if mended else []
+
+
+def _so_many(count: int, piece: str) -> str:
+    return piece if piece == "shield" else f"{count} {piece} {'die' if count == 1 else 'dice'}"
 
 
 def repair(ref: Referee, action: Repair) -> None:
-    fighter = ref.fight.named(action.target)
+    fighters = ref.fight.all_named([action.target, *action.more])
+    if not [fighter for fighter in fighters if _repair(ref, fighter, action.piece, action.amount)]:
+        ref.tell(Remarked("nothing-to-repair", fighters[0].name))
+
+
+def _repair(ref: Referee, fighter: Fighter, piece: str | None, amount: int | None) -> bool:
     broken = fighter.harm.weapons
-    ref.tell(mend(fighter, action.piece))
+    for event in (told := mend(fighter, piece, amount)):
+        ref.tell(event)
     if fighter.sheet.weapon == FISTS.name:
         mended = (name for name in broken if name not in fighter.harm.weapons)
         fighter.sheet.weapon = next(mended, FISTS.name)
+    return bool(told)
 
 
-def set_condition(ref: Referee, action: SetCondition) -> None:
-    fighter = ref.fight.named(action.target)
-    if action.remove:
-        name = find(action.name, list(fighter.conditions), f"condition on {fighter.name}")
-        del fighter.conditions[name]
-        ref.tell(ConditionSet(fighter.name, name, removed=True))
-        return
-    if action.rounds is not None and not ref.system.has_rounds:
-        raise Refusal(
-            f"There are no rounds in {ref.fight.system}. Leave rounds out, and remove the "
-            "condition when it is over."
-        )
-    name = same_as(action.name, fighter.conditions) or action.name
-    if name not in fighter.conditions and len(fighter.conditions) >= MOST_CONDITIONS:
-        raise Refusal(f"A fighter has at most {MOST_CONDITIONS} conditions. Remove one first.")
-    fighter.conditions[name] = action.rounds
-    ref.tell(ConditionSet(fighter.name, name, action.rounds))
+def rest(ref: Referee, action: Rest) -> None:
+    ref.tell(Rested(action.kind))
+    for fighter in ref.fight.all_named(action.fighters):
+        harm, town = fighter.harm, action.kind == "town"
+        harm.used = {}
+        if harm.hp:
+            roll = None if town else ref.roll_amount(_A_NIGHT, fighter)
+            ref.tell(restored(fighter, "hp", roll.total if roll else None, roll))
+        if harm.wounds:
+            ref.tell(restored(fighter, "wounds", None if town else 1))
+        if fighter.staggered:
+            ref.tell(Steadied(fighter.name, "heal"))
+        fighter.stance = None
+        ref.raise_up(fighter)
+        if town:
+            _repair(ref, fighter, None, None)
+            for name in list(fighter.conditions):
+                conditions.end(ref, fighter, name)
+            while harm.debilities:
+                ref.tell(cure(fighter, next(iter(harm.debilities))))

@@ -9,69 +9,125 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.dice import Amount, DiceSource, GivenDice
+from bot.dice import DiceSource, GivenDice, SeededDice
 from bot.refusal import Refusal
-from bot.rules import actions, care, patch
-from bot.rules import settings as table
+from bot.rules import actions, care, patch, settings
 from bot.rules.actions import Action
-from bot.rules.attacks import orders as attacks
-from bot.rules.events import Decided, Event, Roll, SpareFaces
-from bot.rules.field import areas as battlefield
-from bot.rules.field import gear, roster, turns
-from bot.rules.fight import Answer, Fight, Fighter, Pending, Question
-from bot.rules.harm import helpless, stagger
+from bot.rules.attacks import hits, orders
+from bot.rules.effects import abilities, conditions, saves
+from bot.rules.events import Decided, Event, SpareFaces
+from bot.rules.field import areas, footing, gear, hiding, morale, roster, turns
+from bot.rules.fight import Answer, Fight, Pending
+from bot.rules.live import Asked, LiveReferee, OutOfStep
 from bot.rules.referee import Referee
-from bot.rules.systems import SYSTEMS
+from bot.rules.tactics import auto
+
+__all__ = ["OutOfStep", "act", "answer", "before_question", "foresee", "perform"]
 
 _RULES: dict[type, Callable[[Referee, Any], None]] = {
     actions.Enlist: roster.enlist,
     actions.Edit: roster.edit,
     actions.Remove: roster.remove,
-    actions.SetRules: table.set_rules,
-    actions.SetGm: table.set_gm,
-    actions.SetPolicy: table.set_policy,
+    actions.Reveal: hiding.require_revealed,
+    actions.SetRules: settings.set_rules,
+    actions.SetGm: settings.set_gm,
+    actions.SetPolicy: settings.set_policy,
     actions.Next: turns.pass_turn,
-    actions.Attack: attacks.attack,
-    actions.Hit: attacks.hit,
-    actions.Breath: stagger.catch_breath,
-    actions.Aid: helpless.aid,
-    actions.Execute: helpless.execute,
-    actions.Move: battlefield.move,
-    actions.Engage: battlefield.engage,
-    actions.Disengage: battlefield.disengage,
-    actions.Hold: battlefield.hold,
+    actions.Done: turns.done,
+    actions.Auto: auto.play,
+    actions.Attack: orders.attack,
+    actions.Hit: hits.hit,
+    actions.RollSave: saves.roll_saves,
+    actions.Give: abilities.give_to_fighters,
+    actions.Use: abilities.use,
+    actions.Breath: footing.catch_breath,
+    actions.Aid: footing.aid,
+    actions.Execute: footing.execute,
+    actions.Move: areas.move,
+    actions.Engage: areas.engage,
+    actions.Disengage: areas.disengage,
+    actions.Hold: areas.hold,
     actions.Equip: gear.equip,
+    actions.CheckMorale: morale.check_now,
+    actions.Flee: morale.flee,
     actions.Heal: care.heal,
     actions.Repair: care.repair,
-    actions.SetCondition: care.set_condition,
+    actions.Rest: care.rest,
+    actions.SetCondition: conditions.set_condition,
 }
 
-_FORESEEABLE = (actions.Enlist, actions.Edit, actions.SetGm, actions.Next)
+_FORESEEABLE = (
+    actions.Enlist,
+    actions.Edit,
+    actions.SetGm,
+    actions.Next,
+    actions.Give,
+    actions.Reveal,
+)
+_SPEND_A_TURN = (
+    actions.Attack,
+    actions.Breath,
+    actions.Hold,
+    actions.Aid,
+    actions.Execute,
+    actions.Use,
+    actions.Done,
+    actions.Auto,
+)
 
 
 def perform(ref: Referee, action: Action) -> None:
     """Change the referee's fight in place. After a refusal, that fight must be thrown away."""
-    _RULES[type(action)](ref, action)
-    helpless.foil_executions(ref)
+    fight, rule = ref.fight, _RULES[type(action)]
+    if hiding.is_backstage(fight, action):
+        hiding.backstage(ref, action, rule)
+        return
+    moment, awaited = fight.moment, bool(fight.round and fight.waited_for)
+    rule(ref, hiding.bring_on(ref, action))
+    hiding.make_way(fight)
+    turns.settle(ref)
+    if (awaited or fight.moment != moment) and not isinstance(action, actions.Auto):
+        turns.move_along(ref, spent=fight.moment == moment)
 
 
 def act(
-    fight: Fight, action: Action, dice: DiceSource, faces: Sequence[int] = (), serial: int = 0
+    fight: Fight,
+    action: Action,
+    dice: DiceSource,
+    faces: Sequence[int] = (),
+    serial: int = 0,
+    roller: int | None = None,
 ) -> tuple[Fight, list[Event]]:
-    """`faces` are real dice, used before `dice`. `serial` identifies any question left open."""
+    """`faces` are real dice, used before `dice`; with a `roller`, only for that player's fighters.
+
+    `serial` identifies any question left open.
+    """
     assert fight.pending is None
-    return _run(fight, action, _Table(fight.copy(), dice, faces, [], []), serial, told=0)
+    return _run(fight, action, LiveReferee(fight.copy(), dice, faces, roller), serial)
 
 
 def answer(
-    fight: Fight, reply: Answer, dice: DiceSource, faces: Sequence[int] = (), serial: int = 0
+    fight: Fight,
+    reply: Answer,
+    dice: DiceSource,
+    faces: Sequence[int] = (),
+    serial: int = 0,
+    roller: int | None = None,
 ) -> tuple[Fight, list[Event]]:
-    """Returns only the events that follow the question."""
+    """Returns only the events that follow the question. Raises `OutOfStep` if it is not reached."""
     pending = fight.pending
     assert pending and reply.choice in pending.question.choices
     before = before_question(fight)
-    ref = _Table(before.copy(), dice, faces, pending.rolls, [*pending.answers, reply])
-    return _run(before, pending.action, ref, serial, pending.told)
+    ref = LiveReferee(before.copy(), dice, faces, roller)
+    ref.resume(pending, reply)
+    try:
+        result = _run(before, pending.action, ref, serial)
+    except Refusal:
+        if not ref.replaying:
+            raise
+    if ref.replaying:
+        raise OutOfStep
+    return result
 
 
 def before_question(fight: Fight) -> Fight:
@@ -86,18 +142,21 @@ def foresee(fight: Fight, waiting: Sequence[Action]) -> Fight:
     if not fight.pending:
         return fight
     foreseen = replace(fight, pending=None).copy()
-    for action in (fight.pending.action, *waiting):
+    if isinstance(fight.pending.action, _SPEND_A_TURN):
+        _mark_acted(foreseen, actions.actors(fight.pending.action))
+    for action in waiting:
         if isinstance(action, _FORESEEABLE):
+            # Hit points may come out otherwise, but the names will be these.
+            named = isinstance(action, actions.Enlist) and not action.count_dice
             try:
-                foreseen, _ = act(foreseen, action, GivenDice(()))
+                foreseen, _ = act(foreseen, action, SeededDice(0) if named else GivenDice(()))
+                foreseen.pending = None
             except Refusal:
                 if isinstance(action, actions.Next):
                     # It needs dice, so nobody can tell whose turn comes next.
                     _mark_acted(foreseen, foreseen.names)
-        elif isinstance(action, actions.Attack):
-            _mark_acted(foreseen, action.by)
-        elif isinstance(action, actions.Breath | actions.Hold | actions.Aid | actions.Execute):
-            _mark_acted(foreseen, [action.by])
+        elif isinstance(action, _SPEND_A_TURN):
+            _mark_acted(foreseen, actions.actors(action))
     return foreseen
 
 
@@ -106,60 +165,25 @@ def _mark_acted(fight: Fight, names: list[str]) -> None:
         fighter.acted |= fighter.name in names
 
 
-def _run(
-    before: Fight, action: Action, ref: "_Table", serial: int, told: int
-) -> tuple[Fight, list[Event]]:
+def _run(before: Fight, action: Action, ref: LiveReferee, serial: int) -> tuple[Fight, list[Event]]:
     fight = ref.fight
     try:
         perform(ref, action)
-    except _Asked as asked:
-        rewind = patch.between(fight, before)
+    except Asked as asked:
         fight.pending = Pending(
-            asked.question, action, ref.rolls, ref.answers, rewind, len(ref.events), serial
+            asked.question,
+            action,
+            ref.rolls,
+            ref.answers,
+            patch.between(fight, before),
+            serial,
+            tuple(ref.faces),
+            ref.roller if ref.faces else None,
+            ref.format_1,
         )
     else:
-        if len(left := fight.sides_up) < 2 <= len(before.sides_up):
+        ref.set_faces_aside()
+        if len(left := fight.sides_up) < 2 <= len(before.sides_up) and not fight.between:
             ref.tell(Decided(next(iter(left), None)))
-    spare = [SpareFaces(tuple(ref.given.spare))] if ref.given.spare else []
-    return fight, [*ref.events[told:], *spare]
-
-
-class _Asked(Exception):
-    def __init__(self, question: Question) -> None:
-        self.question = question
-
-
-class _Table(Referee):
-    """A referee with people to ask. It repeats what it was told before it rolls or asks anew."""
-
-    def __init__(
-        self,
-        fight: Fight,
-        dice: DiceSource,
-        faces: Sequence[int],
-        rolls: list[Roll],
-        answers: list[Answer],
-    ) -> None:
-        self.given = GivenDice(faces, dice)
-        super().__init__(fight, SYSTEMS[fight.system], self.given)
-        self.rolls, self.answers = list(rolls), answers
-        self._old_rolls, self._old_answers = iter(rolls), iter(answers)
-
-    def roll(self, sides: int, count: int = 1) -> Roll:
-        return self._once(super().roll, sides, count)
-
-    def roll_amount(self, amount: Amount) -> Roll:
-        return self._once(super().roll_amount, amount)
-
-    def put(self, fighter: Fighter, question: Question) -> Answer:
-        if answer := next(self._old_answers, None):
-            return answer
-        raise _Asked(question)
-
-    def _once(self, throw: Callable[..., Roll], *dice: object) -> Roll:
-        if old := next(self._old_rolls, None):
-            return old
-        spare = len(self.given.spare)
-        roll = throw(*dice)
-        self.rolls.append(replace(roll, given=spare - len(self.given.spare)))
-        return self.rolls[-1]
+    spare = [SpareFaces(tuple(ref.spare))] if ref.spare else []
+    return fight, [*ref.events[ref.told :], *spare]

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from bot.rules.sheets.ability import Ability, Condition, Save
 from bot.rules.sheets.sheet import Options
 
 
@@ -15,7 +16,7 @@ class Roll(Struct, frozen=True, array_like=True, gc=False):
     """How many of the first faces came from real dice."""
 
 
-class _Event(Struct, tag=True, omit_defaults=True, gc=False):
+class _Event(Struct, tag=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     pass
 
 
@@ -65,6 +66,7 @@ class Answered(_Event):
     always: bool = False
     """It has just become the standing answer."""
     note: str = ""
+    topic: str = ""
 
 
 Remark = Literal[
@@ -79,6 +81,22 @@ Remark = Literal[
     "new-area",
     "slips-past",
     "overtaken",
+    "cannot-act",
+    "cannot-move",
+    "follows-only",
+    "stays-behind",
+    "no-damage",
+    "no-strike-back",
+    "no-attack",
+    "nothing-to-lose",
+    "too-many-conditions",
+    "plain-label",
+    "side-done",
+    "no-target",
+    "surprise",
+    "out-of-step",
+    "already-posted",
+    "self-play-stopped",
 ]
 
 
@@ -145,12 +163,15 @@ class DamageRolled(_Event):
     attacker: str | None
     roll: Roll
     damage: int
+    extra: Roll | None = None
+    """An extra wound, as a d6."""
 
 
 class Blocked(_Event):
     name: str
     arts: int
     left: int
+    technique: str = "Shield Arm"
 
 
 class Disarmed(_Event):
@@ -182,6 +203,11 @@ class Saved(_Event):
     roll: Roll
     needed: int
     passed: bool
+    against: Save | None = None
+    """None for Iron Rain's shards."""
+    bonus: int = 0
+    half: int | None = None
+    """What is left of the damage for one who saved."""
 
 
 class Staggered(_Event):
@@ -242,6 +268,8 @@ class Swung(_Event):
 
 class Wounding(_Event):
     wounds: int
+    points: int = 0
+    """What those were before they were counted as wounds."""
 
 
 class ArmorRolled(_Event):
@@ -250,6 +278,7 @@ class ArmorRolled(_Event):
     stopped: int
     broke: list[str]
     pierced: bool = False
+    stopped_all: bool = False
 
 
 class Wounded(_Event):
@@ -257,6 +286,7 @@ class Wounded(_Event):
     wounds: int
     left: int
     most: int
+    had_none: bool = False
 
 
 class Advantage(_Event):
@@ -318,6 +348,8 @@ class Healed(_Event):
     amount: int
     left: int
     most: int
+    extra: Roll | None = None
+    """The wounds that were rolled, as a d6 each."""
 
 
 class Repaired(_Event):
@@ -330,6 +362,105 @@ class ConditionSet(_Event):
     condition: str
     rounds: int | None = None
     removed: bool = False
+    does: Condition | None = None
+    """None for a plain label."""
+    ends_in_round: int | None = None
+    more: list[str] = []
+    """Others who got the same."""
+
+
+class Suffered(_Event):
+    """A condition is about to deal its damage."""
+
+    name: str
+    condition: str
+
+
+class Caught(_Event):
+    """One roll of damage, or one call for saves, is about to reach them all."""
+
+    names: list[str]
+    by: str | None = None
+
+
+class Given(_Event):
+    names: list[str]
+    ability: Ability
+    removed: bool = False
+
+
+class Invoked(_Event):
+    name: str
+    ability: str
+    targets: list[str] = []
+    text: str = ""
+    uses_left: int | None = None
+    ordered: bool = False
+    """By `/use`, and not by a trigger."""
+
+
+class Reduced(_Event):
+    name: str
+    amount: int
+    left: int
+
+
+class Deprived(_Event):
+    """An ability has made someone drop a weapon, or has broken it or their shield."""
+
+    name: str
+    weapon: str | None
+    now: str
+    broken: bool
+
+
+class Counted(_Event):
+    """How many are joining."""
+
+    roll: Roll
+
+
+class HitPointsRolled(_Event):
+    rolls: list[tuple[str, Roll]]
+
+
+class MoraleRolled(_Event):
+    side: str
+    why: Literal["first", "half", "called"]
+    roll: Roll
+    broken: list[str]
+    bonus: int = 0
+
+
+class Quit(_Event):
+    name: str
+    how: Literal["fled", "surrendered"]
+
+
+class Revealed(_Event):
+    names: list[str]
+
+
+class Backstage(_Event):
+    """All of this command concerns hidden fighters, and is for a GM alone."""
+
+
+class Idled(_Event):
+    names: list[str]
+
+
+class PassedOver(_Event):
+    """The turn was passed before these had acted."""
+
+    names: list[str]
+
+
+class SelfPlayed(_Event):
+    """What follows, the NPCs chose for themselves."""
+
+
+class Rested(_Event):
+    kind: Literal["night", "town"]
 
 
 Event: TypeAlias = (
@@ -381,4 +512,20 @@ Event: TypeAlias = (
     | Healed
     | Repaired
     | ConditionSet
+    | Suffered
+    | Caught
+    | Given
+    | Invoked
+    | Reduced
+    | Deprived
+    | Counted
+    | HitPointsRolled
+    | MoraleRolled
+    | Quit
+    | Revealed
+    | Backstage
+    | Idled
+    | PassedOver
+    | SelfPlayed
+    | Rested
 )

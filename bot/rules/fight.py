@@ -1,6 +1,6 @@
 """The state of a fight: all that is saved, and all that the rules read."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import msgspec
 from msgspec import Struct, field
@@ -9,9 +9,11 @@ from bot.refusal import Refusal
 from bot.rules.actions import Action
 from bot.rules.events import Roll
 from bot.rules.house_rules import HouseRules
-from bot.rules.sheets.sheet import Character, Harm
+from bot.rules.sheets.sheet import Character, Harm, SystemName
 
-Status = Literal["up", "helpless", "out"]
+Status = Literal["up", "helpless", "out", "fled", "surrendered"]
+IN_PLAY = ("up", "helpless")
+"""Those who still have turns."""
 
 Turn: TypeAlias = str | int
 """A side, or under `initiative:fighter` a fighter's id."""
@@ -19,25 +21,37 @@ Turn: TypeAlias = str | int
 FIRST_AREA = "field"
 
 
-class Tally(Struct, omit_defaults=True):
+class _Stored(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Tally(_Stored, gc=False):
     attacks: int = 0
     hits: int = 0
     felled: int = 0
     falls: int = 0
 
 
-class Origin(Struct):
+class Origin(_Stored):
     """The saved character behind a fighter, and the harm that it came with."""
 
     id: int
     harm: Harm
 
 
-class Sentence(Struct):
+class Executing(_Stored):
     """An execution under way, and the turns that have begun since."""
 
     target: int
     turns: list[Turn] = []
+
+
+class Stance(_Stored, gc=False):
+    """All that `stagger` keeps. A fighter who is solid, or harmed another way, needs none."""
+
+    staggered: bool = False
+    recovering: bool = False
+    breathed: bool = False
 
 
 class Fighter(Character, kw_only=True):
@@ -46,6 +60,8 @@ class Fighter(Character, kw_only=True):
     area: str = FIRST_AREA
     owner: int | None = None
     """The player of a PC."""
+    player: str = ""
+    """A digest of that player's name, by which the PC can be called. See `field.naming`."""
     master: int | None = None
     origin: Origin | None = None
     status: Status = "up"
@@ -53,40 +69,69 @@ class Fighter(Character, kw_only=True):
     holding: bool = False
     engaged: list[int] = []
     dropped: list[str] = []
-    conditions: dict[str, int | None] = {}  # type: ignore[assignment]
-    """Each with the turns that it has left."""
-    staggered: bool = False
-    recovering: bool = False
-    breathed: bool = False
-    executing: Sentence | None = None
+    stance: Stance | None = None
+    executing: Executing | None = None
     tally: Tally = field(default_factory=Tally)
+
+    @property
+    def staggered(self) -> bool:
+        return self.stance is not None and self.stance.staggered
+
+    @property
+    def recovering(self) -> bool:
+        return self.stance is not None and self.stance.recovering
+
+    @property
+    def ac(self) -> int:
+        ac = self.sheet.ac - self.harm.shield
+        return ac + sum(it.ac for it in self.conditions.values()) if self.conditions else ac
+
+    @property
+    def attack_modifier(self) -> int:
+        """From conditions, for either kind of attack roll."""
+        return sum(it.attack for it in self.conditions.values())
+
+    @property
+    def can_act(self) -> bool:
+        """As far as conditions go; and likewise `can_move`."""
+        conditions = self.conditions
+        return not conditions or all(it.effect != "cannot-act" for it in conditions.values())
+
+    @property
+    def can_move(self) -> bool:
+        return all(it.effect == "none" for it in self.conditions.values())
 
     def require_up(self, doing: str) -> None:
         if self.status != "up":
             way = "/aid or /heal" if self.status == "helpless" else "/heal"
-            raise Refusal(f"{self.name} is {self.status} and cannot {doing}. {way} gets them up.")
+            state = f"{'is' if self.status in ('helpless', 'out') else 'has'} {self.status}"
+            raise Refusal(f"{self.name} {state} and cannot {doing}. {way} gets them up.")
 
     def require_beside(self, other: "Fighter") -> None:
         if self.area != other.area:
             raise Refusal(f"{other.name} is in {other.area}. {self.name} must /move there first.")
 
 
-class Question(Struct, omit_defaults=True):
+class Question(_Stored):
     kind: str
     fighter: str
     choices: list[str]
     other: str = ""
     """The other party: who is leaving, attacking or being attacked."""
     amount: int = 0
+    topic: str = ""
+    """The ability that it is about."""
 
 
-class Answer(Struct, omit_defaults=True):
+class Answer(_Stored):
     choice: str
     note: str = ""
     always: bool = False
+    to: tuple[str, str, int] | None = None
+    """The kind and fighter of its question, and how many rolls came before it."""
 
 
-class Pending(Struct):
+class Pending(_Stored):
     """An action stopped at a question. It is run again, from the state before it, to go on."""
 
     question: Question
@@ -94,11 +139,16 @@ class Pending(Struct):
     rolls: list[Roll]
     answers: list[Answer]
     rewind: dict[str, Any]
-    told: int
     serial: int
+    faces: tuple[int, ...] = ()
+    """Real dice that are left for after the answer."""
+    roller: int | None = None
+    """The player who gave those, if they are only for that player's own fighters."""
+    format_1: bool = False
+    """It ends under the rules that it began under: a stun is a label, and any hit is guarded."""
 
 
-class Fight(Struct, omit_defaults=True):
+class Fight(_Stored):
     system: str
     title: str = ""
     gms: list[int] = []
@@ -113,6 +163,17 @@ class Fight(Struct, omit_defaults=True):
     place: int = 0
     pending: Pending | None = None
     ended: bool = False
+    hidden: dict[int, Fighter] = {}
+    """Kept apart, so that no rule and no message meets them by accident."""
+    checks: dict[str, int] = {}
+    """For each side, 1 once it has checked morale for its first loss, and 2 for half."""
+    surprise: bool = False
+    """This round is one side's alone."""
+    between: bool = False
+    """A party between fights: nobody has turns, checks morale or wins."""
+
+    def system_of(self, fighter: Character) -> str:
+        return fighter.sheet.system or self.system
 
     @property
     def names(self) -> list[str]:
@@ -154,17 +215,37 @@ class Fight(Struct, omit_defaults=True):
         return turn
 
     def takers(self, turn: Turn | None) -> list[Fighter]:
-        """Those whose turn that is, unless they are out."""
+        """Those whose turn that is, if they are in play."""
         fighters = self.fighters.values()
         if isinstance(turn, int):
-            return [it for it in fighters if it.id == turn and it.status != "out"]
-        return [it for it in fighters if it.side == turn and it.status != "out"]
+            return [it for it in fighters if it.id == turn and it.status in IN_PLAY]
+        return [it for it in fighters if it.side == turn and it.status in IN_PLAY]
+
+    @property
+    def waited_for(self) -> list[Fighter]:
+        """Those whose turn it is, who can act and have yet to."""
+        gasping = self.rules.recovery == "roll"
+        return [
+            it
+            for it in self.takers(self.turn)
+            if not it.acted
+            and it.can_act
+            and (it.status == "up" or (gasping and not (it.stance and it.stance.breathed)))
+        ]
 
     def named(self, name: str) -> Fighter:
         for fighter in self.fighters.values():
             if fighter.name == name:
                 return fighter
         raise Refusal(f"{name} is no longer in the fight. /fight show lists who is.")
+
+    def all_named(self, names: list[str]) -> list[Fighter]:
+        by_name = {fighter.name: fighter for fighter in self.fighters.values()}
+        return [by_name.get(name) or self.named(name) for name in names]
+
+    def master_of(self, fighter: Fighter) -> Fighter | None:
+        """None also while the master is hidden."""
+        return self.fighters.get(fighter.master) if fighter.master else None
 
     def engaged_with(self, fighter: Fighter) -> list[Fighter]:
         return [self.fighters[other] for other in sorted(fighter.engaged)]
@@ -178,8 +259,9 @@ class Fight(Struct, omit_defaults=True):
 
     def players(self, fighter: Fighter) -> list[int]:
         """Who runs a fighter, GMs aside."""
-        master = self.fighters[fighter.master].owner if fighter.master else None
-        return [player for player in (fighter.owner, master) if player is not None]
+        master = self.master_of(fighter)
+        owners = fighter.owner, master.owner if master else None
+        return [player for player in owners if player is not None]
 
     def copy(self) -> "Fight":
         return thaw(freeze(self))
@@ -187,3 +269,22 @@ class Fight(Struct, omit_defaults=True):
 
 freeze = msgspec.msgpack.Encoder().encode
 thaw = msgspec.msgpack.Decoder(Fight).decode
+
+
+def inconsistency(fight: Fight) -> str | None:
+    """What is wrong with a state that no rule could have left, as in an edited or damaged one."""
+    if fight.system not in get_args(SystemName):
+        return f"there is no system called {fight.system}"
+    if fight.round and not 0 <= fight.place < len(fight.order):
+        return "its turn is not in its order of turns"
+    everyone = fight.fighters | fight.hidden
+    for key, fighter in everyone.items():
+        victim = fighter.executing.target if fighter.executing else key
+        if key != fighter.id or (fighter.master or key) not in everyone or victim not in everyone:
+            return f"{fighter.name} refers to a fighter who is not there"
+        for other in fighter.engaged:
+            if other not in fight.fighters or key not in fight.fighters[other].engaged:
+                return f"{fighter.name} is engaged with someone who is not engaged with them"
+        if fighter.sheet.in_hand.name != fighter.sheet.weapon:
+            return f"{fighter.name} holds a weapon that they do not have"
+    return None

@@ -1,37 +1,58 @@
 """The way back from one state of a fight to another, as large as their difference.
 
 A patch maps a key to `[value]` to set it, to `[]` to delete it, or to a patch for what is inside.
+A document may or may not spell out a value that is at its default, so a patch asks nothing of
+what is there.
 """
 
+from collections.abc import Container
 from typing import Any, TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
-from bot.rules.fight import Fight
+from bot.rules.fight import Fight, Fighter, Stance
 
 Patch: TypeAlias = dict[str, Any]
 
+# Their order is the order of their dice, which a patch of single keys would lose.
+_WHOLE = "conditions"
+
 
 def between(now: Fight, then: Fight) -> Patch:
-    return _difference(_document(now), _document(then))
+    # Most commands change few fighters, and comparing is far cheaper than encoding.
+    same = {key for key, it in now.fighters.items() if _same(it, then.fighters.get(key))}
+    return _difference(_document(now, same), _document(then, same))
+
+
+def _same(one: Fighter, other: Fighter | None) -> bool:
+    return other is not None and one == other and [*one.conditions] == [*other.conditions]
 
 
 def apply(patch: Patch, fight: Fight) -> Fight:
     patched = msgspec.convert(_patched(_document(fight), patch), Fight, str_keys=True)
     patched.fighters = dict(sorted(patched.fighters.items()))
+    patched.hidden = dict(sorted(patched.hidden.items()))
+    for fighter in patched.fighters.values():
+        if fighter.stance == Stance():
+            fighter.stance = None
     return patched
 
 
-def _document(fight: Fight) -> dict[str, Any]:
+def _document(fight: Fight, without: Container[int] = ()) -> dict[str, Any]:
+    fighters = {key: it for key, it in fight.fighters.items() if key not in without}
     # Through JSON, so that a patch is the same before and after it has been stored.
-    document: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(fight))
+    document: dict[str, Any] = msgspec.json.decode(
+        msgspec.json.encode(replace(fight, fighters=fighters))
+    )
+    document.setdefault("fighters", {})
     return document
 
 
 def _difference(now: dict[str, Any], then: dict[str, Any]) -> Patch:
     patch: Patch = {key: [] for key in now if key not in then}
     for key, value in then.items():
-        if key not in now:
+        if key not in now or (key == _WHOLE and _in_order(now[key]) != _in_order(value)):
             patch[key] = [value]
         elif now[key] != value:
             nested = isinstance(value, dict) and isinstance(now[key], dict)
@@ -39,12 +60,16 @@ def _difference(now: dict[str, Any], then: dict[str, Any]) -> Patch:
     return patch
 
 
+def _in_order(value: Any) -> object:
+    return list(value.items()) if isinstance(value, dict) else value
+
+
 def _patched(document: dict[str, Any], patch: Patch) -> dict[str, Any]:
     for key, change in patch.items():
         if isinstance(change, dict):
-            _patched(document[key], change)
+            _patched(document.setdefault(key, {}), change)
         elif change:
             document[key] = change[0]
         else:
-            del document[key]
+            document.pop(key, None)
     return document

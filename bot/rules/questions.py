@@ -1,4 +1,8 @@
-"""The questions that the rules ask, and their standing answers."""
+"""The questions that the rules ask: their standing answers, and what is sensible with none."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
 
 from bot.dice import STATS
 from bot.refusal import Refusal
@@ -12,41 +16,72 @@ BLOWS = {
 }
 _PICKS = ("damage", "pierce", "advantage", "safe")
 
-STANDING_ANSWERS: dict[str, tuple[str, ...]] = {
-    "guard": ("minions", "one", "master"),
-    "parting": ("yes", "no"),
-    "disarm": ("yes", "no"),
-    "gore": ("yes", "no"),
-    "sunder": ("damage", "weapon", "shield"),
-    "recover": ("spend", "give-up"),
-    "critical": ("wound", "advantage"),
-    "raw": ("stun", "entangle", "hurt"),
-    "cost": ("hit", "other"),
-    "stay": ("roll", "yield"),
-    "debility": STATS,
-    "blow": (*BLOWS[3], *BLOWS[2], *BLOWS[1]),
-}
-# These two are answered with a fighter's name, for which a word stands in.
-STAND_INS = {"guard": "one", "gore": "yes"}
+
+class QuestionKind(Struct, frozen=True):
+    name: str
+    standing: tuple[str, ...]
+    """What `/policy` takes. The first is the usual answer."""
+    stand_in: tuple[str, Callable[[Fight, Question, list[str]], str]] | None = None
+    """If a fighter's name answers it: the word that stands in for one, and whom that means."""
+    weigh: Callable[[Fight, Fighter, Question], str | None] | None = None
+    """A better answer than the usual one, where there is one."""
+    gm_only: bool = False
 
 
-def standing_answer(fighter: Fighter, kind: str) -> str:
+KINDS: dict[str, QuestionKind] = {}
+
+
+def register(kind: QuestionKind) -> QuestionKind:
+    KINDS[kind.name] = kind
+    return kind
+
+
+def _the_one_attacked(fight: Fight, question: Question, minions: list[str]) -> str:
+    return question.other if question.other in minions else minions[0]
+
+
+GUARD = register(QuestionKind("guard", ("minions", "one", "master"), ("one", _the_one_attacked)))
+PARTING = register(QuestionKind("parting", ("yes", "no")))
+RECOVER = register(QuestionKind("recover", ("spend", "give-up")))
+CRITICAL = register(QuestionKind("critical", ("wound", "advantage")))
+RAW = register(QuestionKind("raw", ("stun", "entangle", "hurt")))
+COST = register(QuestionKind("cost", ("hit", "other"), gm_only=True))
+STAY = register(QuestionKind("stay", ("roll", "yield")))
+DEBILITY = register(QuestionKind("debility", STATS, weigh=lambda *_: "cha"))
+BLOW = register(QuestionKind("blow", (*BLOWS[3], *BLOWS[2], *BLOWS[1])))
+ABILITY = register(QuestionKind("ability", ("yes", "no")))
+MORALE = register(QuestionKind("morale", ("flee", "surrender", "stay"), gm_only=True))
+
+
+def standing_key(kind: str, topic: str = "") -> str:
+    """Each ability has a standing answer of its own."""
+    return f"{kind}:{topic}" if topic else kind
+
+
+def standing_answer(fighter: Fighter, kind: str, topic: str = "") -> str:
     default = "minions" if kind == "guard" and fighter.owner is None else "ask"
-    return fighter.standing_answers.get(kind, default)
+    return fighter.standing_answers.get(standing_key(kind, topic), default)
 
 
 def on_offer(fight: Fight, question: Question, standing: str) -> str | None:
     """The choice that a standing answer makes, if it can make one."""
-    if standing != STAND_INS.get(question.kind):
-        return standing if standing in question.choices else None
-    names = [choice for choice in question.choices if choice not in RESERVED_NAMES]
-    if question.kind == "gore":
-        return min(names, key=lambda name: fight.named(name).ac)
-    return question.other if question.other in names else names[0]
+    stand_in = KINDS[question.kind].stand_in
+    if stand_in and standing == stand_in[0]:
+        names = [choice for choice in question.choices if choice not in RESERVED_NAMES]
+        return stand_in[1](fight, question, names)
+    return standing if standing in question.choices else None
 
 
 def as_standing(question: Question, choice: str) -> str:
-    return choice if choice in RESERVED_NAMES else STAND_INS.get(question.kind, choice)
+    stand_in = KINDS[question.kind].stand_in
+    return stand_in[0] if stand_in and choice not in RESERVED_NAMES else choice
+
+
+def sensible(fight: Fight, fighter: Fighter, question: Question) -> str:
+    """For NPCs who play themselves, timeouts, odds and simulations alike."""
+    kind = KINDS[question.kind]
+    preferred = (kind.weigh and kind.weigh(fight, fighter, question)) or kind.standing[0]
+    return on_offer(fight, question, preferred) or question.choices[0]
 
 
 def read_choice(fight: Fight, question: Question, typed: str) -> str:
@@ -59,12 +94,13 @@ def read_choice(fight: Fight, question: Question, typed: str) -> str:
             raise _not_on_offer(question, typed)
     if choice := same_as(typed, question.choices):
         return choice
-    if fold(typed) == STAND_INS.get(question.kind):
-        return on_offer(fight, question, fold(typed)) or typed
-    # `Dan` must not be taken for `Daniel` just because only Daniel is on offer.
-    if question.kind in STAND_INS and same_as(typed, fight.names):
-        raise _not_on_offer(question, typed)
-    return find(typed, question.choices, "answer")
+    if stand_in := KINDS[question.kind].stand_in:
+        if fold(typed) == stand_in[0]:
+            return on_offer(fight, question, stand_in[0]) or typed
+        # `Dan` must not be taken for `Daniel` just because only Daniel is on offer.
+        if same_as(typed, fight.names):
+            raise _not_on_offer(question, typed)
+    return find(typed, question.choices, "answer", by_word=bool(stand_in))
 
 
 def _not_on_offer(question: Question, typed: str) -> Refusal:

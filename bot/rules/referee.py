@@ -1,23 +1,28 @@
 """What a rule can do: roll, ask, and tell what happened.
 
-The rules are straight-line code over a `Referee`. A real table, exact odds and simulations differ
+The rules are straight-line code over a `Referee`. Live play, exact odds and simulations differ
 only in how their referee comes by dice and answers.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, Literal, TypeAlias
 
 from msgspec import Struct
 
 from bot.dice import Amount, DiceSource
 from bot.rules import questions
-from bot.rules.actions import Kind
 from bot.rules.events import Answered, Event, Fell, Roll, Rose
-from bot.rules.fight import Answer, Fight, Fighter, Question
+from bot.rules.fight import Answer, Fight, Fighter, Question, Status
+from bot.rules.questions import QuestionKind
+from bot.rules.sheets.weapons import Weapon
 
 # Beyond any hit points, and within what JSON readers hold exactly.
 _MOST = 1_000_000
+
+Unit = Literal["points", "wounds"]
+Roller: TypeAlias = Fighter | str | None
+"""Whose dice they are: a fighter's, a side's, or nobody's."""
 
 
 class Stroke(Struct, frozen=True):
@@ -31,48 +36,29 @@ class Stroke(Struct, frozen=True):
 PLAIN = Stroke()
 
 
-class System(ABC):
-    """A way of dealing damage. `bot.rules.systems` lists them."""
+class System(Struct, frozen=True):
+    """What a fight's system decides. What a hit does is for the target's: see `bot.rules.harm`."""
 
-    name: ClassVar[str]
-    summary: ClassVar[str]
-    has_rounds: ClassVar[bool]
-    house_rules: ClassVar[tuple[str, ...]]
-    """Those that have an effect in it."""
-    measure: ClassVar[str | None] = None
-    """The sheet option that damage counts down."""
+    name: str
+    summary: str
+    attack: Callable[["Referee", Fighter, Fighter, Weapon, Stroke], None]
+    """The attack roll and all that follows from it."""
+    has_rounds: bool
+    unit: Unit
+    """What a typed amount of damage or healing counts."""
 
-    @abstractmethod
-    def attack(self, ref: "Referee", attacker: Fighter, target: Fighter, stroke: Stroke) -> None:
-        """The attack roll and all that follows from it."""
 
-    @abstractmethod
-    def hit(
-        self, ref: "Referee", by: Fighter | None, target: Fighter, damage: Amount | None, kind: Kind
-    ) -> None:
-        """An automatic hit: with `damage`, or else with the weapon of `by`."""
+class Fall(Struct):
+    """One whose `fall` abilities have yet to happen."""
 
-    @abstractmethod
-    def heal(self, ref: "Referee", target: Fighter, amount: Amount | None) -> None: ...
-
-    @abstractmethod
-    def endurance(self, fighter: Fighter) -> int:
-        """Lower for a fighter who is nearer to falling."""
-
-    @abstractmethod
-    def facts(self, fight: Fight, fighter: Fighter) -> dict[str, object]:
-        """What an export says of a fighter in this system."""
-
-    def admit(self, ref: "Referee", fighter: Fighter) -> None:  # noqa: B027
-        """A fighter has joined."""
-
-    def begin_turn(self, ref: "Referee", takers: list[Fighter]) -> None:  # noqa: B027
-        """A turn has begun for these fighters."""
+    fighter: Fighter
+    by: Fighter | None
+    engaged: list[Fighter]
 
 
 class Referee(ABC):
     heard: ClassVar[bool] = True
-    """False if events are thrown away, so that a costly one need not be made."""
+    """False if events are thrown away, so that they need not be made."""
 
     def __init__(self, fight: Fight, system: System, dice: DiceSource) -> None:
         self.fight = fight
@@ -80,54 +66,102 @@ class Referee(ABC):
         self.dice = dice
         self.events: list[Event] = []
         self.tell: Callable[[Event], object] = self.events.append
+        self.falls: list[Fall] = []
+        self.have_fallen: set[int] = set()
+        """A fighter's `fall` happens once a command."""
+        self.in_ability = False
+        self.self_play = False
+        """The NPCs are playing themselves."""
+        self.format_1 = False
+        # A simulation that knows there can be none of these turns off the search for them.
+        self.executions = self.morale = self.minions = True
 
     @abstractmethod
     def put(self, fighter: Fighter, question: Question) -> Answer:
         """Get an answer that no standing answer gives."""
 
-    def roll(self, sides: int, count: int = 1) -> Roll:
+    def roll(self, sides: int, count: int = 1, by: Roller = None) -> Roll:
         """For a rule that reads the total alone."""
-        faces = tuple(self.dice.roll(sides) for _ in range(count))
-        return Roll(f"{count}d{sides}", faces, sum(faces))
+        return roll_plain(sides, count, self.dice)
 
-    def roll_pool(self, sides: int, count: int, marks: tuple[int, ...]) -> Roll:
+    def roll_pool(self, sides: int, count: int, marks: tuple[int, ...], by: Roller) -> Roll:
         """For a rule that reads how many dice reach each of these faces."""
-        return self.roll(sides, count)
+        return self.roll(sides, count, by)
 
-    def roll_amount(self, amount: Amount) -> Roll:
+    def roll_amount(self, amount: Amount, by: Roller = None) -> Roll:
         return roll_amount(amount, self.dice)
 
+    def set_faces_aside(self) -> None:  # noqa: B027
+        """Real dice were given for what has been played so far, and not for what follows."""
+
+    def spend(self, steps: int) -> None:  # noqa: B027
+        """Count work that rolls no dice against the command's budget."""
+
+    @property
+    def half_spent(self) -> bool:
+        return False
+
     def ask(
-        self, kind: str, fighter: Fighter, choices: list[str], other: str = "", amount: int = 0
+        self,
+        kind: QuestionKind,
+        fighter: Fighter,
+        choices: list[str],
+        other: str = "",
+        amount: int = 0,
+        topic: str = "",
     ) -> str:
         if len(choices) == 1:
             return choices[0]
-        question = Question(kind, fighter.name, choices, other, amount)
-        standing = questions.standing_answer(fighter, kind)
-        if standing != "ask" and (choice := questions.on_offer(self.fight, question, standing)):
-            self.tell(Answered(fighter.name, kind, choice))
-            return choice
-        answer = self.put(fighter, question)
+        fight, question = (
+            self.fight,
+            Question(kind.name, fighter.name, choices, other, amount, topic),
+        )
+        standing = questions.standing_answer(fighter, kind.name, topic)
+        if standing != "ask" and (choice := questions.on_offer(fight, question, standing)):
+            answer = Answer(choice)
+        elif self._answers_itself(kind, fighter):
+            answer = Answer(questions.sensible(fight, fighter, question))
+        else:
+            answer = self.put(fighter, question)
         if answer.always:
-            fighter.standing_answers[kind] = questions.as_standing(question, answer.choice)
+            key = questions.standing_key(kind.name, topic)
+            fighter.standing_answers[key] = questions.as_standing(question, answer.choice)
         if self.heard:
-            self.tell(Answered(fighter.name, kind, answer.choice, answer.always, answer.note))
+            name, choice = fighter.name, answer.choice
+            self.tell(Answered(name, kind.name, choice, answer.always, answer.note, topic))
         return answer.choice
+
+    def _answers_itself(self, kind: QuestionKind, fighter: Fighter) -> bool:
+        if not (self.self_play or self.fight.rules.npcs == "auto"):
+            return False
+        return kind.gm_only or not self.fight.players(fighter)
 
     def fell(self, fighter: Fighter, by: Fighter | None, *, helpless: bool = False) -> None:
         if fighter.status == "up":
             fighter.tally.falls += 1
             if by and by.side != fighter.side:
                 by.tally.felled += 1
-        fighter.status = "helpless" if helpless else "out"
-        fighter.recovering = False
+            if fighter.sheet.abilities and fighter.id not in self.have_fallen:
+                self.have_fallen.add(fighter.id)
+                self.falls.append(Fall(fighter, by, self.fight.engaged_with(fighter)))
+        self.take_down(fighter, "helpless" if helpless else "out")
+        if self.heard:
+            self.tell(Fell(fighter.name, helpless))
+
+    def take_down(self, fighter: Fighter, status: Status) -> None:
+        fighter.status = status
+        if fighter.stance:
+            fighter.stance.recovering = False
         self.unhand(fighter)
-        self.tell(Fell(fighter.name, helpless))
 
     def raise_up(self, fighter: Fighter) -> None:
         if fighter.status != "up":
-            fighter.status = "up"
+            self.stand(fighter)
             self.tell(Rose(fighter.name))
+
+    def stand(self, fighter: Fighter) -> None:
+        """With `take_down`, the only way in which a status changes."""
+        fighter.status = "up"
 
     def engage(self, one: Fighter, other: Fighter) -> None:
         if other.id not in one.engaged:
@@ -143,6 +177,11 @@ class Referee(ABC):
         """End all that depends on a fighter standing where they stood."""
         self.disengage(fighter)
         fighter.holding = False
+
+
+def roll_plain(sides: int, count: int, dice: DiceSource) -> Roll:
+    faces = tuple(dice.roll(sides) for _ in range(count))
+    return Roll(f"{count}d{sides}", faces, sum(faces))
 
 
 def roll_amount(amount: Amount, dice: DiceSource) -> Roll:

@@ -1,22 +1,25 @@
-"""How this table plays: its GMs, house rules and standing answers."""
-
-from msgspec.structs import replace
+"""How this fight is played: its GMs, house rules and standing answers."""
 
 from bot.refusal import Refusal
 from bot.rules.actions import SetGm, SetPolicy, SetRules
-from bot.rules.events import GmSet, PolicySet, RulesSet
+from bot.rules.events import GmSet, PolicySet, Remarked, RulesSet
 from bot.rules.referee import Referee
 
 MOST_GMS = 10
 
 
 def set_rules(ref: Referee, action: SetRules) -> None:
-    ref.fight.rules = replace(ref.fight.rules, **action.rules)
-    ref.tell(RulesSet(action.rules))
+    fight, before = ref.fight, ref.fight.rules
+    fight.rules = before.but(action.rules)
+    ref.tell(RulesSet({rule: fight.rules.spelled[rule] for rule in action.rules}))
+    npcs = (it for it in fight.fighters.values() if not fight.players(it))
+    if before.secrets == "off" != fight.rules.secrets and any(npcs):
+        ref.tell(Remarked("already-posted", ""))
 
 
 def set_gm(ref: Referee, action: SetGm) -> None:
-    gms = ref.fight.gms
+    # Member 0 is one who had their data deleted.
+    ref.fight.gms = gms = [gm for gm in ref.fight.gms if gm]
     if not action.remove:
         if action.member in gms:
             raise Refusal("They are already a GM of this fight. Add remove:true to unseat them.")

@@ -1,10 +1,48 @@
-"""The damage systems. A new one is a module and a line here."""
+"""The fights' systems: how attacks are rolled, and whether there are rounds."""
 
-from bot.rules.harm.armor import ArmorDice
-from bot.rules.harm.hit_points import HitPoints
-from bot.rules.harm.stagger import Stagger
+from bot.rules.attacks import d20, two_d6
+from bot.rules.fight import Fight
+from bot.rules.harm import WAYS
+from bot.rules.house_rules import HouseRules
 from bot.rules.referee import System
 
 SYSTEMS: dict[str, System] = {
-    system.name: system for system in (Stagger(), HitPoints(), ArmorDice())
+    system.name: system
+    for system in (
+        System(
+            "stagger",
+            "no hit points: one hit staggers you, the next can take you out",
+            d20.attack,
+            has_rounds=True,
+            unit="points",
+        ),
+        System(
+            "hp",
+            "hit points, with minions who take their master's blows",
+            d20.attack,
+            has_rounds=True,
+            unit="points",
+        ),
+        System(
+            "armor",
+            "2d6 attacks, wounds, and armor dice that break",
+            two_d6.attack,
+            has_rounds=False,
+            unit="wounds",
+        ),
+    )
 }
+
+
+def rules_in_force(fight: Fight) -> list[str]:
+    """The house rules that have an effect on this fight and those who are in it."""
+    harmed = {fight.system, *map(fight.system_of, fight.fighters.values())}
+    idle = {rule for name, way in WAYS.items() if name not in harmed for rule in way.house_rules}
+    idle |= {"partial", "blow"} if SYSTEMS[fight.system].has_rounds else {"initiative", "pass"}
+    return [rule for rule in HouseRules().spelled if rule not in idle]
+
+
+def never_read(fight: Fight, system: str) -> set[str]:
+    """The sheet options that mean nothing in this fight for one who is harmed by that system."""
+    unread = {option for way in WAYS.values() for option in way.reads} - {*WAYS[system].reads}
+    return unread | ({"proficient"} if SYSTEMS[fight.system].has_rounds else {"ac", "attack"})

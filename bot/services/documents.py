@@ -1,34 +1,61 @@
-"""What is stored as JSON. A change to any of it needs a new format and a migration."""
+"""What is stored as JSON. A change to any of it needs a new format, with an upgrader."""
 
-from typing import Literal, TypeVar
+from functools import cache
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from bot.refusal import Refusal
 from bot.rules.actions import Action
-from bot.rules.events import Event
-from bot.rules.fight import Fight
+from bot.rules.events import Backstage, Event
+from bot.rules.fight import Fight, inconsistency
 from bot.rules.patch import Patch
 from bot.rules.sheets.sheet import Character
+from bot.services.upgrades import UPGRADERS
 
-FORMAT: Literal[1] = 1
+FORMAT: Literal[2] = 2
 
 T = TypeVar("T")
 
+_CURRENT = f'{{"format":{FORMAT},'
 
-class Order(Struct, omit_defaults=True):
+
+class Damaged(Refusal):
+    def __init__(self, what: str, cause: object) -> None:
+        way_out = {
+            "fight": "A GM can close it with /fight end, and start another.",
+            "history": "The fight can go on, or end with /fight end.",
+        }
+        super().__init__(
+            f"The stored {what} is damaged, or from a newer version of the bot, so nothing "
+            f"changed. {way_out.get(what, 'Tell whoever hosts the bot.')}"
+        )
+        self.cause = str(cause)
+        """For the host's log alone, since it may quote a secret."""
+
+
+class _Document(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Order(_Document):
     """A command, understood and authorised, that has yet to run."""
 
     user: int
     label: str
     action: Action
     faces: tuple[int, ...] = ()
+    own_dice: bool = False
+    """Under secrets, the faces are only for fighters whom this player runs."""
+    backstage: bool = False
+    """It names a hidden fighter."""
 
 
-class Record(Struct, omit_defaults=True):
+class Record(_Document):
     """A saved fight. Undo rewinds `fight` alone."""
 
-    format: Literal[1]
+    format: Literal[2]
     fight: Fight
     waiting: list[Order] = []
     undo: int = 0
@@ -36,12 +63,12 @@ class Record(Struct, omit_defaults=True):
     redo: int = 0
 
 
-class Entry(Struct, omit_defaults=True):
+class Entry(_Document, tag_field="format", tag=FORMAT):
     """A line of a fight's history. Entries are only ever added."""
 
     kind: Literal["command", "answer", "wait", "dropped", "undo", "redo"]
     user: int
-    """Whose command it is, even in an entry for someone else's answer to it."""
+    """Whose command it is, even in an entry for someone else's answer to it. 0 for the bot's."""
     label: str
     command: int
     """The entry with which that command began."""
@@ -52,11 +79,20 @@ class Entry(Struct, omit_defaults=True):
     """The next entry down its stack."""
     undone: int = 0
     order: Order | None = None
+    known: list[str] | None = None
+    """The names that players ran at the time, which are no secret. Format 1 kept none."""
+
+    @property
+    def backstage(self) -> bool:
+        return any(isinstance(event, Backstage) for event in self.events[:1])
 
 
-class SavedSheet(Struct):
-    format: Literal[1]
+class SavedSheet(_Document):
+    format: Literal[2]
     character: Character
+
+
+_VERSIONED: dict[object, str] = {Record: "fight", Entry: "history", SavedSheet: "sheet"}
 
 
 def encode(document: object) -> str:
@@ -64,4 +100,32 @@ def encode(document: object) -> str:
 
 
 def decode(text: str, kind: type[T]) -> T:
-    return msgspec.json.decode(text, type=kind)
+    """Strictly: a field that this format lacks is damage, never something to leave out."""
+    try:
+        if kind not in _VERSIONED or text.startswith(_CURRENT):
+            document: T = _decoder(kind).decode(text)  # type: ignore[arg-type]
+        else:
+            document = msgspec.convert(upgraded(msgspec.json.decode(text)), kind, str_keys=True)
+    except UNREADABLE as error:
+        raise Damaged(_VERSIONED.get(kind, "setting"), error) from None
+    if isinstance(document, Record) and (problem := inconsistency(document.fight)):
+        raise Damaged("fight", problem)
+    return document
+
+
+UNREADABLE = (msgspec.MsgspecError, AttributeError, LookupError, TypeError, RecursionError)
+"""What decoding, upgrading or patching raises on a document of the wrong shape."""
+
+
+def upgraded(document: dict[str, Any]) -> dict[str, Any]:
+    # An entry of format 1 did not say so.
+    number = document.get("format", 1)
+    while number in UPGRADERS:
+        UPGRADERS[number](document)
+        number += 1
+    return document | {"format": number}
+
+
+@cache
+def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(kind)

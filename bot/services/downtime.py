@@ -5,15 +5,16 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.dice import DiceSource, GivenDice, parse_faces
+from bot.dice import DiceSource, GivenDice, parse_amount, parse_faces
 from bot.refusal import Refusal
 from bot.rules import care
-from bot.rules.events import Event, SpareFaces
+from bot.rules.events import Event, Remarked, SpareFaces
 from bot.rules.referee import roll_amount
 from bot.rules.sheets.names import UnknownName, fold, same_as, split_number
 from bot.rules.sheets.sheet import Character
 from bot.services import play, shelves
 from bot.services.caller import Caller
+from bot.services.intents import plain_amount
 from bot.services.sitting import NoFight, take_seat
 from bot.storage import sheets
 from bot.storage.database import Database
@@ -39,7 +40,8 @@ async def heal(
     debility: str | None,
     rolls: str | None,
 ) -> list[Event]:
-    healing, faces = care.healing(amount), parse_faces(rolls or "")
+    healing = parse_amount(plain_amount(amount, "Healing")) if amount else None
+    faces = parse_faces(rolls or "")
     given = GivenDice(faces, dice)
 
     def treat(character: Character) -> list[Event]:
@@ -49,16 +51,25 @@ async def heal(
         roll = roll and replace(roll, given=len(faces) - len(given.spare))
         events: list[Event] = []
         if character.harm.wounds:
-            events.append(care.restored(character, "wounds", roll))
+            events.append(care.restored(character, "wounds", roll.total if roll else None, roll))
         if character.harm.hp or not events:
-            events.append(care.restored(character, "hp", roll))
+            events.append(care.restored(character, "hp", roll.total if roll else None, roll))
         return [*events, SpareFaces(tuple(given.spare))] if given.spare else events
 
     return await _tend(database, caller, name, treat)
 
 
-async def repair(database: Database, caller: Caller, name: str, piece: str | None) -> list[Event]:
-    return await _tend(database, caller, name, lambda character: [care.mend(character, piece)])
+async def repair(
+    database: Database, caller: Caller, name: str, piece: str | None, amount: int | None
+) -> list[Event]:
+    return await _tend(
+        database,
+        caller,
+        name,
+        lambda character: (
+            care.mend(character, piece, amount) or [Remarked("nothing-to-repair", character.name)]
+        ),
+    )
 
 
 async def _tend(

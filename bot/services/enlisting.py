@@ -1,57 +1,25 @@
-"""`/join` and `/fight add`: from a saved sheet, or from the options alone."""
+"""`/fight add`: NPCs from the bestiary, from a stat line, or from the options alone."""
 
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.dice import DiceSource
+from bot.bestiary import read_sheet
+from bot.dice import Amount, DiceSource
+from bot.odds.roll import distributions
 from bot.refusal import Refusal
 from bot.rules.actions import Enlist
-from bot.rules.field.roster import require_room
-from bot.rules.sheets.names import LONGEST_NAME, checked, fighters_name, fold, near_misses, tidy
-from bot.rules.sheets.options import new_character, read_options, revise
+from bot.rules.field.roster import MOST_AT_ONCE, require_room
+from bot.rules.sheets.names import checked, fighters_name, fold, near_misses
+from bot.rules.sheets.options import new_character, read_amount, revise
+from bot.rules.sheets.sheet import Character, Options
 from bot.services import play
 from bot.services.caller import Caller
-from bot.services.lasting_harm import require_free
-from bot.services.shelves import bestiary, character_of, characters
+from bot.services.hints import never_read_hints
+from bot.services.shelves import bestiary, character_of
 from bot.services.sitting import Report, sit
 from bot.storage import sheets
-from bot.storage.database import Database
-
-
-async def join(
-    database: Database,
-    dice: DiceSource,
-    caller: Caller,
-    name: str | None = None,
-    side: str | None = None,
-    area: str | None = None,
-    typed: Mapping[str, object] | None = None,
-) -> Report:
-    options = read_options(typed or {})
-    async with sit(database, caller) as sitting:
-        wanted = fold(fighters_name(name)) if name else None
-        row = await sheets.called(sitting.connection, characters(caller), wanted)
-        if row:
-            character = character_of(row)
-            waiting = (order.action for order in sitting.record.waiting)
-            if row.fight_id == sitting.row.id or any(
-                isinstance(action, Enlist) and action.saved_as == row.id for action in waiting
-            ):
-                raise Refusal(
-                    f"{character.name} has already joined. To bring a second fighter, use "
-                    "/join name: with another name."
-                )
-            require_free(row, character.name)
-            # Options are for this fight. They heal and repair nothing.
-            revise(character, options)
-            character.bear(character_of(row).harm)
-        else:
-            name = fighters_name(name or tidy(caller.name)[:LONGEST_NAME])
-            character = new_character(name, options, pc=True)
-        require_room(play.foreseen_seat(sitting).fight, 1)
-        action = Enlist(character, owner=caller.user_id, saved_as=row.id if row else None)
-        return await play.submit(sitting, dice, _placed(action, side, area))
+from bot.storage.database import Connection, Database
 
 
 async def add(
@@ -59,30 +27,66 @@ async def add(
     dice: DiceSource,
     caller: Caller,
     name: str,
-    count: int,
+    count: int | str,
     side: str | None,
     area: str | None,
     master: str | None,
     typed: Mapping[str, object],
+    hidden: bool = False,
 ) -> tuple[Report, list[str]]:
-    """Also returns the bestiary entries that a bare name may have been meant for."""
+    """Also returns the bestiary entries that the name may have been meant for."""
     async with sit(database, caller) as sitting:
         seat = play.foreseen_seat(sitting)
         seat.require_gm("add NPCs")
-        require_room(seat.fight, count)
-        name, options, meant = fighters_name(name), read_options(typed), []
-        if row := await sheets.called(sitting.connection, bestiary(caller), fold(name)):
-            character = character_of(row)
-            revise(character, options)
-        else:
-            character = new_character(name, options, pc=False)
-            saved = [] if options else await sheets.on_shelf(sitting.connection, bestiary(caller))
-            meant = near_misses(name, [character_of(entry).name for entry in saved], cutoff=80)
-        action = Enlist(character, count, master=master and seat.one(master).name)
-        return await play.submit(sitting, dice, _placed(action, side, area)), meant
+        (least, count_dice), reading = read_count(count), read_sheet(typed)
+        require_room(seat.fight, least)
+        character, meant = await npc(sitting.connection, caller, name, reading.options)
+        above = seat.one(master) if master else None
+        if above and above.id in seat.fight.hidden and not hidden:
+            raise Refusal(f"{above.name} is hidden, so add their minions with hidden:true too.")
+        action = Enlist(character, least, master=above.name if above else None, hidden=hidden)
+        action = replace(action, count_dice=count_dice, fixed_hp=typed.get("hp") is not None)
+        report = await play.submit(sitting, dice, placed(action, side, area))
+        hints = never_read_hints(seat.fight, seat.fight.system_of(character), typed)
+        return replace(report, notes=reading.notes + hints), meant
 
 
-def _placed(action: Enlist, side: str | None, area: str | None) -> Enlist:
+async def npc(
+    connection: Connection, caller: Caller, name: str, options: Options
+) -> tuple[Character, list[str]]:
+    """The caller's bestiary entry of that name; or a new NPC, with the entries named nearly so."""
+    name = fighters_name(name)
+    if row := await sheets.called(connection, bestiary(caller), fold(name)):
+        character = character_of(row)
+        revise(character, options)
+        return character, []
+    saved = {row.folded_name: row for row in await sheets.on_shelf(connection, bestiary(caller))}
+    meant = [character_of(saved[it]).name for it in near_misses(name, list(saved), cutoff=80)]
+    return new_character(name, options, pc=False), meant
+
+
+def read_count(typed: int | str) -> tuple[int, str | None]:
+    """A number; or 1, and the dice to roll."""
+    if isinstance(typed, int) or typed.strip().lstrip("+-").isdecimal():
+        return int(str(typed).strip()[:9]), None
+    amount = read_amount(typed)
+    if amount.uses_stats or not 1 <= _span(amount)[0] <= _span(amount)[1] <= MOST_AT_ONCE:
+        raise Refusal(
+            f"A count is a number, or dice that always come to 1 to {MOST_AT_ONCE}, such as 2d4. "
+            f"“{typed[:40]}” could come to more or less."
+        )
+    return 1, amount.text
+
+
+def _span(amount: Amount) -> tuple[int, int]:
+    pools = amount.command.rolls[0].dice
+    if any(it.explode for it in pools) or sum(it.count * it.sides for it in pools) > 500:
+        return 0, 0
+    totals = distributions(amount.command)[0].weights.of
+    return min(totals), max(totals)
+
+
+def placed(action: Enlist, side: str | None, area: str | None) -> Enlist:
     return replace(
         action,
         side=side and checked(side, "A side's name"),

@@ -5,14 +5,14 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from bot.bestiary import spreadsheets
-from bot.bestiary.sheet_rows import to_row
+from bot.bestiary import exported, spreadsheets, to_row
 from bot.refusal import Refusal
-from bot.rules.fight import Fight, Fighter
+from bot.rules.effects.abilities import uses_left
+from bot.rules.fight import Fight, Fighter, inconsistency
+from bot.rules.harm import way_of
 from bot.rules.sheets.options import read_option
-from bot.rules.systems import SYSTEMS
 from bot.services.caller import Caller
-from bot.services.documents import FORMAT
+from bot.services.documents import FORMAT, UNREADABLE, upgraded
 from bot.services.seat import Seat
 from bot.services.sitting import NoFight, View, look
 from bot.storage.database import Database
@@ -21,43 +21,68 @@ _NO_SECRET = ("stance", "recovering")
 
 
 def document(view: View, caller: Caller) -> dict[str, Any]:
-    fight, question = view.fight, view.fight.question
-    dark = Seat(fight, caller).kept_in_the_dark
+    fight, question, seat = view.fight, view.fight.question, Seat(view.fight, caller)
+    rules = {**fight.rules.spelled, "remind": fight.rules.remind, "timeout": fight.rules.timeout}
     facts = {
         "format": FORMAT,
         "system": fight.system,
         "title": fight.title,
-        "rules": msgspec.structs.asdict(fight.rules),
+        "rules": rules,
         "round": fight.round,
         "turn": fight.turn_name(fight.turn),
         "question": question
         and {"kind": question.kind, "fighter": question.fighter, "choices": question.choices},
         "waiting": view.waiting,
-        "fighters": [
-            _fighter(fight, fighter, dark and not fight.players(fighter))
-            for fighter in fight.fighters.values()
-        ],
+        "fighters": fighters(fight, seat.hidden, dark=seat.kept_in_the_dark),
     }
-    return facts if dark else facts | {"state": msgspec.to_builtins(fight, str_keys=True)}
+    if seat.kept_in_the_dark:
+        return facts
+    state = fight if seat.is_gm else _for_players(fight)
+    return facts | {"state": msgspec.to_builtins(state, str_keys=True)}
+
+
+def _for_players(fight: Fight) -> Fight:
+    """With no trace of those who are hidden, nor of the notes that a GM keeps on NPCs."""
+    state = fight.copy()
+    if state.pending and (state.hidden or "hidden" in state.pending.rewind):
+        state.pending = None
+    state.hidden, state.last_id = {}, max(state.fighters, default=0)
+    for fighter in state.fighters.values():
+        fighter.master = fighter.master if state.master_of(fighter) else None
+        if not state.players(fighter):
+            fighter.sheet.notes = ""
+    return state
+
+
+def fighters(fight: Fight, hidden: list[Fighter], *, dark: bool = False) -> list[dict[str, object]]:
+    everyone = sorted([*fight.fighters.values(), *hidden], key=lambda it: it.id)
+    return [_fighter(fight, it, dark and not fight.players(it)) for it in everyone]
 
 
 def _fighter(fight: Fight, fighter: Fighter, veiled: bool) -> dict[str, object]:
+    master, hidden = fight.master_of(fighter), fighter.id in fight.hidden
+    master = master or (fight.hidden.get(fighter.master or 0) if hidden else None)
     seen = {
         "name": fighter.name,
+        "system": fight.system_of(fighter),
         "side": fighter.side,
         "area": fighter.area,
         "status": fighter.status,
+        "hidden": hidden,
         "acted": fighter.acted,
         "holding": fighter.holding,
         "engaged": [other.name for other in fight.engaged_with(fighter)],
         "conditions": list(fighter.conditions),
-        "master": fighter.master and fight.fighters[fighter.master].name,
+        "master": master and master.name,
         "weapon": fighter.sheet.weapon,
     }
-    facts = SYSTEMS[fight.system].facts(fight, fighter)
+    facts = way_of(fight, fighter).facts(fight, fighter)
     if veiled:
         return seen | {key: facts[key] for key in _NO_SECRET if key in facts}
-    return seen | {"ac": fighter.ac} | facts | fighter.stats
+    abilities = fighter.sheet.abilities
+    uses = {it.name: uses_left(fighter, it) for it in abilities if it.uses is not None}
+    held = {"ac": fighter.ac, "abilities": [it.name for it in abilities], "uses": uses}
+    return seen | exported(fighter) | held | facts | fighter.stats
 
 
 async def for_gm(database: Database, channel_id: int) -> dict[str, Any] | None:
@@ -69,42 +94,30 @@ async def for_gm(database: Database, channel_id: int) -> dict[str, Any] | None:
 
 
 class _Export(Struct):
-    format: Literal[1]
+    format: Literal[2]
     state: Fight
-    fighters: object = None
+    fighters: list[dict[str, object]] = []
 
 
 def read(data: bytes) -> tuple[Fight, bool]:
     """The fight in a file that someone may have edited, and whether its facts agree with it."""
     try:
-        exported = msgspec.json.decode(spreadsheets.decode(data), type=_Export)
-    except msgspec.MsgspecError as error:
+        plain = upgraded(msgspec.json.decode(spreadsheets.decode(data), type=dict[str, Any]))
+        file = msgspec.convert(plain, _Export, str_keys=True)
+    except UNREADABLE as error:
         raise Refusal(
             f"That is not a whole exported fight: {error}. Use /fight export, as a GM if the "
             "fight has secrets."
         ) from None
-    fight = exported.state
-    if problem := _inconsistency(fight):
+    fight = file.state
+    if problem := inconsistency(fight):
         raise Refusal(f"That fight cannot be played: {problem}. Export it again.")
     for fighter in fight.fighters.values():
         row = to_row(fighter)
         for option in ("hd", "hp", "wounds", "resilience", "arts"):
             read_option(option, row[option])
         fighter.bear(fighter.harm)
-    return fight, exported.fighters == [_fighter(fight, f, False) for f in fight.fighters.values()]
-
-
-def _inconsistency(fight: Fight) -> str | None:
-    if fight.system not in SYSTEMS:
-        return f"there is no system called {fight.system}"
-    if fight.round and not 0 <= fight.place < len(fight.order):
-        return "its turn is not in its order of turns"
-    for key, fighter in fight.fighters.items():
-        named = [*fighter.engaged, fighter.master or key]
-        if key != fighter.id or any(other not in fight.fighters for other in named):
-            return f"{fighter.name} refers to a fighter who is not there"
-        if any(key not in fight.fighters[other].engaged for other in fighter.engaged):
-            return f"{fighter.name} is engaged with someone who is not engaged with them"
-        if fighter.sheet.weapon not in fighter.sheet.arsenal:
-            return f"{fighter.name} holds a weapon that they do not have"
-    return None
+    # An older file has fewer keys.
+    facts = fighters(fight, list(fight.hidden.values()))
+    pairs = zip(file.fighters, facts, strict=False)
+    return fight, len(facts) == len(file.fighters) and all(ours | it == ours for it, ours in pairs)

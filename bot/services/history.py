@@ -5,9 +5,10 @@ from msgspec.structs import replace
 
 from bot.refusal import Refusal
 from bot.rules import patch
-from bot.rules.events import Event
+from bot.rules.events import Backstage, Event
+from bot.rules.fight import Fight, inconsistency
 from bot.services.caller import Caller
-from bot.services.documents import Entry
+from bot.services.documents import UNREADABLE, Damaged, Entry
 from bot.services.sitting import Report, Sitting, View, sit, take_seat
 from bot.storage.database import Database
 
@@ -18,6 +19,7 @@ class Logged(Struct):
     label: str
     events: list[Event]
     undone: bool = False
+    known: list[str] | None = None
 
 
 async def undo(database: Database, caller: Caller, version: int | None = None) -> Report:
@@ -34,19 +36,21 @@ async def undo(database: Database, caller: Caller, version: int | None = None) -
         if record.waiting and not record.fight.ended:
             entry.order = record.waiting.pop()
             entry.label = entry.order.label
-            _require_own(sitting, entry.order.user, entry.label)
+            _require_own(sitting, entry.order.user)
+            entry.events = [Backstage()] * entry.order.backstage
         elif record.undo:
             top, before = await sitting.entry(record.undo), record.fight
-            _require_own(sitting, top.user, top.label)
-            entry.events = await sitting.become(patch.apply(top.back, before), undoing=True)
+            _require_own(sitting, top.user)
+            entry.events = await sitting.become(_patched(top, before), undoing=True)
             entry.label, entry.command, entry.undone = top.label, top.command, record.undo
+            entry.known = top.known
             entry.back = patch.between(record.fight, before)
             recalled = await _events_of(sitting, entry)
             record.undo = top.below
         else:
             raise Refusal("There is nothing to undo: the fight is as it began. /fight end ends it.")
         record.redo = await sitting.write(entry)
-        return replace(await sitting.save(), recalled=recalled)
+        return replace(await sitting.save(), recalled=recalled, known=entry.known)
 
 
 async def redo(database: Database, caller: Caller) -> Report:
@@ -57,21 +61,31 @@ async def redo(database: Database, caller: Caller) -> Report:
         entry = await sitting.entry(record.redo)
         if entry.user != caller.user_id:
             sitting.seat.require_gm("redo what someone else took back")
-        recalled = []
+        recalled, told = [], entry.events if entry.backstage else []
         if entry.order:
             record.waiting.append(entry.order)
         else:
-            await sitting.become(patch.apply(entry.back, record.fight))
+            await sitting.become(_patched(entry, record.fight))
             record.undo = entry.undone
             recalled = await _events_of(sitting, entry)
         record.redo = entry.below
-        await sitting.write(Entry("redo", caller.user_id, entry.label, entry.command))
-        return replace(await sitting.save(), recalled=recalled)
+        await sitting.write(Entry("redo", caller.user_id, entry.label, entry.command, told))
+        return replace(await sitting.save(), recalled=recalled, known=entry.known)
 
 
-def _require_own(sitting: Sitting, user: int, label: str) -> None:
+def _require_own(sitting: Sitting, user: int) -> None:
     if user != sitting.caller.user_id and not sitting.seat.is_gm:
-        raise Refusal(f"The newest command, {label}, is not yours. Ask its author or a GM.")
+        raise Refusal("The newest command is not yours. Ask its author or a GM.")
+
+
+def _patched(entry: Entry, fight: Fight) -> Fight:
+    try:
+        patched = patch.apply(entry.back, fight)
+    except UNREADABLE as error:
+        raise Damaged("history", error) from None
+    if problem := inconsistency(patched):
+        raise Damaged("history", problem)
+    return patched
 
 
 async def _events_of(sitting: Sitting, undo: Entry) -> list[Event]:
@@ -88,6 +102,7 @@ async def log(database: Database, caller: Caller) -> tuple[View, list[Logged]]:
         if entry.kind in ("undo", "redo"):
             if entry.command in commands:
                 commands[entry.command].undone = entry.kind == "undo"
-        elif entry.events:
-            commands.setdefault(entry.command, Logged(entry.label, [])).events += entry.events
+        elif entry.events and entry.kind != "wait" and (sitting.seat.is_gm or not entry.backstage):
+            logged = commands.setdefault(entry.command, Logged(entry.label, [], known=entry.known))
+            logged.events += entry.events
     return sitting.view, list(commands.values())

@@ -4,14 +4,20 @@ Whether the action is legal is for the rules to say, when its turn comes.
 """
 
 from collections.abc import Mapping
+from typing import Literal
 
+from bot.bestiary import read_sheet
 from bot.refusal import Refusal
 from bot.rules import actions
-from bot.rules.care import healing
-from bot.rules.fight import Fighter
+from bot.rules.effects import conditions
+from bot.rules.field import naming
+from bot.rules.fight import IN_PLAY, Fighter
+from bot.rules.questions import KINDS, standing_key
+from bot.rules.sheets.ability import Effect, Save
 from bot.rules.sheets.names import UnknownName, checked, fighters_name, find, fold, same_as
-from bot.rules.sheets.options import read_amount, read_options
+from bot.rules.sheets.options import read_amount
 from bot.rules.systems import SYSTEMS
+from bot.services.hints import never_read_hints
 from bot.services.seat import Seat
 
 
@@ -24,28 +30,92 @@ def attack(
     position: bool = False,
     sunder: str | None = None,
 ) -> actions.Attack:
-    victim = seat.one(target)
-    attackers = seat.own_group(by)
-    weapon = weapon and _weapon([seat.fight.named(name) for name in attackers], weapon)
-    return actions.Attack(attackers, victim.name, weapon, bonus, position, sunder)
+    first, *more = (fighter.name for fighter in seat.many(target).fighters)
+    attackers = seat.own_many(by)
+    weapon = weapon and _weapon(attackers.fighters, weapon)
+    return actions.Attack(
+        attackers.names, first, weapon, bonus, position, sunder, more, attackers.grouped
+    )
 
 
 def _weapon(fighters: list[Fighter], typed: str) -> str:
     names = list({name: None for fighter in fighters for name in fighter.sheet.arsenal})
     try:
-        return find(typed, names, f"weapon of {fighters[0].name}'s")
+        return find(typed, names, f"weapon of {fighters[0].name}'s", by_word=True)
     except UnknownName as unknown:
         raise Refusal(f"{unknown} /fight edit weapon: gives them another.") from None
 
 
 def hit(
-    seat: Seat, target: str, by: str | None, damage: str | None, kind: actions.Kind | None
+    seat: Seat,
+    target: str,
+    by: str | None,
+    damage: str | None,
+    kind: actions.Kind | None,
+    save: str | None = None,
+    saved: Literal["half", "none"] | None = None,
+    once: bool = False,
+    pierce: bool = False,
+    condition: str | None = None,
+    turns: int | None = None,
 ) -> actions.Hit:
     seat.require_gm("use /hit")
-    if not by and not damage:
+    if not by and not damage and not condition:
         raise Refusal("A hit needs a source. Give by: for a fighter's weapon, or damage:.")
-    targets = [fighter.name for fighter in seat.several(target)]
-    return actions.Hit(targets, by and seat.one(by).name, damage and read_amount(damage).text, kind)
+    if saved and not save:
+        raise Refusal("saved: says what a save does, so it needs save: too.")
+    if turns and not condition:
+        raise Refusal("turns: says how long a condition lasts, so it needs condition: too.")
+    return actions.Hit(
+        seat.many(target).names,
+        by and seat.one(by).name,
+        damage and read_amount(damage).text,
+        kind,
+        _save(save) if save else None,
+        saved or "half",
+        once,
+        pierce,
+        condition and checked(condition, "A condition"),
+        turns,
+    )
+
+
+def _save(typed: str) -> Save:
+    return "death" if typed == "poison" else typed  # type: ignore[return-value]
+
+
+def save(seat: Seat, target: str | None, against: str, bonus: int) -> actions.RollSave:
+    named = seat.own_many(target, "target")
+    able = [
+        it.name for it in named.fighters if it.status in IN_PLAY or it.name not in named.grouped
+    ]
+    return actions.RollSave(
+        [it for it in named.names if it in able] or named.names, _save(against), bonus
+    )
+
+
+def use(seat: Seat, ability: str, target: str | None, by: str | None) -> actions.Use:
+    owner = seat.own(by) if by else _user_of(seat, ability)
+    held = {it.name: it for it in owner.sheet.abilities}
+    if not held:
+        raise Refusal(f"{owner.name} has no abilities. /ability give gives them one.")
+    meant = held[find(ability, list(held), f"ability of {owner.name}'s", by_word=True)]
+    return actions.Use(owner.name, meant.name, seat.many(target).names if target else [])
+
+
+def _user_of(seat: Seat, ability: str) -> Fighter:
+    """The only one of the caller's who has it, or else their usual fighter."""
+    holders = seat.likeliest(
+        lambda it: (
+            it.status == "up" and bool(same_as(ability, (a.name for a in it.sheet.abilities)))
+        )
+    )
+    mine = [
+        it
+        for it in holders
+        if seat.caller.user_id in (seat.fight.players(it) or [seat.caller.user_id])
+    ]
+    return mine[0] if len(mine) == 1 else seat.own(None)
 
 
 def breath(seat: Seat, by: str | None) -> actions.Breath:
@@ -70,7 +140,8 @@ def _pair(seat: Seat, target: str, by: str | None) -> tuple[str, str]:
 
 
 def move(seat: Seat, area: str, fighter: str | None, alone: bool) -> actions.Move:
-    return actions.Move(seat.own_group(fighter, "fighter"), checked(area, "An area's name"), alone)
+    movers = seat.own_many(fighter, "fighter")
+    return actions.Move(movers.names, checked(area, "An area's name"), alone, movers.grouped)
 
 
 def disengage(seat: Seat, by: str | None) -> actions.Disengage:
@@ -87,32 +158,87 @@ def equip(seat: Seat, weapon: str, by: str | None) -> actions.Equip:
 
 
 def heal(seat: Seat, target: str, amount: str | None, debility: str | None) -> actions.Heal:
-    targets = [seat.require_ally(fighter).name for fighter in seat.several(target)]
-    dice = healing(amount)
-    return actions.Heal(targets, dice.text if dice else None, debility)
+    return actions.Heal(_allies(seat, target), amount and plain_amount(amount, "Healing"), debility)
 
 
-def repair(seat: Seat, target: str, piece: str | None) -> actions.Repair:
-    return actions.Repair(seat.require_ally(seat.one(target)).name, piece and checked(piece))
+def plain_amount(typed: str, what: str) -> str:
+    amount = read_amount(typed)
+    if amount.uses_stats:
+        raise Refusal(f"{what} cannot tell whose stat you mean. Write the number instead.")
+    return amount.text
+
+
+def _allies(seat: Seat, typed: str) -> list[str]:
+    return [seat.require_ally(fighter).name for fighter in seat.several(typed)]
+
+
+def repair(seat: Seat, target: str, piece: str | None, amount: int | None = None) -> actions.Repair:
+    first, *more = _allies(seat, target)
+    return actions.Repair(first, piece and checked(piece), amount, more)
 
 
 def condition(
-    seat: Seat, target: str, name: str, rounds: int | None, remove: bool
+    seat: Seat,
+    target: str,
+    name: str,
+    rounds: int | None,
+    remove: bool,
+    turns: int | None = None,
+    damage: str | None = None,
+    attack: int = 0,
+    ac: int = 0,
+    effect: Effect | None = None,
+    lasting: bool = False,
 ) -> actions.SetCondition:
-    fighter = seat.require_ally(seat.one(target))
-    return actions.SetCondition(fighter.name, checked(name, "A condition"), rounds, remove)
+    name, fighters = checked(name, "A condition"), seat.several(target)
+    foes = [fighter.name for fighter in fighters if not seat.is_ally(fighter)]
+    acts = bool(damage or attack or ac or effect not in (None, "none") or lasting)
+    if foes and not any(map(seat.runs, seat.fight.fighters.values())):
+        raise Refusal("You have no fighter in this fight. Use /join first.")
+    if foes and acts:
+        raise Refusal(
+            f"On a foe such as {foes[0]}, only a GM or an ability gives a condition its effects. "
+            "Leave them out to set a plain mark."
+        )
+    if rounds and turns:
+        raise Refusal("Give turns or rounds, not both. Most conditions want turns.")
+    if remove and (acts or rounds or turns):
+        raise Refusal("remove:true takes the whole condition off. Leave the other options out.")
+    usual = conditions.usual(name)
+    return actions.SetCondition(
+        fighters[0].name,
+        name,
+        rounds,
+        remove,
+        [fighter.name for fighter in fighters[1:]],
+        turns,
+        damage and plain_amount(damage, "A condition's damage"),
+        attack,
+        ac,
+        effect or usual.effect,
+        usual.wakes,
+        lasting,
+        foes,
+    )
 
 
-def next_turn(seat: Seat, moment: str | None = None) -> actions.Next:
+def next_turn(seat: Seat, moment: str | None = None, surprise: str | None = None) -> actions.Next:
     """`moment` is the turn that a button was made to pass."""
     fight = seat.fight
     if moment not in (None, fight.moment):
         raise Refusal("That turn has already been passed, so nothing changed.")
+    if surprise:
+        seat.require_gm("spring a surprise")
+        sides = list(dict.fromkeys([*fight.sides, *(it.side for it in seat.hidden)]))
+        return actions.Next(moment, find(surprise, sides, "side"))
     if seat.is_gm or not fight.round:
         if SYSTEMS[fight.system].has_rounds:
             seat.require_gm("start round 1")
         return actions.Next(moment)
-    if not any(seat.runs(f) and fight.turn in (f.side, f.id) for f in fight.fighters.values()):
+    # Where the NPCs play themselves, nobody waits for the GM to set them going again.
+    unattended = fight.rules.npcs == "auto" and not fight.waited_for
+    mine = [fighter for fighter in fight.fighters.values() if seat.runs(fighter)]
+    if not any(unattended or fight.turn in (it.side, it.id) for it in mine):
         raise Refusal(
             f"It is the turn of {fight.turn_name(fight.turn) or 'someone else'}. Only a GM, or a "
             "player whose turn it is, can pass it."
@@ -120,10 +246,78 @@ def next_turn(seat: Seat, moment: str | None = None) -> actions.Next:
     return actions.Next(fight.moment)
 
 
-def policy(seat: Seat, fighter: str | None, answers: dict[str, str]) -> actions.SetPolicy:
-    if "cost" in answers:
-        seat.require_gm("answer for a cost")
-    return actions.SetPolicy(seat.own_group(fighter, "fighter"), answers)
+def done(seat: Seat, by: str | None) -> actions.Done:
+    """Without `by`: the caller's fighter with their minions, or else all of theirs who are left."""
+    if by:
+        return actions.Done(seat.own_group(by))
+    fight, me = seat.fight, seat.caller.user_id
+    awaited = [it for it in fight.waited_for if me in fight.players(it)]
+    if not awaited and seat.is_gm:
+        awaited = [it for it in fight.waited_for if not fight.players(it)]
+    if not awaited or sum(it.owner == me for it in awaited) > 1:
+        fighter = seat.own(None)
+        if me not in (fight.players(fighter) or [me]):
+            raise Refusal(
+                f"{fighter.name} is a player's. To spend their turn, add by: with the name."
+            )
+        awaited = [fighter, *(it for it in awaited if it.master == fighter.id)]
+    return actions.Done([fighter.name for fighter in awaited])
+
+
+def auto(
+    seat: Seat,
+    by: str | None = None,
+    tactics: Literal["spread", "weakest", "random"] = "spread",
+    passes: bool = True,
+    moment: str | None = None,
+) -> actions.Auto:
+    if not by:
+        seat.require_gm("play the NPCs' turn")
+        return actions.Auto([], tactics, passes, only_at=moment)
+    npcs = seat.own_many(by)
+    # A PC's minions play only when they are meant, which a side's name does not show.
+    if same_as(by, seat.fight.sides) and seat.is_gm:
+        npcs.fighters = [it for it in npcs.fighters if not seat.fight.players(it)] or npcs.fighters
+    return actions.Auto(npcs.names, tactics, passes, npcs.grouped, moment)
+
+
+def morale(seat: Seat, target: str, bonus: int) -> actions.CheckMorale:
+    seat.require_gm("check morale")
+    return actions.CheckMorale(seat.many(target).names, bonus)
+
+
+def flee(seat: Seat, by: str | None, surrender: bool) -> actions.Flee:
+    quitters = seat.own_many(by)
+    return actions.Flee(quitters.names, surrender, quitters.grouped)
+
+
+def reveal(seat: Seat, fighter: str | None) -> actions.Reveal:
+    seat.require_gm("reveal anyone")
+    if not seat.hidden:
+        raise Refusal("Nobody is hidden. /fight add hidden:true adds an ambush.")
+    meant = naming.several(fighter, seat.hidden).fighters if fighter else seat.hidden
+    return actions.Reveal([it.name for it in meant])
+
+
+def policy(
+    seat: Seat, fighter: str | None, answers: dict[str, str], ability: str | None = None
+) -> actions.SetPolicy:
+    """`ability` says which one the answer to that question is for; without it, all that ask."""
+    for kind in answers:
+        if KINDS[kind].gm_only:
+            seat.require_gm("answer for a cost" if kind == "cost" else f"answer for {kind}")
+    fighters, answers = seat.own_many(fighter, "fighter"), dict(answers)
+    if standing := answers.pop("ability", None):
+        asking = list({a.name: 0 for it in fighters.fighters for a in it.sheet.abilities if a.may})
+        if not asking:
+            raise Refusal(
+                f"No ability of {fighters.names[0]}'s asks first, so none needs an answer."
+            )
+        meant = [find(ability, asking, "ability that asks first")] if ability else asking
+        answers |= {standing_key("ability", name): standing for name in meant}
+    elif ability:
+        raise Refusal("Give the answer too, as in ability:yes.")
+    return actions.SetPolicy(fighters.names, answers)
 
 
 def edit(
@@ -135,21 +329,25 @@ def edit(
     area: str | None,
     master: str | None,
     owner: int | None,
+    owners_name: str = "",
 ) -> actions.Edit:
-    fighters = seat.own_group(fighter)
+    named, reading = seat.own_many(fighter), read_sheet(options)
+    system = reading.options.get("system") or seat.fight.system_of(named.fighters[0])
+    seat.notes += reading.notes + never_read_hints(seat.fight, str(system), options)
     if master or owner:
         seat.require_gm("change an owner or a master")
     if master:
         frees = fold(master) in ("none", "no", "nobody") and not same_as(master, seat.fight.names)
         master = "" if frees else seat.one(master).name
     return actions.Edit(
-        fighters,
-        read_options(options),
+        named.names,
+        reading.options,
         name and fighters_name(name),
         side and checked(side, "A side's name"),
         area and checked(area, "An area's name"),
         master,
         owner,
+        naming.digest(owners_name),
     )
 
 
@@ -159,9 +357,13 @@ def remove(seat: Seat, fighter: str) -> actions.Remove:
 
 def house_rules(seat: Seat, rules: dict[str, str]) -> actions.SetRules:
     seat.require_gm("set house rules")
+    seat.fight.rules.but(rules)
     return actions.SetRules(rules)
 
 
 def gm(seat: Seat, member: int, remove: bool) -> actions.SetGm:
-    seat.require_gm("add or remove GMs")
+    fighters = seat.fight.fighters.values()
+    playing = any(map(seat.runs, fighters)) or not any(fighter.owner for fighter in fighters)
+    if any(seat.fight.gms) or not playing:
+        seat.require_gm("add or remove GMs")
     return actions.SetGm(member, remove)

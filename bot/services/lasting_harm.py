@@ -1,11 +1,13 @@
 """Saved characters enter a fight with their harm, and leave it with whatever it did to them."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from bot.refusal import Refusal
 from bot.rules.fight import Fight, Fighter
 from bot.rules.sheets.sheet import Character, Harm
-from bot.services.documents import Record, SavedSheet, decode, encode
+from bot.services.documents import Damaged, Record, SavedSheet, decode, encode
 from bot.storage import fights, sheets
 from bot.storage.database import Connection
 
@@ -69,6 +71,7 @@ async def as_they_stand(
     if not row.fight_id:
         return character, None
     fight = await fights.by_id(connection, row.fight_id)
-    if fighter := _saved(decode(fight.state, Record).fight).get(row.id):
-        character.harm = _left_by(fighter, character)
+    with suppress(Damaged):
+        if fighter := _saved(decode(fight.state, Record).fight).get(row.id):
+            character.harm = _left_by(fighter, character)
     return character, fight.channel_id

@@ -1,61 +1,78 @@
 """Starting a fight, acting in it, answering its questions, and ending it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
 from bot.dice import DiceSource, parse_faces
 from bot.refusal import Refusal
 from bot.rules import actions, engine, patch
-from bot.rules.events import Began, Dropped, Ended, Event
+from bot.rules.events import Backstage, Began, Dropped, Ended, Event, Remarked
+from bot.rules.field import hiding
 from bot.rules.fight import Answer, Fight
 from bot.rules.house_rules import HouseRules
-from bot.rules.questions import read_choice
-from bot.rules.sheets.names import LONGEST_COMMENT, checked, listed
+from bot.rules.questions import KINDS, read_choice
+from bot.rules.sheets.names import LONGEST_COMMENT, checked
+from bot.rules.tactics import auto
+from bot.services import shelves
 from bot.services.caller import Caller
 from bot.services.documents import FORMAT, Entry, Order, Record, decode
+from bot.services.labels import label
 from bot.services.seat import Seat
 from bot.services.sitting import Report, Sitting, sit
-from bot.storage import fights
-from bot.storage.database import Database
+from bot.storage import fights, sheets
+from bot.storage.database import Connection, Database
 
 MOST_WAITING = 20
 
 Intent = Callable[[Seat], actions.Action]
 
-_COMMANDS = {
-    actions.Edit: "fight edit",
-    actions.Remove: "fight remove",
-    actions.SetRules: "fight rules",
-    actions.SetGm: "fight gm",
-    actions.SetPolicy: "policy",
-    actions.SetCondition: "condition",
-}
 
-
-async def start(database: Database, caller: Caller, system: str, title: str | None) -> Report:
-    title = checked(title, "A title", LONGEST_COMMENT) if title else ""
+async def start(
+    database: Database,
+    caller: Caller,
+    system: str,
+    title: str | None,
+    house_rules: Mapping[str, str] | None = None,
+) -> Report:
     async with database.write(caller.channel_id) as connection:
-        last = await fights.latest(connection, caller.channel_id)
-        if last and last.ended_at is None:
-            raise Refusal(
-                "This channel already has a fight. See it with /fight show, end it with "
-                "/fight end, or start yours in a thread."
-            )
-        rules = decode(await fights.house_rules(connection, caller.channel_id) or "{}", HouseRules)
-        row = await fights.create(connection, caller.guild_id, caller.channel_id)
-        record = Record(FORMAT, Fight(system, title, [caller.user_id], rules))
-        sitting = Sitting(connection, caller, row, record)
-        began: list[Event] = [Began(system, title)]
-        await sitting.write(Entry("command", caller.user_id, "/fight start", 1, began))
+        sitting = await begin(connection, caller, system, title, house_rules or {})
         return await sitting.save()
+
+
+async def begin(
+    connection: Connection,
+    caller: Caller,
+    system: str,
+    title: str | None,
+    house_rules: Mapping[str, str],
+) -> Sitting:
+    """`house_rules` change those that the channel had last."""
+    title = checked(title, "A title", LONGEST_COMMENT) if title else ""
+    last = await fights.latest(connection, caller.channel_id)
+    if last and last.ended_at is None:
+        raise Refusal(
+            "This channel already has a fight. See it with /fight show, end it with "
+            "/fight end, or start yours in a thread."
+        )
+    rules = decode(await fights.house_rules(connection, caller.channel_id) or "{}", HouseRules)
+    row = await fights.create(connection, caller.guild_id, caller.channel_id)
+    record = Record(FORMAT, Fight(system, title, [caller.user_id], rules.but(house_rules)))
+    sitting = Sitting(connection, caller, row, record)
+    await sitting.write(Entry("command", caller.user_id, "/fight start", 1, [Began(system, title)]))
+    return sitting
 
 
 async def act(
     database: Database, dice: DiceSource, caller: Caller, intent: Intent, rolls: str | None = None
 ) -> Report:
     async with sit(database, caller) as sitting:
-        return await submit(sitting, dice, intent(foreseen_seat(sitting)), rolls)
+        seat = foreseen_seat(sitting)
+        if sum(it.owner == caller.user_id for it in seat.fight.fighters.values()) > 1:
+            active = await sheets.called(sitting.connection, shelves.characters(caller), None)
+            seat.active = active.id if active else None
+        report = await submit(sitting, dice, intent(seat), rolls)
+        return replace(report, notes=seat.notes)
 
 
 def foreseen_seat(sitting: Sitting) -> Seat:
@@ -68,8 +85,14 @@ async def submit(
     sitting: Sitting, dice: DiceSource, action: actions.Action, rolls: str | None = None
 ) -> Report:
     """Run an action now, or put it in line behind the open question."""
-    record = sitting.record
-    order = Order(sitting.caller.user_id, _label(action), action, parse_faces(rolls or ""))
+    record, seat, faces = sitting.record, foreseen_seat(sitting), parse_faces(rolls or "")
+    if isinstance(action, actions.Auto):
+        action = replace(action, seed=_seed(sitting) * (action.tactics == "random"))
+    order = Order(sitting.caller.user_id, label(seat.fight, action), action, faces)
+    order.own_dice = bool(faces) and seat.kept_in_the_dark
+    order.backstage = hiding.is_backstage(seat.fight, action) or bool(
+        hiding.named_in(seat.fight, action)
+    )
     record.redo = 0
     if pending := record.fight.pending:
         if sitting.caller.fight_id and (order in record.waiting or action == pending.action):
@@ -82,15 +105,36 @@ async def submit(
         record.waiting.append(order)
         await sitting.write(Entry("wait", order.user, order.label, sitting.next_number))
     else:
-        await _run(sitting, dice, order)
+        await run(sitting, dice, order)
     return await sitting.save()
 
 
-async def _run(sitting: Sitting, dice: DiceSource, order: Order) -> None:
-    before, number = sitting.record.fight, sitting.next_number
-    fight, events = engine.act(before, order.action, dice, order.faces, serial=number)
+def _seed(sitting: Sitting) -> int:
+    return sitting.row.id * 1_000_003 + sitting.row.version
+
+
+async def run(sitting: Sitting, dice: DiceSource, order: Order) -> None:
+    """With no question open."""
+    before, roller = sitting.record.fight, order.user if order.own_dice else None
+    fight, events = engine.act(before, order.action, dice, order.faces, sitting.next_number, roller)
     await sitting.become(fight)
     await _push(sitting, order.user, order.label, events, before)
+    await _let_npcs_play(sitting, dice, before, order.action)
+
+
+async def _let_npcs_play(
+    sitting: Sitting, dice: DiceSource, before: Fight, action: actions.Action
+) -> None:
+    """If that began the turn of a side that plays itself. It is nobody's command, so a GM's."""
+    fight = sitting.record.fight
+    stopped = isinstance(action, actions.Auto) and action.unbidden
+    if (
+        fight.moment != before.moment
+        and not fight.pending
+        and not stopped
+        and auto.plays_itself(fight)
+    ):
+        await _run_or_drop(sitting, dice, Order(0, "The NPCs' turn", actions.Auto(unbidden=True)))
 
 
 async def _push(
@@ -99,7 +143,20 @@ async def _push(
     record = sitting.record
     back = patch.between(record.fight, before)
     entry = Entry("command", user, label, sitting.next_number, events, back, record.undo)
+    entry.known = _known(before, record.fight)
     record.undo = await sitting.write(entry)
+
+
+def _known(before: Fight, after: Fight) -> list[str]:
+    """Both names of one who was renamed; but never a name that was a secret NPC's before."""
+    theirs = {it.id for it in after.fighters.values() if after.players(it)}
+    theirs |= {
+        it.id
+        for it in before.fighters.values()
+        if it.id not in after.fighters and before.players(it)
+    }
+    both = [*before.fighters.values(), *after.fighters.values()]
+    return sorted({it.name for it in both} - {it.name for it in both if it.id not in theirs})
 
 
 async def answer(
@@ -116,39 +173,58 @@ async def answer(
     """A button gives the `serial` of its question, and its choice by its place in the list."""
     note = checked(note, "A note", LONGEST_COMMENT) if note else ""
     async with sit(database, caller) as sitting:
-        record, fight = sitting.record, sitting.record.fight
+        fight, seat = sitting.record.fight, sitting.seat
         if serial is not None and (not fight.pending or fight.pending.serial != serial):
             raise Refusal("That question has been answered or taken back, so nothing changed.")
-        if not (question := fight.question):
+        if not fight.pending or not (question := fight.question):
             raise Refusal("No question is open, so there is nothing to answer.")
-        if question.kind == "cost":
-            sitting.seat.require_gm("choose a cost")
-        sitting.seat.require_runs(fight.named(question.fighter))
+        if KINDS[question.kind].gm_only:
+            seat.require_gm("choose a cost" if question.kind == "cost" else "answer that")
+        seat.require_runs(fight.named(question.fighter))
         typed = question.choices[choice] if isinstance(choice, int) else choice
         reply = Answer(read_choice(fight, question, typed), note, always)
-        faces = parse_faces(rolls or "")
-        after, events = engine.answer(fight, reply, dice, faces, serial=sitting.next_number)
-        await sitting.become(after)
-        # The answer takes its command's place on the undo stack, so that both go back as one.
-        back = patch.between(after, engine.before_question(fight))
-        asked = await sitting.entry(record.undo)
-        record.undo = await sitting.write(replace(asked, kind="answer", events=events, back=back))
-        record.redo = 0
-        await _run_the_line(sitting, dice)
+        self_play = isinstance(fight.pending.action, actions.Auto) and not seat.is_gm
+        roller = caller.user_id if seat.kept_in_the_dark or self_play else None
+        await give_answer(sitting, dice, reply, parse_faces(rolls or ""), roller)
         return await sitting.save()
 
 
-async def _run_the_line(sitting: Sitting, dice: DiceSource) -> None:
-    record = sitting.record
+async def give_answer(
+    sitting: Sitting,
+    dice: DiceSource,
+    reply: Answer,
+    faces: tuple[int, ...] = (),
+    roller: int | None = None,
+) -> None:
+    """Go on with the command that asked, and then with those that waited."""
+    record, fight = sitting.record, sitting.record.fight
+    assert fight.pending
+    before, asked = engine.before_question(fight), await sitting.entry(record.undo)
+    record.redo = 0
+    try:
+        after, events = engine.answer(fight, reply, dice, faces, sitting.next_number, roller)
+    except engine.OutOfStep:
+        await sitting.become(before, undoing=True)
+        note: list[Event] = [Remarked("out-of-step", asked.label)]
+        await sitting.write(Entry("undo", sitting.caller.user_id, asked.label, asked.command, note))
+        record.undo = asked.below
+    else:
+        await sitting.become(after)
+        # The answer takes its command's place on the undo stack, so that both go back as one.
+        back, known = patch.between(after, before), _known(before, after)
+        entry = replace(asked, kind="answer", events=events, back=back, known=known)
+        record.undo = await sitting.write(entry)
+        await _let_npcs_play(sitting, dice, before, fight.pending.action)
     while record.waiting and not record.fight.pending:
-        order = record.waiting.pop(0)
-        try:
-            await _run(sitting, dice, order)
-        except Refusal as refusal:
-            note: list[Event] = [Dropped(order.label, str(refusal))]
-            await sitting.write(
-                Entry("dropped", order.user, order.label, sitting.next_number, note)
-            )
+        await _run_or_drop(sitting, dice, record.waiting.pop(0))
+
+
+async def _run_or_drop(sitting: Sitting, dice: DiceSource, order: Order) -> None:
+    try:
+        await run(sitting, dice, order)
+    except Refusal as refusal:
+        note: list[Event] = [*[Backstage()] * order.backstage, Dropped(order.label, str(refusal))]
+        await sitting.write(Entry("dropped", order.user, order.label, sitting.next_number, note))
 
 
 async def end(database: Database, caller: Caller, *, only_if_decided: bool = False) -> Report:
@@ -161,13 +237,3 @@ async def end(database: Database, caller: Caller, *, only_if_decided: bool = Fal
         await _push(sitting, caller.user_id, "/fight end", [Ended()], before)
         sitting.record.redo = 0
         return await sitting.save()
-
-
-def _label(action: actions.Action) -> str:
-    """The command and whom it concerns. No numbers, which might be secret."""
-    if isinstance(action, actions.Enlist):
-        return f"/{'fight add' if action.owner is None else 'join'} ({action.character.name})"
-    parties = [getattr(action, name, None) for name in ("by", "fighters", "target", "targets")]
-    names = " → ".join(p if isinstance(p, str) else listed(p, most=3) for p in parties if p)
-    command = _COMMANDS.get(type(action), type(action).__name__.lower())
-    return f"/{command} ({names})" if names else f"/{command}"

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from bot.refusal import Refusal
+from bot.rules.field import naming
+from bot.rules.field.naming import Named
 from bot.rules.fight import Fight, Fighter
-from bot.rules.sheets.names import find, find_several, listed
+from bot.rules.sheets.names import listed
 from bot.services.caller import Caller
 
 
@@ -13,6 +15,10 @@ class Seat:
         self.fight = fight
         self.caller = caller
         self.is_gm = caller.manages_server or caller.user_id in fight.gms
+        self.active: int | None = None
+        """The id of the caller's active saved character, where that could matter."""
+        self.notes: list[str] = []
+        """What was guessed in reading this command, for its reply."""
 
     def runs(self, fighter: Fighter) -> bool:
         return self.is_gm or self.caller.user_id in self.fight.players(fighter)
@@ -33,27 +39,46 @@ class Seat:
             raise Refusal(f"You don't run {fighter.name}. Ask {who}.")
         return fighter
 
-    def require_ally(self, fighter: Fighter) -> Fighter:
+    def is_ally(self, fighter: Fighter) -> bool:
         fighters = self.fight.fighters.values()
-        if not any(other.side == fighter.side and self.runs(other) for other in fighters):
+        return self.is_gm or any(it.side == fighter.side and self.runs(it) for it in fighters)
+
+    def require_ally(self, fighter: Fighter) -> Fighter:
+        if not self.is_ally(fighter):
             raise Refusal(
                 f"You run nobody on {fighter.name}'s side. Ask someone who does, or a GM."
             )
         return fighter
 
+    @property
+    def hidden(self) -> list[Fighter]:
+        """Those whom only a GM can see or name."""
+        return list(self.fight.hidden.values()) if self.is_gm else []
+
     def one(self, typed: str) -> Fighter:
-        return self.fight.named(find(typed, self.fight.names, "fighter"))
+        return naming.one(typed, [*self.fight.fighters.values(), *self.hidden])
+
+    def many(self, typed: str) -> Named:
+        return naming.several(typed, list(self.fight.fighters.values()), self.hidden)
 
     def several(self, typed: str) -> list[Fighter]:
-        names = find_several(typed, self.fight.names, "fighter")
-        return [self.fight.named(name) for name in names]
+        """In order of joining."""
+        return sorted(self.many(typed).fighters, key=lambda fighter: fighter.id)
 
     def own(self, typed: str | None, option: str = "by") -> Fighter:
         return self.require_runs(self.one(typed)) if typed else self._default(option)
 
+    def own_many(self, typed: str | None, option: str = "by") -> Named:
+        """Of a group or a side, those whom the caller runs."""
+        if not typed:
+            return Named([self._default(option)], [])
+        named = self.many(typed)
+        mine = [it for it in named.fighters if it.name not in named.grouped or self.runs(it)]
+        names = {self.require_runs(it).name for it in mine or named.fighters}
+        return Named(mine, [name for name in named.grouped if name in names])
+
     def own_group(self, typed: str | None, option: str = "by") -> list[str]:
-        fighters = self.several(typed) if typed else [self._default(option)]
-        return [self.require_runs(fighter).name for fighter in fighters]
+        return self.own_many(typed, option).names
 
     def likeliest(self, able: Callable[[Fighter], bool]) -> list[Fighter]:
         """Those whom a button should offer to act with."""
@@ -74,13 +99,20 @@ class Seat:
             ready = up if len(up) == 1 else [fighter for fighter in up if fighter in ready]
         if len(ready) == 1:
             return ready[0]
+        for pc in pcs:
+            if pc.origin and pc.origin.id == self.active and pc.status == "up" and not pc.acted:
+                return pc
         names = [fighter.name for fighter in ready or self._not_others(mine)]
         raise Refusal(f"Which fighter? Add {option}: with {listed(names, 'or')}.")
 
     def _yet_to_act(self) -> list[Fighter]:
         fight = self.fight
         fighters = fight.takers(fight.turn) if fight.round else fight.fighters.values()
-        return [fighter for fighter in fighters if fighter.status == "up" and not fighter.acted]
+        return [
+            fighter
+            for fighter in fighters
+            if fighter.status == "up" and not fighter.acted and fighter.can_act
+        ]
 
     def _not_others(self, fighters: list[Fighter]) -> list[Fighter]:
         """A GM runs anyone, but rarely means a player's fighter."""

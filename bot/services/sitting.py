@@ -7,11 +7,12 @@ from contextlib import asynccontextmanager
 from msgspec import Struct
 
 from bot.refusal import Refusal
-from bot.rules.events import Event, Remarked
+from bot.rules.actions import SetGm
+from bot.rules.events import Backstage, Event, Remarked
 from bot.rules.fight import Fight
 from bot.services import lasting_harm
 from bot.services.caller import Caller
-from bot.services.documents import Entry, Record, decode, encode
+from bot.services.documents import Damaged, Entry, Record, decode, encode
 from bot.services.seat import Seat
 from bot.storage import fights
 from bot.storage.database import Connection, Database
@@ -41,6 +42,15 @@ class Report(Struct):
     entries: list[Entry]
     recalled: list[Event] = []
     """The events of the command that was undone or redone."""
+    notes: list[str] = []
+    """How what was typed was read, in plain text."""
+    known: list[str] | None = None
+    """Whom players ran when `recalled` happened."""
+
+    @property
+    def backstage(self) -> bool:
+        """It concerns only hidden fighters."""
+        return self.entries[0].backstage or any(isinstance(it, Backstage) for it in self.recalled)
 
 
 class Sitting:
@@ -55,7 +65,12 @@ class Sitting:
 
     @property
     def seat(self) -> Seat:
-        return Seat(self.record.fight, self.caller)
+        seat = Seat(self.record.fight, self.caller)
+        # Whoever takes an empty seat must be able to answer the question that they wait behind.
+        if not any(self.record.fight.gms):
+            claim = SetGm(self.caller.user_id)
+            seat.is_gm |= any(order.action == claim for order in self.record.waiting)
+        return seat
 
     @property
     def next_number(self) -> int:
@@ -108,7 +123,9 @@ class Sitting:
         return {number: decode(body, Entry) for number, body in bodies.items()}
 
     async def entry(self, number: int) -> Entry:
-        return (await self.entries(number, number))[number]
+        if entry := (await self.entries(number, number)).get(number):
+            return entry
+        raise Damaged("history", f"entry {number} is missing")
 
     async def save(self) -> Report:
         self.row.state = encode(self.record)

@@ -1,4 +1,4 @@
-"""What each house rule, question and answer means, in words for a newcomer."""
+"""What each house rule means, in words for a newcomer."""
 
 HOUSE_RULES = {
     "rally": {
@@ -29,6 +29,7 @@ HOUSE_RULES = {
         "side": "Each side rolls every round.",
         "fighter": "Each fighter rolls every round, and has a turn of their own.",
         "fixed": "Sides roll once, and newcomers go last.",
+        "dex": "Each fighter rolls every round and adds DEX, and has a turn of their own.",
     },
     "parting": {
         "on": "Foes in the way may take a free attack at whoever leaves.",
@@ -38,22 +39,36 @@ HOUSE_RULES = {
         "off": "Everyone sees every number.",
         "on": "Players see an NPC's state in words. /fight show gives a GM the numbers.",
     },
+    "morale": {
+        "on": "A side with morale checks it at its first loss, and when half are down.",
+        "off": "Morale is checked only with /morale.",
+    },
+    "hitpoints": {
+        "average": "An NPC has its stated or average hit points.",
+        "roll": "Each NPC with hit dice rolls its hit points on joining.",
+    },
+    "npcs": {
+        "gm": "The GM plays the NPCs, by hand or with /auto.",
+        "auto": "A side with no PC plays itself as its turn begins.",
+    },
+    "pass": {
+        "manual": "A turn passes with /next.",
+        "auto": "A turn passes by itself once everyone in it has acted.",
+    },
+    "remind": {
+        "off": "Nobody is reminded.",
+        "hours": "After {} hours, those who are waited for are mentioned once.",
+    },
+    "timeout": {
+        "off": "The fight waits for as long as it takes.",
+        "hours": "After {} hours, a question gets its sensible answer, or the turn is passed.",
+    },
 }
 
-QUESTIONS = {
-    "guard": "Who takes a blow aimed at a master or their minions",
-    "parting": "Whether to take a free attack at a foe who leaves",
-    "disarm": "Sword Snatching Grip: whether to disarm",
-    "gore": "Wild Boar's Gore: whether to turn a miss on the foe with the lowest AC",
-    "sunder": "Iron Rain: deal damage, or break something",
-    "recover": "Whether to spend the turn when a roll for breath fails",
-    "critical": "On 12 or more: another wound, or an advantage",
-    "raw": "What a weapon that deals no wounds does instead",
-    "cost": "GM only: the cost of this fighter's 7 to 9",
-    "stay": "Whether to try to stay in at 0 wounds",
-    "debility": "Which stat a debility lowers",
-    "blow": "The picks under the house rule blow:choose",
-}
+
+def meaning(rule: str, value: str) -> str:
+    return HOUSE_RULES[rule].get(value) or HOUSE_RULES[rule]["hours"].format(value)
+
 
 HOUSE_RULE_TOPICS = {
     "rally": "stagger: whether a Hit Die of 4 or more makes a survivor solid next turn (on)",
@@ -62,7 +77,13 @@ HOUSE_RULE_TOPICS = {
     "partial": "armor: whether 7 to 9 deals damage as well as having a cost (damage)",
     "breakage": "armor: whether a 6 breaks one armor die or the whole piece (die)",
     "blow": "armor: whether attacks follow the table or the attacker chooses (table)",
-    "initiative": "Each side rolls each round, each fighter does, or sides roll once (side)",
+    "initiative": "Sides roll each round, fighters do (dex adds DEX), or sides once (side)",
     "parting": "Whether foes in the way get a free attack (on)",
     "secrets": "Whether players see an NPC's state in words, not numbers (off)",
+    "morale": "Whether sides check morale by themselves (on)",
+    "hitpoints": "Whether NPCs roll their hit dice on joining (average)",
+    "npcs": "Whether a side with no PC plays itself (gm)",
+    "pass": "Whether a turn passes by itself once all have acted (manual)",
+    "remind": "Hours after which those waited for are mentioned, or off (off)",
+    "timeout": "Hours after which a question is answered or a turn passed, or off (off)",
 }

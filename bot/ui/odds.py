@@ -30,11 +30,15 @@ _OUTCOMES = {
     "narrated": "the GM narrates a cost",
     "armor-broken": "a piece of {name}'s armor breaks",
     "wounded": "{name} takes {amount} wound{s}",
-    "hindered": "{name} is stunned, entangled or hurt",
+    "ability": "{name} uses {topic}",
+    "condition": "{name} is {topic}",
     "debility": "{name} suffers a debility",
     "minions-lost": "{name} loses {amount} minion{s}",
     "helpless": "{name} is left helpless",
     "out": "{name} is taken out",
+    "fled": "{name} flees",
+    "surrendered": "{name} surrenders",
+    "up": "{name} gets up",
 }
 _CHARTED = 12
 
@@ -42,11 +46,16 @@ _CHARTED = 12
 def attack_odds(fight: Fight, action: Attack) -> Message:
     odds, order = attack.odds(fight, action), list(_OUTCOMES)
     verb = "attacks" if len(action.by) == 1 else "attack"
-    lines = [f"If **{names(action.by, 3)}** {verb} {bold(action.target)} now:"]
+    lines = [
+        f"If **{names(action.by, 3)}** {verb} **{names([action.target, *action.more], 3)}** now:"
+    ]
     for outcome in sorted(odds.chances, key=lambda it: (order.index(it.what), it)):
         chance = odds.chances[outcome]
         words = _OUTCOMES[outcome.what].format(
-            name=escape(outcome.name), amount=outcome.amount, s="s" * (outcome.amount != 1)
+            name=escape(outcome.name),
+            topic=escape(outcome.topic),
+            amount=outcome.amount,
+            s="s" * (outcome.amount != 1),
         )
         if len(action.by) > 1 and not outcome.name:
             words += ", at least once"
@@ -60,7 +69,7 @@ def attack_odds(fight: Fight, action: Attack) -> Message:
         method = f"An estimate from {odds.samples:,} attacks, within {points:.1f} points at 95%."
     lines.append(f"-# {method} Several of these can happen together.")
     if odds.assumed:
-        assumed = ", ".join(f"{kind}:{choice}" for kind, choice in odds.assumed)
+        assumed = ", ".join(f"{escape(kind)}:{choice}" for kind, choice in odds.assumed)
         lines.append(f"-# With no standing answer, this assumes {assumed}.")
     if fight.question:
         lines.append("-# It leaves out whatever the open question leads to.")
@@ -101,7 +110,7 @@ def foretell(fight: Fight, forecast: Forecast, careful: bool) -> str:
             f"{forecast.margin * 100:.1f} points at 95% confidence.",
             f"-# {plan} the foe in reach nearest to falling, with the weapon in hand{breath}. "
             "Standing answers hold; otherwise minions take the blows and the Arts are used. "
-            "Nobody heals or flees.",
+            "Routines, conditions, triggered abilities and morale all count. Nobody heals.",
         ]
     )
 

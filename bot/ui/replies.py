@@ -42,6 +42,8 @@ def reply(report: Report, *, for_gm: bool = False) -> Message:
         if called := mentions(players):
             message.content = f"{called}, it is your turn.\n{message.content}".strip()
             message.pings = [*message.pings, *players]
+    if report.notes:
+        told[0] += f"\n-# {escape(' · '.join(report.notes))}"
     return fitted("\n\n".join(filter(None, told)), message)
 
 
@@ -59,23 +61,30 @@ def _asks_anew(report: Report) -> bool:
 def _told(entry: Entry, report: Report, voice: Voice, waited: bool) -> str:
     if entry.kind == "wait":
         return _waiting(entry, report.view)
+    if entry.backstage and not voice.for_gm:
+        return ""
+    voice = voice.at(entry.known or report.known)
     if entry.kind in ("undo", "redo"):
         verb = "↩️ Took back" if entry.kind == "undo" else "↪️ Restored"
         if not entry.command:
             return f"{verb} the waiting command {bold(entry.label)}."
+        if not report.recalled:
+            return f"{verb} {bold(entry.label)}.\n{narrate(entry.events, voice)}".strip()
         lines = filter(None, narrate(report.recalled, voice).splitlines())
         first, *more = paginate((f"> {line}" for line in lines), _RECALLED)
         quoted = [f"{verb} {bold(entry.label)}:", *first, *["> …"] * bool(more)]
         return "\n".join([*quoted, narrate(entry.events, voice)]).strip()
     story = narrate(entry.events, voice)
-    if waited and entry.kind == "command":
+    if waited and entry.kind == "command" and entry.user:
         return f"-# From the line: {escape(entry.label)}\n{story}"
     fight = report.view.fight
     for event in entry.events:
         if isinstance(event, e.Began):
             return f"{story}\n{_first_steps(fight)}"
         if isinstance(event, e.Joined):
-            return f"{story}\n-# {_outfit(fight, fight.named(event.names[0]), voice)}"
+            everyone = [*fight.fighters.values(), *fight.hidden.values()]
+            if newcomer := next((it for it in everyone if it.name == event.names[0]), None):
+                return f"{story}\n-# {_outfit(fight, newcomer, voice)}"
     return story
 
 
@@ -100,7 +109,7 @@ def _first_steps(fight: Fight) -> str:
     steps = "Players: press **Join**, or use /join. GM: bring in foes with /fight add"
     steps += ", then press **Next** for round 1." if SYSTEMS[fight.system].has_rounds else "."
     kept = [f"`{rule}:{value}`" for rule, value in fight.rules.changed.items()]
-    return f"{steps}\nHouse rules from last time: {', '.join(kept)}." if kept else steps
+    return f"{steps}\nHouse rules: {', '.join(kept)}." if kept else steps
 
 
 def fitted(story: str, ending: Message) -> Message:

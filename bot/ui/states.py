@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm.hit_points import temporary_hit_points
+from bot.rules.harm.hit_points import guards, temporary_hit_points
 from bot.rules.sheets.sheet import ARMOR_DICE, Character
 from bot.ui.narration.voice import health
 from bot.ui.text import counted, signed
@@ -25,17 +25,17 @@ def _stagger(fight: Fight, fighter: Fighter, veiled: bool) -> State:
     mark, words = ("🟠", "staggered") if fighter.staggered else ("🟢", "solid")
     if fighter.recovering:
         mark, words = "🟡", "staggered, recovering"
-    return State(mark, words, [f"AC {fighter.ac}", f"Hit Die d{fighter.sheet.hd}"])
+    return State(mark, words, [f"Hit Die d{fighter.sheet.hd}"])
 
 
 def _hp(fight: Fight, fighter: Fighter, veiled: bool) -> State:
     left, most = fighter.hp, fighter.sheet.hp
     words = health(left, most) if veiled else f"{left}/{most} hp"
-    if not fighter.master and (minions := fight.minions_beside(fighter)):
+    if not fighter.master and (minions := guards(fight, fighter)):
         behind = counted(len(minions), "minion")
         temporary = temporary_hit_points(fight, fighter)
         words += f", behind {behind}" if veiled else f" + {temporary} temporary from {behind}"
-    return State(_mark(left, most), words, [f"AC {fighter.ac}"])
+    return State(_mark(left, most), words, [])
 
 
 def _armor(fight: Fight, fighter: Fighter, veiled: bool) -> State:
@@ -72,13 +72,16 @@ _STATES: dict[str, Callable[[Fight, Fighter, bool], State]] = {
     "hp": _hp,
     "armor": _armor,
 }
+_DOWN = {"helpless": "🔴", "out": "⚫", "fled": "💨", "surrendered": "🏳️"}
 LEGENDS = {"armor": f"armor dice: {WHOLE} whole, {BROKEN} broken"}
 
 
 def state(fight: Fight, fighter: Fighter, veiled: bool) -> State:
     if fighter.status != "up":
-        return State("⚫" if fighter.status == "out" else "🔴", fighter.status, [])
-    found = _STATES[fight.system](fight, fighter, veiled)
+        return State(_DOWN[fighter.status], fighter.status, [])
+    found = _STATES[fight.system_of(fighter)](fight, fighter, veiled)
+    if fight.system != "armor":
+        found.numbers.insert(0, f"AC {fighter.ac}")
     if veiled:
         found.numbers = []
     elif fighter.sheet.arts:

@@ -6,7 +6,9 @@ from contextlib import suppress
 
 from bot.refusal import Refusal
 from bot.rules import care
+from bot.rules.effects.abilities import usable, uses_left
 from bot.rules.fight import Fighter
+from bot.rules.sheets.ability import USUAL_EFFECTS
 from bot.rules.sheets.names import BESIDE, fold, split_number
 from bot.rules.sheets.sheet import Character, Harm
 from bot.rules.sheets.weapons import KNOWN_WEAPONS, Weapon
@@ -38,7 +40,7 @@ def narrow(offers: Iterable[Offer], typed: str) -> list[tuple[str, str]]:
 
 def _actor(seat: Seat, filled: Filled) -> Fighter | None:
     with suppress(Refusal):
-        return seat.fight.named(seat.own_group(filled.get("by") or filled.get("fighter"))[0])
+        return seat.own_many(filled.get("by") or filled.get("fighter")).fighters[0]
     return next(iter(seat.likeliest(lambda fighter: fighter.status == "up")), None)
 
 
@@ -76,7 +78,8 @@ def anyone(seat: Seat, filled: Filled) -> list[Offer]:
 
 
 def anyone_or_group(seat: Seat, filled: Filled) -> list[Offer]:
-    return _with_groups(anyone(seat, filled))
+    sides = [(side, "the whole side") for side in seat.fight.sides]
+    return _with_groups(anyone(seat, filled)) + sides + hidden(seat, filled)
 
 
 def own(seat: Seat, filled: Filled) -> list[Offer]:
@@ -86,7 +89,7 @@ def own(seat: Seat, filled: Filled) -> list[Offer]:
 
 
 def own_or_group(seat: Seat, filled: Filled) -> list[Offer]:
-    return _with_groups(own(seat, filled))
+    return _with_groups(own(seat, filled)) + hidden(seat, filled)
 
 
 def allies(seat: Seat, filled: Filled) -> list[Offer]:
@@ -103,7 +106,10 @@ def masters(seat: Seat, filled: Filled) -> list[Offer]:
 
 
 def sides(seat: Seat, filled: Filled) -> list[Offer]:
-    return [(side, "") for side in (*seat.fight.sides, "party", "foes")]
+    return [
+        (side, "")
+        for side in (*seat.fight.sides, *(it.side for it in seat.hidden), "party", "foes")
+    ]
 
 
 def areas(seat: Seat, filled: Filled) -> list[Offer]:
@@ -145,8 +151,27 @@ def pieces_of(character: Character) -> list[Offer]:
 def conditions(seat: Seat, filled: Filled) -> list[Offer]:
     target = _target(seat, filled)
     held = [(name, "has it now") for name in (target.conditions if target else ())]
-    usual = ("stunned", "entangled", "hurt", "prone", "blinded", "poisoned")
-    return held + [(name, "") for name in usual]
+    acting = [(name, effect.replace("-", " ")) for name, effect in USUAL_EFFECTS.items()]
+    return held + acting + [(name, "") for name in ("hurt", "prone", "blinded", "poisoned")]
+
+
+def abilities(seat: Seat, filled: Filled) -> list[Offer]:
+    actor = _actor(seat, filled)
+    owners = [actor] if actor and filled.get("by") else seat.likeliest(lambda it: bool(usable(it)))
+    return [
+        (it.name, owner.name + (f", {left} left" if (left := uses_left(owner, it)) else ""))
+        for owner in owners
+        for it in usable(owner)
+    ]
+
+
+def asking_abilities(seat: Seat, filled: Filled) -> list[Offer]:
+    actor = _actor(seat, filled)
+    return [(it.name, "") for it in actor.sheet.abilities if it.may] if actor else []
+
+
+def hidden(seat: Seat, filled: Filled) -> list[Offer]:
+    return _with_groups([(fighter.name, "hidden") for fighter in seat.hidden])
 
 
 def answers(seat: Seat, filled: Filled) -> list[Offer]:

@@ -69,7 +69,7 @@ def log(view: View, commands: list[Logged], page: int | None, *, for_gm: bool) -
     voice = Voice(view.fight, for_gm=for_gm)
     stories = []
     for command in reversed(commands):
-        story = list(filter(None, narrate(command.events, voice).splitlines()))
+        story = list(filter(None, narrate(command.events, voice.at(command.known)).splitlines()))
         if command.undone:
             story = [f"↩️ **Undone:** {escape(command.label)}", *(f"> {line}" for line in story)]
         else:

@@ -2,12 +2,13 @@
 
 from itertools import groupby
 
-from bot.rules.fight import Fight, Fighter
+from bot.rules.fight import IN_PLAY, Fight, Fighter
 from bot.rules.sheets.names import split_number
-from bot.rules.systems import SYSTEMS
+from bot.rules.systems import SYSTEMS, rules_in_force
 from bot.services.sitting import View
 from bot.ui.message import Button, Message, Panel, address, page_buttons
 from bot.ui.narration import Voice
+from bot.ui.narration.effects import effects_of
 from bot.ui.prompts import answerers
 from bot.ui.states import LEGENDS, state
 from bot.ui.text import bold, counted, escape, mentions, names, paginate
@@ -98,7 +99,7 @@ def _entry(fight: Fight, fighter: Fighter, voice: Voice) -> tuple[str, str, str]
             rest += " · acted"
         elif fight.turn in (fighter.side, fighter.id):
             rest += " · **to act**"
-    if fighter.status != "out":
+    if fighter.status in IN_PLAY:
         rest += f"\n└ {' · '.join(now.numbers + _situation(fight, fighter))}"
     return stem if number else f"{stem}\n", now.mark, rest
 
@@ -108,11 +109,11 @@ def _situation(fight: Fight, fighter: Fighter) -> list[str]:
     if fighter.dropped:
         notes.append(f"dropped {names(fighter.dropped, 3)}")
     if broken := fighter.harm.weapons + ["shield"] * (
-        fighter.harm.shield and fight.system != "armor"
+        fighter.harm.shield and fight.system_of(fighter) != "armor"
     ):
         notes.append(f"broken {names(broken, 3)}")
-    if fighter.master:
-        notes.append(f"minion of {escape(fight.fighters[fighter.master].name)}")
+    if master := fight.master_of(fighter):
+        notes.append(f"minion of {escape(master.name)}")
     if fight.areas or fighter.holding:
         notes.append(f"{'holding' if fighter.holding else 'in'} {escape(fighter.area)}")
     if fighter.engaged:
@@ -120,17 +121,21 @@ def _situation(fight: Fight, fighter: Fighter) -> list[str]:
         notes.append(f"engaged with {names(engaged, 4)}")
     if fighter.executing:
         notes.append(f"**executing** {escape(fight.fighters[fighter.executing.target].name)}")
-    for condition, left in fighter.conditions.items():
-        notes.append(bold(condition) + (f" ({counted(left, 'round')})" if left else ""))
+    for name, condition in fighter.conditions.items():
+        words = effects_of(condition)
+        words += [counted(condition.rounds, "round")] if condition.rounds else []
+        words += [counted(condition.turns, "turn")] if condition.turns else []
+        words += ["ends this turn"] * (condition.turns == 0)
+        notes.append(bold(name) + (f" ({', '.join(words)})" if words else ""))
     return notes
 
 
 def _footer(fight: Fight, page: int, pages: int) -> str:
     parts = [f"{fight.system} rules"]
-    changed, applying = fight.rules.changed, SYSTEMS[fight.system].house_rules
+    changed, applying = fight.rules.changed, rules_in_force(fight)
     parts += [f"{rule}:{changed[rule]}" for rule in applying if rule in changed]
-    if fight.system in LEGENDS:
-        parts.append(LEGENDS[fight.system])
+    harmed = {fight.system, *map(fight.system_of, fight.fighters.values())}
+    parts += [legend for system, legend in LEGENDS.items() if system in harmed]
     if pages > 1:
         parts.append(f"page {page} of {pages}")
     return " · ".join(parts)

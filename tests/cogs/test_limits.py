@@ -130,11 +130,16 @@ async def test_random_typing_and_clicking_never_meets_a_bug(table, system):
                 value = chance.choice(choices or values.get(option["type"], words))
                 line += f" {option['name']}:{value}"
         recent = [it for m in table.server.messages(table.channel)[-6:] for it in controls(m)]
+        repeats = False
         if recent and chance.random() < 0.3:
             control = chance.choice(recent)
             line = f"click {chance.choice(control.get('options', [control]))['label']}"
+            # Choosing the attacker who is already chosen shows the same picker.
+            repeats = any(
+                it["custom_id"].startswith("sb:aim:") and "options" in it for it in recent
+            )
         before = await table.fight()
         result = await table.send(f"{chance.choice(['gm', 'gm', 'ann'])}: {line}")
         assert APOLOGY not in result.text, line
-        assert result.text, line
+        assert result.text or repeats, line
         assert result.ok or result.fight == before, line

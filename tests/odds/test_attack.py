@@ -34,12 +34,15 @@ def test_minions_lost():
 
 
 def test_a_question_takes_the_standing_answer_or_a_stated_default():
-    arena = Arena("hp").pc("Ann").npc("Orc", arts=3)
+    arena = Arena("hp").pc("Ann", weapon="greatsword").npc("Orc", arts=3)
     found = odds(arena.fight, Attack(["Ann"], "Orc"))
     assert (found.chances[Outcome("disarmed", "Ann")], found.assumed) == (
-        HIT / 2,
+        HIT * F(3, 10),
         [("disarm", "yes")],
     )
+    # Fists pass Shield Arm, so a sword is left where it is, as in a simulation.
+    armed = Arena("hp").pc("Ann").npc("Orc", arts=3)
+    assert odds(armed.fight, Attack(["Ann"], "Orc")).assumed == [("disarm", "no")]
     assert Outcome("disarmed", "Ann") not in chances(arena.policy("Orc", disarm="no"))
 
 

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from bot.cli import main
-from bot.odds.answers import sensible
 from bot.odds.simulation import simulate
 from bot.refusal import Refusal
+from bot.rules.questions import sensible
 from bot.services import export
 from bot.services.caller import Caller
 from bot.services.sitting import View

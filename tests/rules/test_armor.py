@@ -2,6 +2,7 @@ import pytest
 
 from bot.rules.actions import Heal
 from bot.rules.events import Advantage, LeftToGm
+from bot.rules.sheets.ability import Condition
 from tests.arena import Arena
 
 
@@ -48,7 +49,10 @@ def test_a_raw_or_distant_weapon_leaves_it_to_the_gm(npc, faces):
 def test_a_raw_weapon_gets_the_advantage_on_12():
     arena = duel({"weapon": "whip"}).attack("Mira", "Troll", 6, 6).answer("entangle")
     assert arena.told(Advantage)
-    assert (arena["Troll"].conditions, arena["Troll"].wounds) == ({"entangled": None}, 4)
+    assert (arena["Troll"].conditions, arena["Troll"].wounds) == (
+        {"entangled": Condition(effect="cannot-move")},
+        4,
+    )
 
 
 def test_with_breakage_piece_a_six_takes_the_whole_armor_and_the_next_goes_on():

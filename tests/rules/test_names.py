@@ -1,10 +1,18 @@
 import pytest
 
 from bot.refusal import Refusal
-from bot.rules.sheets.names import fighters_name, find, find_several
+from bot.rules.field import naming
+from bot.rules.sheets.names import fighters_name, find
 from tests.arena import Arena
 
 NAMES = ["Dan", "Daniel", "Zoë’s Shade", "Orc 1", "Orc 2", "Orc 10", "Orchid"]
+
+
+def several(typed, names=NAMES):
+    arena = Arena("hp")
+    for name in names:
+        arena.pc(name, side="orcs" if name.startswith("Orc ") else "party")
+    return naming.several(typed, list(arena.fight.fighters.values())).names
 
 
 @pytest.mark.parametrize(
@@ -17,10 +25,14 @@ NAMES = ["Dan", "Daniel", "Zoë’s Shade", "Orc 1", "Orc 2", "Orc 10", "Orchid"
         ("orc", ["Orc 1", "Orc 2", "Orc 10"]),
         ("Orc 10, dan", ["Dan", "Orc 10"]),
         ("Dan · solid · engaged", ["Dan"]),
+        ("Orc 1-2", ["Orc 1", "Orc 2"]),
+        ("orc 1–2, 10", ["Orc 1", "Orc 2", "Orc 10"]),
+        ("Orc 2, 10, Dan", ["Dan", "Orc 2", "Orc 10"]),
+        ("orcs, Shade", ["Zoë’s Shade", "Orc 1", "Orc 2", "Orc 10"]),
     ],
 )
 def test_names_as_people_type_them(typed, meant):
-    assert find_several(typed, NAMES, "fighter") == meant
+    assert several(typed) == meant
 
 
 @pytest.mark.parametrize(
@@ -31,7 +43,9 @@ def test_a_near_miss_is_never_acted_on(typed, advice):
         find(typed, NAMES, "fighter")
 
 
-@pytest.mark.parametrize("name", ["Master", "minions", "NO", " ", "\u200b", "x" * 41])
+@pytest.mark.parametrize(
+    "name", ["Master", "minions", "NO", " ", "\u200b", "\u3164", "\u2800 \u0301", "x" * 41]
+)
 def test_what_cannot_be_a_name(name):
     with pytest.raises(Refusal):
         fighters_name(name)
@@ -39,7 +53,7 @@ def test_what_cannot_be_a_name(name):
 
 def test_a_number_is_not_the_start_of_a_longer_one():
     with pytest.raises(Refusal, match="mean Rat 10"):
-        find_several("Rat 1", ["Rat 10"], "fighter")
+        several("Rat 1", ["Rat 10"])
 
 
 def test_a_later_member_of_a_group_takes_the_next_number():

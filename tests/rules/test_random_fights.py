@@ -13,11 +13,12 @@ from bot.rules import actions as do
 from bot.rules import engine, events, patch
 from bot.rules.fight import Answer, Fight
 from bot.rules.house_rules import VALUES
-from bot.rules.questions import STANDING_ANSWERS
+from bot.rules.questions import KINDS
 from bot.rules.sheets.weapons import KNOWN_WEAPONS
 from bot.rules.systems import SYSTEMS
 from bot.ui.narration import Voice, narrate
 from bot.ui.narration.voice import SENTENCES
+from bot.ui.questions import WORDS
 from tests.arena import Arena
 
 AREAS = ["field", "field", "gate"]
@@ -44,7 +45,7 @@ def muster(system, chance):
 
 def any_action(fight, chance):
     one, other, third = (chance.choice(fight.names) for _ in range(3))
-    kind, rule = chance.choice(list(STANDING_ANSWERS)), chance.choice(list(VALUES))
+    kind, rule = chance.choice(list(KINDS)), chance.choice(list(VALUES))
     fallen = [f.name for f in fight.fighters.values() if f.status == "helpless"] or [other]
     return chance.choice(
         [
@@ -62,7 +63,7 @@ def any_action(fight, chance):
             do.Equip(one, chance.choice(list(fight.named(one).sheet.arsenal))),
             do.Repair(one),
             do.SetCondition(one, "dazed", chance.choice([None, 1, 2])),
-            do.SetPolicy([one], {kind: chance.choice(["ask", *STANDING_ANSWERS[kind]])}),
+            do.SetPolicy([one], {kind: chance.choice(["ask", *KINDS[kind].standing])}),
             do.SetRules({rule: chance.choice(VALUES[rule])}),
             do.Edit(
                 [one], {"weapon": chance.choice(list(KNOWN_WEAPONS))}, area=chance.choice(AREAS)
@@ -172,3 +173,9 @@ def test_any_random_fight_can_be_simulated_from_where_it_stands(system):
 
 def test_every_kind_of_event_has_a_sentence():
     assert set(get_args(events.Event)) == set(SENTENCES)
+
+
+def test_every_answer_has_words():
+    assert {name: set(it.buttons) for name, it in WORDS.items()} == {
+        name: set(it.standing) for name, it in KINDS.items()
+    }

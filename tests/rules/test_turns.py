@@ -3,6 +3,7 @@ import pytest
 from bot.refusal import Refusal
 from bot.rules.actions import Heal, Remove, SetCondition, SetRules
 from bot.rules.events import Decided
+from bot.rules.sheets.ability import Condition
 from tests.arena import Arena
 
 
@@ -51,7 +52,7 @@ def test_a_change_of_initiative_takes_hold_in_the_next_round():
 def test_acting_twice_or_out_of_turn_is_flagged_and_before_round_1_is_not():
     arena = sides("AB").attack("A", "B", 2).attack("A", "B", 2)
     assert arena.remarks == []
-    assert arena.next(6, 1).attack("A", "B", 2).remarks == []
+    assert arena.next(6, 1).attack("A", "B", 2).remarks == ["side-done"]
     assert arena.attack("A", "B", 2).remarks == ["acted-twice"]
     assert arena.attack("B", "A", 2).remarks == ["out-of-turn"]
 
@@ -65,7 +66,7 @@ def test_once_the_target_is_down_the_rest_of_a_group_keep_their_turns():
 
 def test_a_condition_ends_at_the_start_of_the_nth_turn_from_now():
     arena = sides("AB").next(6, 1).do(SetCondition("A", "dazed", 2))
-    assert arena.next().next(6, 1).next()["A"].conditions == {"dazed": 1}
+    assert arena.next().next(6, 1).next()["A"].conditions == {"dazed": Condition(rounds=1)}
     assert arena.next(6, 1)["A"].conditions == {}
 
 

@@ -97,8 +97,9 @@ async def test_the_log_keeps_given_dice_notes_and_what_was_undone(table):
         ann: /join name:Mira
         gm: /fight add name:Orc wounds:3
         ann: /attack target:Orc rolls:6 6 4
-        says Spare faces, not used: 4
+        never Spare faces
         ann: /answer choice:advantage note:the high ground
+        says Spare faces, not used: 4
         ann: /undo
         gm: /fight end
         bob: /fight log

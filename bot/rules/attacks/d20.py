@@ -1,69 +1,42 @@
-"""The d20 attack that `stagger` and `hp` share."""
+"""The d20 attack that `stagger` and `hp` fights share."""
 
-from abc import abstractmethod
-
-from bot.dice import Amount, parse_amount
-from bot.rules.actions import Kind
-from bot.rules.effects import arts
-from bot.rules.events import Attacked, DamageRolled, Remarked
+from bot.rules.attacks import blows
+from bot.rules.effects import abilities, arts
+from bot.rules.events import Attacked, Remarked
 from bot.rules.fight import Fighter
-from bot.rules.referee import Referee, Stroke, System
+from bot.rules.harm import Blow
+from bot.rules.referee import Referee, Stroke
+from bot.rules.sheets.weapons import Weapon
 
-_SHARDS = parse_amount("1d6")
+
+def hits(face: int, modifier: int, ac: int) -> bool:
+    return face == 20 or (face != 1 and face + modifier >= ac)
 
 
-class OldSchool(System):
-    has_rounds = True
-
-    @abstractmethod
-    def land(
-        self, ref: Referee, by: Fighter | None, target: Fighter, damage: Amount, kind: Kind
-    ) -> None:
-        """What a hit does."""
-
-    def attack(self, ref: Referee, attacker: Fighter, target: Fighter, stroke: Stroke) -> None:
-        weapon = attacker.sheet.in_hand
-        kind: Kind = "unarmed" if weapon.reach == "unarmed" else "weapon"
-        roll = ref.roll(20)
-        face, modifier, ac = roll.total, attacker.sheet.attack + stroke.bonus, target.ac
-        hit = face == 20 or (face != 1 and face + modifier >= ac)
+def attack(
+    ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon, stroke: Stroke
+) -> None:
+    sheet, roll = attacker.sheet, ref.roll(20, 1, attacker)
+    modifier, ac = sheet.attack + weapon.bonus + stroke.bonus, target.ac
+    if attacker.conditions:
+        modifier += attacker.attack_modifier
+    hit = hits(roll.total, modifier, ac)
+    if ref.heard:
         ref.tell(Attacked(attacker.name, target.name, weapon.name, roll, modifier, ac, hit))
-        if stroke.position:
+        if stroke.position and ref.fight.system_of(target) != "armor":
             ref.tell(Remarked("position-unused", attacker.name))
-        if hit:
-            attacker.tally.hits += 1
-            if attacker.sheet.arts and arts.iron_rain(ref, attacker, target, stroke.sunder):
-                self._rain_shards(ref, attacker)
-            else:
-                self.hit(ref, attacker, target, None, kind)
-        elif target.sheet.arts and face != 1 and kind == "weapon":
-            other = arts.wild_boars_gore(ref, attacker, target, face + modifier)
-            if other:
-                self.hit(ref, attacker, other, None, kind)
-
-    def hit(
-        self, ref: Referee, by: Fighter | None, target: Fighter, damage: Amount | None, kind: Kind
-    ) -> None:
-        if damage is None:
-            assert by
-            damage = parse_amount(by.sheet.in_hand.damage)
-            if damage.uses_stats:
-                damage = damage.with_stats(by.stats)
-        self.land(ref, by, target, damage, kind)
-
-    def _rain_shards(self, ref: Referee, attacker: Fighter) -> None:
-        for fighter in ref.fight.engaged_with(attacker):
-            if fighter.status == "up" and not arts.saves_against_shards(ref, fighter):
-                self.land(ref, attacker, fighter, _SHARDS, "other")
-
-
-def roll_damage(
-    ref: Referee, by: Fighter | None, target: Fighter, amount: Amount, kind: Kind
-) -> int:
-    """At least 1, and then less whatever Shield Arm stops."""
-    roll = ref.roll_amount(amount)
-    damage = roll.total if roll.total > 0 else 1
-    ref.tell(DamageRolled(by.name if by else None, roll, damage))
-    if target.sheet.arts and arts.shield_arm_applies(target, kind):
-        return arts.shield_arm(ref, by, target, damage, kind)
-    return damage
+    if hit:
+        attacker.tally.hits += 1
+        blow = Blow(
+            attacker, target, blows.kind_of(weapon), weapon, True, "points", stroke.position
+        )
+        if (sheet.arts or sheet.abilities) and arts.instead(ref, blow, weapon, stroke):
+            abilities.trigger(ref, "hit", attacker, target, weapon)
+            abilities.trigger(ref, "struck", target, attacker, weapon)
+        else:
+            blows.strike(ref, blow, weapon)
+    elif target.sheet.arts or target.sheet.abilities:
+        total = roll.total + modifier
+        if roll.total != 1 and (other := arts.deflect(ref, attacker, target, weapon, total)):
+            blows.strike(ref, Blow(attacker, other, blows.kind_of(weapon), weapon, True), weapon)
+        abilities.trigger(ref, "missed", target, attacker, weapon)

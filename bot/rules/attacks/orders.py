@@ -1,107 +1,152 @@
-"""Who may attack whom, in every system. What an attack does is the system's to say."""
+"""Who attacks whom with what, in every system: groups, several targets and routines."""
+
+from collections.abc import Callable
 
 from bot.refusal import Refusal
-from bot.rules.actions import Attack, Hit, Kind
-from bot.rules.attacks.d20 import OldSchool
-from bot.rules.effects import arts
-from bot.rules.events import Remarked, Struck
-from bot.rules.field import gear
-from bot.rules.field.turns import spend_turn
+from bot.rules.actions import Attack
+from bot.rules.effects import abilities, arts
+from bot.rules.events import Remarked
+from bot.rules.field import gear, groups, turns
 from bot.rules.fight import Fight, Fighter
 from bot.rules.referee import PLAIN, Referee, Stroke
-from bot.rules.sheets.options import read_amount
+from bot.rules.sheets.weapons import Weapon
+
+NextTarget = Callable[[Fighter, Weapon], Fighter | None]
+"""Given a target who has fallen, whom the rest of a routine goes to."""
 
 
-def those_up(fight: Fight, names: list[str], doing: str) -> list[Fighter]:
-    """A group, less those who are gone or not up. Refuses if that leaves nobody."""
-    wanted = set(names)
-    up = [f for f in fight.fighters.values() if f.name in wanted and f.status == "up"]
-    if not up:
-        fight.named(names[0]).require_up(doing)
-    return up
-
-
-def reaches(attacker: Fighter, target: Fighter) -> bool:
-    return attacker.area == target.area or attacker.sheet.in_hand.reach == "ranged"
+def reaches(attacker: Fighter, target: Fighter, weapon: Weapon | None = None) -> bool:
+    return attacker.area == target.area or (weapon or attacker.sheet.in_hand).reach == "ranged"
 
 
 def attack(ref: Referee, action: Attack) -> None:
-    target = ref.fight.named(action.target)
-    attackers = [f for f in those_up(ref.fight, action.by, "attack") if f is not target]
-    target.require_up("be attacked")
+    fight = ref.fight
+    named = fight.all_named([action.target, *action.more])
+    attackers = attackers_in(fight, action, named)
+    targets = [target for target in named if target.status == "up"]
+    if not targets:
+        named[0].require_up("be attacked")
     if not attackers:
-        raise Refusal(f"{target.name} cannot attack themselves. Choose another target.")
-    if action.weapon:
-        for attacker in attackers:
-            gear.switch(attacker, action.weapon)
-    if not any(reaches(attacker, target) for attacker in attackers):
-        raise _out_of_reach(attackers[0], target)
+        raise Refusal(f"{targets[0].name} cannot attack themselves. Choose another target.")
+    weapons = {it.id: gear.take_up(it, action.weapon) for it in attackers if action.weapon}
+    if not any(reaches(it, target, weapons.get(it.id)) for it in attackers for target in targets):
+        raise _out_of_reach(attackers[0], targets[0], weapons.get(attackers[0].id))
     if action.sunder not in (None, "damage"):
-        _require_iron_rain(ref, attackers)
-    stroke = Stroke(action.bonus, action.position, action.sunder)
+        arts.require_sundering(ref, attackers)
+    stroke, dealt = Stroke(action.bonus, action.position, action.sunder), -1
     for attacker in attackers:
-        if target.status != "up":
+        if not any(target.status == "up" for target in targets):
             break
-        if not reaches(attacker, target):
+        if attacker.status != "up" or (
+            attacker.name in action.grouped and not _fit(attacker, attackers)
+        ):
+            continue
+        then, weapon = _among(targets, attacker), weapons.get(attacker.id)
+        if target := then(targets[dealt], weapon or attacker.sheet.in_hand):
+            dealt = _place_of(target, targets)
+            take_turn_attacking(ref, attacker, target, stroke, weapon, then)
+        else:
             ref.tell(Remarked("out-of-reach", attacker.name))
-        elif attacker.status == "up":
-            take_turn_attacking(ref, attacker, target, stroke)
+
+
+def _fit(attacker: Fighter, group: list[Fighter]) -> bool:
+    """One may be put to sleep by what an earlier attack set off."""
+    return attacker.can_act or not any(other.can_act for other in group)
+
+
+def attackers_in(fight: Fight, action: Attack, targets: list[Fighter]) -> list[Fighter]:
+    up = groups.those_up(fight, action.by, "attack")
+    up = [fighter for fighter in up if targets != [fighter]]
+    sides = {target.side for target in targets}
+    up = groups.able(up, action.grouped, "attack")
+    for wanted in (lambda it: it.side not in sides, lambda it: not it.acted):
+        up = groups.narrowed(up, action.grouped, wanted) or up
+    return up
+
+
+def _place_of(fighter: Fighter, fighters: list[Fighter]) -> int:
+    return next(place for place, other in enumerate(fighters) if other is fighter)
+
+
+def _among(targets: list[Fighter], attacker: Fighter) -> NextTarget:
+    def next_target(last: Fighter, weapon: Weapon) -> Fighter | None:
+        place = _place_of(last, targets) + 1
+        for target in targets[place:] + targets[:place]:
+            if (
+                target.status == "up"
+                and target is not attacker
+                and reaches(attacker, target, weapon)
+            ):
+                return target
+        return None
+
+    return next_target
 
 
 def take_turn_attacking(
-    ref: Referee, attacker: Fighter, target: Fighter, stroke: Stroke = PLAIN
+    ref: Referee,
+    attacker: Fighter,
+    target: Fighter,
+    stroke: Stroke = PLAIN,
+    weapon: Weapon | None = None,
+    then: NextTarget | None = None,
 ) -> None:
+    """The whole routine, or with `weapon` one attack."""
+    has_rounds, parties = ref.system.has_rounds, None
     if not ref.fight.round:
-        ref.system.begin_turn(ref, [attacker])
-    spend_turn(ref, attacker)
-    make_attack(ref, attacker, target, stroke)
+        parties = [attacker] if has_rounds else [attacker, target]
+        for fighter in parties:
+            if fighter.stance or fighter.conditions or fighter.sheet.abilities:
+                turns.begin_turn(ref, [fighter])
+    if parties and (attacker.status != "up" or target.status != "up"):
+        ref.tell(Remarked("no-attack", attacker.name))
+    else:
+        turns.spend_turn(ref, attacker)
+        if attacker.sheet.routine and has_rounds and not weapon:
+            _make_routine(ref, attacker, target, stroke, then)
+        else:
+            make_attack(ref, attacker, target, stroke, weapon)
+    if parties:
+        turns.end_turn(ref, parties)
 
 
-def make_attack(ref: Referee, attacker: Fighter, target: Fighter, stroke: Stroke = PLAIN) -> None:
-    if target.id not in attacker.engaged and attacker.sheet.in_hand.reach != "ranged":
+def _make_routine(
+    ref: Referee, attacker: Fighter, target: Fighter, stroke: Stroke, then: NextTarget | None
+) -> None:
+    alert = attacker.can_act
+    for weapon in gear.routine(attacker):
+        if attacker.status != "up" or (alert and not attacker.can_act):
+            return
+        if target.status != "up":
+            if not then or not (another := then(target, weapon)):
+                return
+            target = another
+        if not gear.is_lost(attacker, weapon.name) and reaches(attacker, target, weapon):
+            make_attack(ref, attacker, target, stroke, weapon)
+
+
+def make_attack(
+    ref: Referee,
+    attacker: Fighter,
+    target: Fighter,
+    stroke: Stroke = PLAIN,
+    weapon: Weapon | None = None,
+) -> None:
+    """One attack, which spends nothing."""
+    weapon = weapon or attacker.sheet.in_hand
+    if target.id not in attacker.engaged and weapon.reach != "ranged":
         ref.engage(attacker, target)
     attacker.tally.attacks += 1
-    ref.system.attack(ref, attacker, target, stroke)
+    ref.system.attack(ref, attacker, target, weapon, stroke)
+    if ref.falls:
+        abilities.after_falls(ref)
 
 
-def _out_of_reach(attacker: Fighter, target: Fighter) -> Refusal:
+def _out_of_reach(attacker: Fighter, target: Fighter, weapon: Weapon | None) -> Refusal:
     arsenal = attacker.sheet.arsenal
     ranged = [name for name in gear.usable(attacker) if arsenal[name].reach == "ranged"]
     return Refusal(
         f"{target.name} is in {target.area}, out of reach of {attacker.name}'s "
-        f"{attacker.sheet.weapon}. Use /move area:{target.area}"
+        f"{weapon.name if weapon else attacker.sheet.weapon}. Use /move area:{target.area}"
         + (f", or attack with weapon:{ranged[0]}." if ranged else " first.")
     )
-
-
-def _require_iron_rain(ref: Referee, attackers: list[Fighter]) -> None:
-    if not isinstance(ref.system, OldSchool):
-        raise Refusal(f"Iron Rain does not apply in {ref.fight.system}. Leave sunder out.")
-    if not any(arts.knows(attacker, arts.IRON_RAIN) for attacker in attackers):
-        raise Refusal(
-            f"Sundering takes Iron Rain (arts:5), which {attackers[0].name} does not know. "
-            "Leave sunder out."
-        )
-
-
-def hit(ref: Referee, action: Hit) -> None:
-    by = ref.fight.named(action.by) if action.by else None
-    damage = read_amount(action.damage) if action.damage else None
-    if by:
-        by.require_up("hit anyone")
-        damage = damage and damage.with_stats(by.stats)
-    elif damage is None:
-        raise Refusal("A hit needs a source. Give by: for a fighter's weapon, or damage:.")
-    elif damage.uses_stats:
-        raise Refusal("A hazard has no stats. Give by:, or write the number instead.")
-    for target in those_up(ref.fight, action.targets, "be hit"):
-        if target.status == "up":
-            weapon = by.sheet.weapon if by and not damage else None
-            ref.tell(Struck(target.name, action.by, weapon))
-            ref.system.hit(ref, by, target, damage, action.kind or _kind_of(by))
-
-
-def _kind_of(by: Fighter | None) -> Kind:
-    if by is None:
-        return "other"
-    return "unarmed" if by.sheet.in_hand.reach == "unarmed" else "weapon"

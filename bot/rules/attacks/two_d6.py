@@ -1,7 +1,109 @@
-"""The 2d6 attack of an `armor` fight."""
+"""The 2d6 attack of an `armor` fight, with its costs and its striking back."""
+
+from bot.rules.attacks import blows
+from bot.rules.effects import abilities
+from bot.rules.events import Advantage, LeftToGm, Remarked, Struck, Swung
+from bot.rules.fight import Fighter
+from bot.rules.harm import Blow, way_of
+from bot.rules.harm.armor import band
+from bot.rules.questions import BLOW, BLOWS, COST, CRITICAL
+from bot.rules.referee import Referee, Stroke
+from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
+
+__all__ = ["attack", "band", "modifiers"]
+
+_PICKS = {"critical": 3, "success": 2, "partial": 1}
 
 
-def band(total: int) -> str:
-    if total >= 10:
-        return "critical" if total >= 12 else "success"
-    return "partial" if total >= 7 else "miss"
+def modifiers(attacker: Fighter, weapon: Weapon) -> tuple[str, int, int]:
+    """The stat that is added, its value, and what conditions add."""
+    stat = "dex" if weapon.reach == "ranged" else "str"
+    return stat, attacker.stat(stat), attacker.attack_modifier if attacker.conditions else 0
+
+
+def attack(
+    ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon, stroke: Stroke
+) -> None:
+    stat, strength, hindrance = modifiers(attacker, weapon)
+    roll = ref.roll(6, 2, attacker)
+    total = roll.total + strength + weapon.proficient + stroke.bonus + hindrance
+    result = band(total)
+    if ref.heard:
+        added = [(stat, strength), ("proficient", +weapon.proficient), ("bonus", stroke.bonus)]
+        added += [("conditions", hindrance)] * bool(hindrance)
+        ref.tell(Swung(attacker.name, target.name, weapon.name, roll, added, total, result))
+    if result == "miss":
+        if _can_strike_back(ref, attacker, target, weapon):
+            _strike_back(ref, attacker, target)
+        if target.sheet.abilities:
+            abilities.trigger(ref, "missed", target, attacker, weapon)
+        return
+    attacker.tally.hits += 1
+    blow = Blow(attacker, target, blows.kind_of(weapon), weapon, True, "wounds", stroke.position)
+    # A sleeper whom this blow wakes has missed the moment to strike back.
+    alert = target.can_act
+    move = _choose_the_blow if ref.fight.rules.blow == "choose" else _follow_the_table
+    if move(ref, attacker, blow, weapon, result):
+        if not alert:
+            ref.tell(Remarked("no-strike-back", target.name))
+        elif (
+            _can_strike_back(ref, attacker, target, weapon)
+            and ref.ask(COST, attacker, ["hit", "other"], target.name) == "hit"
+        ):
+            _strike_back(ref, attacker, target)
+
+
+def _follow_the_table(
+    ref: Referee, attacker: Fighter, blow: Blow, weapon: Weapon, result: str
+) -> bool:
+    """Returns whether there is a cost, as `_choose_the_blow` does."""
+    extra = None
+    if result == "critical":
+        choices = ["wound"] * _harms(ref, weapon, blow.target, blow.position) + ["advantage"]
+        extra = ref.ask(CRITICAL, attacker, choices, blow.target.name)
+        blow.extra_wound = extra == "wound"
+    if result != "partial" or ref.fight.rules.partial == "damage":
+        blows.strike(ref, blow, weapon)
+    if extra == "advantage":
+        ref.tell(Advantage(attacker.name))
+    return result == "partial"
+
+
+def _choose_the_blow(
+    ref: Referee, attacker: Fighter, blow: Blow, weapon: Weapon, result: str
+) -> bool:
+    count = _PICKS[result]
+    picks = ref.ask(BLOW, attacker, BLOWS[count], blow.target.name, count).split("+")
+    if "damage" in picks:
+        blow.pierce = "half" if "pierce" in picks else "none"
+        blows.strike(ref, blow, weapon)
+    if "advantage" in picks:
+        ref.tell(Advantage(attacker.name))
+    return "safe" not in picks
+
+
+def _harms(ref: Referee, weapon: Weapon, target: Fighter, position: bool = False) -> bool:
+    if weapon.size != "raw" or position:
+        return weapon.damage != NO_DAMAGE
+    return weapon.damage != NO_DAMAGE and way_of(ref.fight, target).unit == "points"
+
+
+def _can_strike_back(ref: Referee, attacker: Fighter, target: Fighter, shot: Weapon) -> bool:
+    """If not, the GM is told to narrate."""
+    weapon = target.sheet.in_hand
+    if target.conditions and not target.can_act:
+        ref.tell(Remarked("no-strike-back", target.name))
+    elif not _harms(ref, weapon, attacker):
+        ref.tell(LeftToGm(target.name, weapon.name, "raw"))
+    elif attacker.area != target.area and shot.reach == "ranged" != weapon.reach:
+        ref.tell(LeftToGm(target.name, weapon.name, "reach"))
+    else:
+        return attacker.status == "up"
+    return False
+
+
+def _strike_back(ref: Referee, attacker: Fighter, target: Fighter) -> None:
+    weapon = target.sheet.in_hand
+    if ref.heard:
+        ref.tell(Struck(attacker.name, target.name, weapon.name, back=True))
+    blows.strike(ref, Blow(target, attacker, blows.kind_of(weapon), weapon, True), weapon)

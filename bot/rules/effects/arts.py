@@ -1,63 +1,99 @@
-"""The Sword-Breaker King Arts. A fighter with `arts:N` knows techniques 1 to N."""
+"""The Sword-Breaker King Arts: built-in abilities, each one entry of `ARTS`.
 
-from bot.rules.actions import Kind
-from bot.rules.events import Blocked, Disarmed, Gored, Remarked, Saved, Sundered
-from bot.rules.field.gear import take_next_weapon
-from bot.rules.fight import Fighter
-from bot.rules.referee import Referee
+A fighter with `arts:N` knows the first N, and any that were given singly. An entry names the
+moments that it hooks into; the functions after the list are those moments.
+"""
 
-SHIELD_ARM, STEP, GRIP, GORE, IRON_RAIN = range(1, 6)
-TECHNIQUES = (
-    "Shield Arm",
-    "Step on Shields and Spears",
-    "Sword Snatching Grip",
-    "Wild Boar's Gore",
-    "Iron Rain",
-)
+from collections.abc import Callable
+from functools import lru_cache
 
+from msgspec import Struct
 
-def knows(fighter: Fighter, technique: int) -> bool:
-    return fighter.sheet.arts >= technique and fighter.status == "up"
-
-
-def shield_arm_applies(defender: Fighter, kind: Kind) -> bool:
-    return defender.sheet.arts >= SHIELD_ARM and kind in ("weapon", "arms")
-
-
-def shield_arm(ref: Referee, by: Fighter | None, defender: Fighter, damage: int, kind: Kind) -> int:
-    """Returns the damage that is left."""
-    left = max(0, damage - defender.sheet.arts)
-    ref.tell(Blocked(defender.name, defender.sheet.arts, left))
-    if not left and by and kind == "weapon":
-        _sword_snatching_grip(ref, by, defender)
-    return left
+from bot.dice import parse_amount
+from bot.refusal import Refusal
+from bot.rules.attacks import blows
+from bot.rules.effects import saves
+from bot.rules.events import Blocked, Disarmed, Gored, Remarked, Sundered
+from bot.rules.field import gear
+from bot.rules.fight import Fight, Fighter, Question
+from bot.rules.harm import Blow, way_of
+from bot.rules.questions import QuestionKind, register
+from bot.rules.referee import Referee, Stroke
+from bot.rules.sheets.sheet import Character
+from bot.rules.sheets.weapons import Weapon
+from bot.rules.tactics.worth import average
 
 
-def steps_past(mover: Fighter, foe: Fighter) -> bool:
-    return knows(mover, STEP) and foe.sheet.in_hand.reach != "unarmed"
+class Technique(Struct, frozen=True):
+    name: str
+    stops: Callable[[Fight, Blow], int] | None = None
+    """A blow is coming at them: how much of it this takes off."""
+    stopped: Callable[[Referee, Blow], None] | None = None
+    """A technique has taken off all of it."""
+    passes: Callable[[Fighter], bool] | None = None
+    """They move past this foe: whether the foe is out of their way."""
+    missed: Callable[[Referee, Fighter, Fighter, Weapon, int], Fighter | None] | None = None
+    """A d20 attack has missed them, with this total: whom it hits instead."""
+    hit: Callable[[Referee, Blow, Weapon, Stroke], bool] | None = None
+    """Their d20 attack has hit: whether this took the place of its damage."""
 
 
-def _sword_snatching_grip(ref: Referee, attacker: Fighter, defender: Fighter) -> None:
-    weapon = attacker.sheet.in_hand
-    if not knows(defender, GRIP) or not can_be_lost(attacker) or weapon.reach == "ranged":
+def _shield_arm(fight: Fight, blow: Blow) -> int:
+    if blow.kind in ("weapon", "arms") and way_of(fight, blow.target).unit == "points":
+        return ARTS.index(known(blow.target)[-1]) + 1
+    return 0
+
+
+def _better_off_without(foe: Fighter, defender: Fighter) -> bool:
+    """Shield Arm does not stop fists, which can make a foe's sword the lesser evil."""
+    arts = known(defender)
+    stopped = ARTS.index(arts[-1]) + 1 if ARTS[0] in arts else 0
+    now, then = (
+        average(blows.dice_of(weapon, foe).text, 0 if weapon.reach == "unarmed" else stopped)
+        for weapon in (foe.sheet.in_hand, foe.sheet.arsenal[gear.next_weapon(foe)])
+    )
+    return then < now
+
+
+def _worth_disarming(fight: Fight, defender: Fighter, question: Question) -> str:
+    return "yes" if _better_off_without(fight.named(question.other), defender) else "no"
+
+
+DISARM = register(QuestionKind("disarm", ("yes", "no"), weigh=_worth_disarming))
+
+
+def _sword_snatching_grip(ref: Referee, blow: Blow) -> None:
+    attacker, defender = blow.source, blow.target
+    if attacker is None or blow.kind != "weapon" or not defender.can_act:
         return
-    if ref.ask("disarm", defender, ["yes", "no"], attacker.name) == "yes":
-        attacker.dropped.append(weapon.name)
-        ref.tell(Disarmed(defender.name, attacker.name, weapon.name, take_next_weapon(attacker)))
+    weapon = blow.damage if isinstance(blow.damage, Weapon) else attacker.sheet.in_hand
+    if not gear.can_be_lost(weapon) or weapon.reach == "ranged":
+        return
+    if ref.ask(DISARM, defender, ["yes", "no"], attacker.name) == "yes":
+        now = gear.lose(attacker, weapon, broken=False)
+        ref.tell(Disarmed(defender.name, attacker.name, weapon.name, now))
 
 
-def wild_boars_gore(
-    ref: Referee, attacker: Fighter, defender: Fighter, total: int
+def _worst_armored(fight: Fight, question: Question, foes: list[str]) -> str:
+    return min(fight.all_named(foes), key=lambda foe: foe.ac).name
+
+
+GORE = register(QuestionKind("gore", ("yes", "no"), ("yes", _worst_armored)))
+
+
+def _wild_boars_gore(
+    ref: Referee, attacker: Fighter, defender: Fighter, weapon: Weapon, total: int
 ) -> Fighter | None:
-    """Returns the foe whom a missed weapon attack hits instead."""
-    if not knows(defender, GORE):
+    if weapon.reach == "unarmed" or not defender.can_act:
         return None
     foes = {
         foe.name: foe
         for foe in ref.fight.engaged_with(defender)
         if foe.side != defender.side and foe is not attacker
     }
-    target = foes.get(ref.ask("gore", defender, [*foes, "no"], attacker.name))
+    if ref.self_play and all(total < foe.ac for foe in foes.values()):
+        return None
+    target = foes.get(ref.ask(GORE, defender, [*foes, "no"], attacker.name))
     if target is None:
         return None
     hit = total >= target.ac
@@ -65,38 +101,110 @@ def wild_boars_gore(
     return target if hit else None
 
 
-def iron_rain(ref: Referee, attacker: Fighter, target: Fighter, chosen: str | None) -> bool:
-    """Returns whether something was broken instead of damage being dealt."""
-    if not knows(attacker, IRON_RAIN):
-        return False
-    choices = ["damage"]
-    if attacker.sheet.in_hand.reach != "ranged":
-        choices += ["weapon"] * can_be_lost(target) + ["shield"] * target.shield_dice
+def _worth_sundering(fight: Fight, attacker: Fighter, question: Question) -> str | None:
+    """When the shards would catch two or more foes and no friend."""
+    sides = [other.side for other in fight.engaged_with(attacker)]
+    if len(sides) < 2 or attacker.side in sides:
+        return None
+    if "weapon" in question.choices and _better_off_without(fight.named(question.other), attacker):
+        return "weapon"
+    return "shield" if "shield" in question.choices else None
+
+
+SUNDER = register(QuestionKind("sunder", ("damage", "weapon", "shield"), weigh=_worth_sundering))
+_SHARDS = parse_amount("1d6")
+
+
+def _iron_rain(ref: Referee, blow: Blow, weapon: Weapon, stroke: Stroke) -> bool:
+    attacker, target, chosen = blow.source, blow.target, stroke.sunder
+    assert attacker
+    held, choices = target.sheet.in_hand, ["damage"]
+    if weapon.reach != "ranged":
+        choices += ["weapon"] * gear.can_be_lost(held) + ["shield"] * target.shield_dice
     if chosen not in choices:
         if chosen:
             ref.tell(Remarked("sunder-not-on-offer", attacker.name))
-        chosen = ref.ask("sunder", attacker, choices, target.name)
+        chosen = ref.ask(
+            SUNDER, attacker, choices if attacker.can_act else choices[:1], target.name
+        )
     if chosen == "damage":
         return False
-    broken = None
     if chosen == "shield":
         target.harm.shield = True
     else:
-        broken = target.sheet.weapon
-        target.harm.weapons.append(broken)
-        take_next_weapon(target)
+        gear.lose(target, held, broken=True)
+    broken = held.name if chosen == "weapon" else None
     ref.tell(Sundered(attacker.name, target.name, broken, target.sheet.weapon))
+    for fighter in ref.fight.engaged_with(attacker):
+        if fighter.status == "up" and not saves.roll(ref, fighter, None):
+            blows.deal(ref, Blow(attacker, fighter, "other", _SHARDS))
     return True
 
 
-def saves_against_shards(ref: Referee, fighter: Fighter) -> bool:
-    roll = ref.roll(20)
-    passed = roll.total >= fighter.sheet.save
-    ref.tell(Saved(fighter.name, roll, fighter.sheet.save, passed))
-    return passed
+def require_sundering(ref: Referee, attackers: list[Fighter]) -> None:
+    """For an attack that comes with Iron Rain's answer."""
+    if not ref.system.has_rounds:
+        raise Refusal(f"Iron Rain does not apply in {ref.fight.system}. Leave sunder out.")
+    if not any(art.hit is _iron_rain for attacker in attackers for art in known(attacker)):
+        raise Refusal(
+            f"Sundering takes Iron Rain (arts:5), which {attackers[0].name} does not know. "
+            "Leave sunder out."
+        )
 
 
-def can_be_lost(fighter: Fighter) -> bool:
-    """Fists stay attached even if a sheet gives them a weapon's reach."""
-    weapon = fighter.sheet.in_hand
-    return weapon.reach != "unarmed" and weapon.name != "fists"
+ARTS = (
+    Technique("Shield Arm", stops=_shield_arm),
+    Technique(
+        "Step on Shields and Spears", passes=lambda foe: foe.sheet.in_hand.reach != "unarmed"
+    ),
+    Technique("Sword Snatching Grip", stopped=_sword_snatching_grip),
+    Technique("Wild Boar's Gore", missed=_wild_boars_gore),
+    Technique("Iron Rain", hit=_iron_rain),
+)
+TECHNIQUES = tuple(art.name for art in ARTS)
+
+
+def known(character: Character) -> tuple[Technique, ...]:
+    sheet = character.sheet
+    if not sheet.abilities:
+        return ARTS[: sheet.arts]
+    return _known(sheet.arts, *[it.name for it in sheet.abilities if it.when == "art"])
+
+
+@lru_cache(maxsize=256)
+def _known(first: int, *given: str) -> tuple[Technique, ...]:
+    return tuple(art for rank, art in enumerate(ARTS) if rank < first or art.name in given)
+
+
+def reduces(ref: Referee, blow: Blow) -> bool:
+    return any(art.stops and art.stops(ref.fight, blow) for art in known(blow.target))
+
+
+def reduce(ref: Referee, blow: Blow, amount: int) -> int:
+    arts = known(blow.target)
+    for art in arts:
+        if amount and art.stops and (stopped := art.stops(ref.fight, blow)):
+            amount = max(0, amount - stopped)
+            ref.tell(Blocked(blow.target.name, stopped, amount, art.name))
+    for art in () if amount else arts:
+        if art.stopped:
+            art.stopped(ref, blow)
+    return amount
+
+
+def steps_past(mover: Fighter, foe: Fighter) -> bool:
+    return any(art.passes and art.passes(foe) for art in known(mover))
+
+
+def deflect(
+    ref: Referee, attacker: Fighter, defender: Fighter, weapon: Weapon, total: int
+) -> Fighter | None:
+    for art in known(defender):
+        if art.missed and (other := art.missed(ref, attacker, defender, weapon, total)):
+            return other
+    return None
+
+
+def instead(ref: Referee, blow: Blow, weapon: Weapon, stroke: Stroke) -> bool:
+    assert blow.source
+    return any(art.hit and art.hit(ref, blow, weapon, stroke) for art in known(blow.source))

@@ -2,11 +2,12 @@
 
 from bot.refusal import Refusal
 from bot.rules.actions import Disengage, Engage, Hold, Move
-from bot.rules.attacks.orders import make_attack, those_up
+from bot.rules.attacks import orders
 from bot.rules.effects import arts
 from bot.rules.events import Disengaged, Engaged, Held, Moved, Remarked
-from bot.rules.field.turns import spend_turn
+from bot.rules.field import groups, turns
 from bot.rules.fight import Fighter
+from bot.rules.questions import PARTING
 from bot.rules.referee import Referee
 from bot.rules.sheets.names import same_as
 
@@ -24,7 +25,9 @@ def area_called(ref: Referee, typed: str) -> str:
 
 
 def move(ref: Referee, action: Move) -> None:
-    movers = those_up(ref.fight, action.fighters, "move")
+    movers = groups.able(
+        groups.those_up(ref.fight, action.fighters, "move"), action.grouped, "move"
+    )
     area = area_called(ref, action.area)
     if all(mover.area == area for mover in movers):
         raise Refusal(
@@ -39,12 +42,14 @@ def lead(ref: Referee, mover: Fighter, area: str, *, alone: bool = False) -> Non
     followers = [] if alone else ref.fight.minions_beside(mover)
     if _go(ref, mover, area, None):
         for minion in followers:
-            if minion.status == "up":
+            if minion.status == "up" and not minion.can_move:
+                ref.tell(Remarked("stays-behind", minion.name))
+            elif minion.status == "up":
                 _go(ref, minion, area, mover.name)
 
 
 def _go(ref: Referee, mover: Fighter, area: str, following: str | None) -> bool:
-    if not _gets_away(ref, mover, (mover.area, area)):
+    if not gets_away(ref, mover, (mover.area, area)):
         return False
     ref.unhand(mover)
     mover.area = area
@@ -57,23 +62,26 @@ def disengage(ref: Referee, action: Disengage) -> None:
     fighter.require_up("disengage")
     if not fighter.engaged:
         raise Refusal(f"{fighter.name} is engaged with no one. Use /move to go elsewhere.")
-    if _gets_away(ref, fighter, ()):
+    if gets_away(ref, fighter, ()):
         ref.disengage(fighter)
         ref.tell(Disengaged(fighter.name))
 
 
-def _gets_away(ref: Referee, mover: Fighter, crossed: tuple[str, ...]) -> bool:
+def gets_away(ref: Referee, mover: Fighter, crossed: tuple[str, ...]) -> bool:
+    """Those in the way take their free attacks. Returns whether the mover is still up."""
+    if not mover.can_move:
+        ref.tell(Remarked("cannot-move", mover.name))
     if ref.fight.rules.parting == "off":
         return True
     slipped = False
     for foe in ref.fight.fighters.values():
         in_the_way = foe.id in mover.engaged or (foe.holding and foe.area in crossed)
-        if not in_the_way or foe.side == mover.side or foe.status != "up":
+        if not in_the_way or foe.side == mover.side or foe.status != "up" or not foe.can_act:
             continue
         if arts.steps_past(mover, foe):
             slipped = True
-        elif ref.ask("parting", foe, ["yes", "no"], mover.name) == "yes":
-            make_attack(ref, foe, mover)
+        elif ref.ask(PARTING, foe, ["yes", "no"], mover.name) == "yes":
+            orders.make_attack(ref, foe, mover)
             if mover.status != "up":
                 return False
     if slipped:
@@ -95,6 +103,8 @@ def engage(ref: Referee, action: Engage) -> None:
 def hold(ref: Referee, action: Hold) -> None:
     fighter = ref.fight.named(action.by)
     fighter.require_up("hold ground")
-    spend_turn(ref, fighter)
-    fighter.holding = True
-    ref.tell(Held(fighter.name, fighter.area))
+    with turns.own_turn(ref, fighter):
+        if fighter.status == "up":
+            turns.spend_turn(ref, fighter)
+            fighter.holding = True
+            ref.tell(Held(fighter.name, fighter.area))

@@ -1,17 +1,43 @@
 """Taking up, dropping and losing weapons."""
 
+from contextlib import nullcontext
+
 from bot.refusal import Refusal
 from bot.rules.actions import Equip
 from bot.rules.events import Equipped
-from bot.rules.field.turns import spend_turn
+from bot.rules.field import turns
 from bot.rules.fight import Fighter
 from bot.rules.referee import Referee
-from bot.rules.sheets.weapons import FISTS
+from bot.rules.sheets.weapons import FISTS, Weapon
+
+
+def is_lost(fighter: Fighter, weapon: str) -> bool:
+    return weapon in fighter.dropped or weapon in fighter.harm.weapons
 
 
 def usable(fighter: Fighter) -> list[str]:
-    lost = fighter.dropped + fighter.harm.weapons
-    return [name for name in fighter.sheet.arsenal if name not in lost]
+    return [name for name in fighter.sheet.arsenal if not is_lost(fighter, name)]
+
+
+def can_be_lost(weapon: Weapon) -> bool:
+    """Fists stay attached even if a sheet gives them a weapon's reach."""
+    return weapon.reach != "unarmed" and weapon.name != FISTS.name
+
+
+def lose(fighter: Fighter, weapon: Weapon, *, broken: bool) -> str:
+    """Returns what they then have in hand."""
+    (fighter.harm.weapons if broken else fighter.dropped).append(weapon.name)
+    return (
+        take_next_weapon(fighter) if weapon.name == fighter.sheet.weapon else fighter.sheet.weapon
+    )
+
+
+def routine(fighter: Fighter) -> list[Weapon]:
+    """The attacks of one turn. A routine holds while one of its weapons is in hand."""
+    sheet = fighter.sheet
+    if any(weapon.name == sheet.weapon for weapon in sheet.routine):
+        return sheet.routine
+    return [sheet.in_hand]
 
 
 def next_weapon(fighter: Fighter) -> str:
@@ -27,22 +53,33 @@ def take_next_weapon(fighter: Fighter) -> str:
     return fighter.sheet.weapon
 
 
-def switch(fighter: Fighter, weapon: str) -> None:
+def take_up(fighter: Fighter, weapon: str) -> Weapon:
+    """For one attack. One who has a routine goes back to it afterwards."""
+    _require_at_hand(fighter, weapon)
+    if len(routine(fighter)) < 2:
+        fighter.sheet.weapon = weapon
+    return fighter.sheet.arsenal[weapon]
+
+
+def _require_at_hand(fighter: Fighter, weapon: str) -> None:
     if weapon not in fighter.sheet.arsenal:
         raise Refusal(f"{fighter.name} has no {weapon}. /fight edit can give them one.")
     if weapon in fighter.harm.weapons:
         raise Refusal(f"{fighter.name}'s {weapon} is broken. /repair mends it.")
     if weapon in fighter.dropped:
         raise Refusal(f"{fighter.name}'s {weapon} was dropped. /equip picks it up, for a turn.")
-    fighter.sheet.weapon = weapon
 
 
 def equip(ref: Referee, action: Equip) -> None:
     fighter = ref.fight.named(action.by)
     fighter.require_up("take up a weapon")
     picked_up = action.weapon in fighter.dropped
-    if picked_up:
-        fighter.dropped.remove(action.weapon)
-        spend_turn(ref, fighter)
-    switch(fighter, action.weapon)
-    ref.tell(Equipped(fighter.name, action.weapon, picked_up))
+    with turns.own_turn(ref, fighter) if picked_up else nullcontext():
+        if fighter.status != "up":
+            return
+        if picked_up:
+            fighter.dropped.remove(action.weapon)
+            turns.spend_turn(ref, fighter)
+        _require_at_hand(fighter, action.weapon)
+        fighter.sheet.weapon = action.weapon
+        ref.tell(Equipped(fighter.name, action.weapon, picked_up))

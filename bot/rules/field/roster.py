@@ -2,42 +2,45 @@
 
 from copy import deepcopy
 
+from bot.dice import parse_amount
 from bot.refusal import Refusal
 from bot.rules.actions import Edit, Enlist, Remove
-from bot.rules.events import Edited, Joined, Removed
-from bot.rules.field.areas import area_called
-from bot.rules.field.gear import take_next_weapon
+from bot.rules.events import Counted, Edited, Fell, HitPointsRolled, Joined, Remarked, Removed
+from bot.rules.field import areas, gear
 from bot.rules.fight import FIRST_AREA, Fight, Fighter, Origin
+from bot.rules.harm import way_of
 from bot.rules.referee import Referee
+from bot.rules.sheets import options as sheet_options
 from bot.rules.sheets.names import LONGEST_NAME, checked, fold, same_as, split_number
-from bot.rules.sheets.options import revise
 from bot.rules.sheets.sheet import Options
 
 MOST_FIGHTERS = 200
 MOST_AT_ONCE = 50
+_MOST_HIT_POINTS = 9999
 
 
 def require_room(fight: Fight, count: int) -> None:
     if not 1 <= count <= MOST_AT_ONCE:
         raise Refusal(f"Add from 1 to {MOST_AT_ONCE} fighters at once.")
-    if len(fight.fighters) + count > MOST_FIGHTERS:
+    if len(fight.fighters) + len(fight.hidden) + count > MOST_FIGHTERS:
         raise Refusal(
-            f"A fight holds at most {MOST_FIGHTERS} fighters, and this one has "
-            f"{len(fight.fighters)}. Make room with /fight remove."
+            f"A fight holds at most {MOST_FIGHTERS} fighters, and there is no room for {count} "
+            "more. Make room with /fight remove."
         )
 
 
 def enlist(ref: Referee, action: Enlist) -> None:
-    fight, character = ref.fight, action.character
-    require_room(fight, action.count)
-    if action.owner is None:
-        names = _numbered(fight, character.name, action.count)
-    else:
-        names = [character.name]
+    fight, character, count = ref.fight, action.character, action.count
+    if action.count_dice:
+        roll = ref.roll_amount(parse_amount(action.count_dice))
+        ref.tell(Counted(roll))
+        count = max(1, min(roll.total, MOST_AT_ONCE))
+    require_room(fight, count)
+    names = _numbered(fight, character.name, count) if action.owner is None else [character.name]
     _require_free(fight, names)
-    side = _side_called(fight, action.side or ("foes" if action.owner is None else "party"))
+    side = side_called(fight, action.side or ("foes" if action.owner is None else "party"))
     master = _master_called(fight, action.master, action.side) if action.master else None
-    area = area_called(ref, action.area or (master.area if master else FIRST_AREA))
+    area = areas.area_called(ref, action.area or (master.area if master else FIRST_AREA))
     newcomers = []
     for name in names:
         fight.last_id += 1
@@ -45,20 +48,54 @@ def enlist(ref: Referee, action: Enlist) -> None:
             name,
             deepcopy(character.sheet),
             deepcopy(character.harm),
+            dict(character.conditions),
+            dict(character.standing_answers),
             id=fight.last_id,
             side=master.side if master else side,
             area=area,
             owner=action.owner,
+            player=action.player,
             master=master.id if master else None,
             origin=Origin(action.saved_as, character.harm) if action.saved_as else None,
         )
+        if action.owner is None and not action.saved_as:
+            fighter.harm.used = {}
         if fighter.sheet.weapon in fighter.harm.weapons:
-            take_next_weapon(fighter)
+            gear.take_next_weapon(fighter)
         fight.fighters[fighter.id] = fighter
         newcomers.append(fighter)
     ref.tell(Joined(names, fighter.side, area, action.master))
+    fresh = action.owner is None and not action.saved_as and not action.fixed_hp
+    if fresh and fight.rules.hitpoints == "roll" and fight.system_of(fighter) == "hp":
+        _roll_hit_points(ref, newcomers)
     for fighter in newcomers:
-        ref.system.admit(ref, fighter)
+        _admit(ref, fighter)
+    _remark_on(ref, newcomers[0], character.name, arts=True, master=True)
+
+
+def _roll_hit_points(ref: Referee, newcomers: list[Fighter]) -> None:
+    if dice := newcomers[0].sheet.hit_dice:
+        rolls = [(it.name, ref.roll_amount(parse_amount(dice), it)) for it in newcomers]
+        for fighter, (_, roll) in zip(newcomers, rolls, strict=True):
+            fighter.sheet.hp = max(1, min(roll.total, _MOST_HIT_POINTS))
+            fighter.bear(fighter.harm)
+        ref.tell(HitPointsRolled(rolls))
+
+
+def _admit(ref: Referee, fighter: Fighter) -> None:
+    """One with 0 hit points is out. One with 0 wounds is up."""
+    if fighter.status == "up" and not fighter.hp and ref.fight.system_of(fighter) == "hp":
+        ref.take_down(fighter, "out")
+        ref.tell(Fell(fighter.name))
+
+
+def _remark_on(ref: Referee, fighter: Fighter, name: str, *, arts: bool, master: bool) -> None:
+    fight, system = ref.fight, ref.fight.system_of(fighter)
+    if arts and fighter.sheet.arts and system == "armor" and not ref.system.has_rounds:
+        ref.tell(Remarked("only-step", name))
+    above = fight.master_of(fighter) if master else None
+    if above and not system == fight.system_of(above) == "hp":
+        ref.tell(Remarked("follows-only", name))
 
 
 def _numbered(fight: Fight, stem: str, count: int) -> list[str]:
@@ -86,14 +123,14 @@ def _require_free(fight: Fight, names: list[str], but: list[Fighter] | None = No
             )
 
 
-def _side_called(fight: Fight, typed: str) -> str:
+def side_called(fight: Fight, typed: str) -> str:
     return same_as(typed, [*fight.sides, "party", "foes"]) or typed
 
 
 def _master_called(fight: Fight, name: str, side: str | None) -> Fighter:
     master = fight.named(name)
     if master.master:
-        above = fight.fighters[master.master].name
+        above = (fight.master_of(master) or fight.hidden[master.master]).name
         raise Refusal(f"{name} is a minion, and a minion has no minions. Use master:{above}.")
     if side and fold(side) != fold(master.side):
         raise Refusal(f"A minion is on its master's side, {master.side}. Leave side out.")
@@ -102,7 +139,7 @@ def _master_called(fight: Fight, name: str, side: str | None) -> Fighter:
 
 def edit(ref: Referee, action: Edit) -> None:
     fight = ref.fight
-    fighters = [fight.named(name) for name in action.fighters]
+    fighters = fight.all_named(action.fighters)
     changes: Options = dict(action.options)
     for field in ("name", "side", "area", "master", "owner"):
         if (value := getattr(action, field)) is not None:
@@ -115,23 +152,29 @@ def edit(ref: Referee, action: Edit) -> None:
         if action.master is not None:
             _set_master(fight, fighter, action.master, action.side)
         if action.side:
-            _set_side(fight, fighter, _side_called(fight, action.side))
+            _set_side(fight, fighter, side_called(fight, action.side))
         if action.owner is not None:
-            fighter.owner = action.owner
+            fighter.owner, fighter.player = action.owner, action.player
+    arts, master = "arts" in action.options, bool(action.master) or "system" in action.options
+    _remark_on(ref, fighters[0], fighters[0].name, arts=arts, master=master)
     if action.area:
-        _place(ref, fighters, area_called(ref, action.area))
+        _place(ref, fighters, areas.area_called(ref, action.area))
     if action.name:
         _rename(fight, fighters, action.name)
 
 
 def _revise(ref: Referee, fighter: Fighter, options: Options) -> None:
-    revise(fighter, options)
+    system = ref.fight.system_of(fighter)
+    sheet_options.revise(fighter, options)
     if fighter.sheet.weapon in fighter.dropped:
         fighter.dropped.remove(fighter.sheet.weapon)
-    if ref.system.measure in options:
+    if ref.fight.system_of(fighter) != system:
+        fighter.stance = None
+        if fighter.status == "helpless":
+            ref.take_down(fighter, "out")
+    if way_of(ref.fight, fighter).measure in options:
         ref.raise_up(fighter)
-    if options.get("arts") and fighter.status == "up":
-        ref.system.admit(ref, fighter)
+    _admit(ref, fighter)
 
 
 def _set_master(fight: Fight, fighter: Fighter, name: str, side: str | None) -> None:
@@ -149,7 +192,7 @@ def _set_master(fight: Fight, fighter: Fighter, name: str, side: str | None) -> 
 
 
 def _set_side(fight: Fight, fighter: Fighter, side: str) -> None:
-    if fighter.master and fight.fighters[fighter.master].side != side:
+    if (master := fight.master_of(fighter)) and master.side != side:
         raise Refusal(
             f"{fighter.name} is a minion, and stays on their master's side. Add master:none to "
             "free them."
@@ -176,7 +219,7 @@ def _rename(fight: Fight, fighters: list[Fighter], name: str) -> None:
 
 def remove(ref: Referee, action: Remove) -> None:
     fight = ref.fight
-    for fighter in [fight.named(name) for name in action.fighters]:
+    for fighter in fight.all_named(action.fighters):
         ref.unhand(fighter)
         for minion in fight.minions(fighter):
             minion.master = None

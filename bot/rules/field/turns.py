@@ -1,10 +1,18 @@
-"""Rounds, initiative, and spending a turn."""
+"""Turns: their beginning and end, spending one, and passing it on."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from bot.refusal import Refusal
-from bot.rules.actions import Next
-from bot.rules.events import ConditionSet, Remarked, Roll, RoundBegan, TurnBegan
-from bot.rules.fight import Fight, Fighter, Turn
+from bot.rules.actions import Done, Next
+from bot.rules.effects import abilities, conditions
+from bot.rules.events import Idled, PassedOver, Remarked, TurnBegan
+from bot.rules.field import footing, hiding, initiative, morale
+from bot.rules.fight import IN_PLAY, Fighter
+from bot.rules.harm import stagger
 from bot.rules.referee import Referee
+
+MOST_ROUNDS_UNATTENDED = 10
 
 
 def pass_turn(ref: Referee, action: Next) -> None:
@@ -13,96 +21,146 @@ def pass_turn(ref: Referee, action: Next) -> None:
         raise Refusal(
             f"There are no rounds or turns in {fight.system}: the GM says who acts. Just /attack."
         )
-    if action.only_at not in (None, fight.moment):
-        raise Refusal("That turn has already been passed. The tracker shows whose turn it is now.")
-    if all(fighter.status == "out" for fighter in fight.fighters.values()):
+    require_moment(ref, action.only_at)
+    if action.surprise:
+        if fight.round:
+            raise Refusal("Surprise comes before round 1. /fight reveal brings them in now.")
+        hiding.reveal(ref, [it for it in fight.hidden.values() if it.side == action.surprise])
+        if not fight.takers(action.surprise):
+            raise Refusal(f"Nobody on the side {action.surprise} is up to spring a surprise.")
+        initiative.begin_with_surprise(ref, action.surprise)
+    elif not any(fighter.status in IN_PLAY for fighter in fight.fighters.values()):
         raise Refusal("Nobody is there to take a turn. Use /join, /fight add or /heal first.")
+    elif skipped := [it.name for it in fight.waited_for if fight.players(it)]:
+        ref.tell(PassedOver(skipped))
     begin_next_turn(ref)
 
 
+def require_moment(ref: Referee, moment: str | None) -> None:
+    if moment not in (None, ref.fight.moment):
+        raise Refusal("That turn has already been passed. The tracker shows whose turn it is now.")
+
+
 def begin_next_turn(ref: Referee) -> list[Fighter]:
-    """Returns those whose turn it is. Someone must not be out."""
+    """Returns those whose turn it is. Someone must be in play."""
     fight = ref.fight
+    end_turn(ref, fight.fighters.values())
     takers: list[Fighter] = []
     while not takers:
         fight.place += 1
         if fight.place >= len(fight.order):
-            _begin_round(ref)
+            initiative.begin_round(ref)
         takers = fight.takers(fight.order[fight.place])
-    turn = fight.order[fight.place]
-    ref.tell(TurnBegan(turn if isinstance(turn, str) else takers[0].name))
-    for fighter in takers:
-        if fighter.conditions:
-            _count_down(ref, fighter)
-    ref.system.begin_turn(ref, takers)
+    if ref.heard:
+        ref.tell(TurnBegan(fight.turn_name(fight.turn) or ""))
+    begin_turn(ref, takers)
+    if ref.morale:
+        morale.check_if_due(ref, takers[0].side)
     return takers
 
 
-def contenders(fight: Fight) -> list[Turn]:
-    """Who has a turn in a round that begins now."""
-    fighters = fight.fighters.values()
-    if fight.rules.initiative == "fighter":
-        return [fighter.id for fighter in fighters if fighter.status != "out"]
-    fighting: dict[Turn, bool] = {}
+def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
+    affected = []
+    for fighter in takers:
+        if fighter.stance:
+            stagger.rally(ref, fighter, fighter.stance)
+        if fighter.conditions or fighter.sheet.abilities:
+            affected.append(fighter)
+    if ref.fight.round:
+        for fighter in affected:
+            conditions.count_round(ref, fighter)
+        if ref.executions:
+            footing.advance_executions(ref, takers)
+    if affected:
+        for fighter in affected:
+            conditions.begin_turn(ref, fighter)
+        abilities.after_falls(ref)
+        for fighter in affected:
+            abilities.trigger(ref, "turn", fighter)
+            abilities.after_falls(ref)
+
+
+def end_turn(ref: Referee, fighters: Iterable[Fighter]) -> None:
     for fighter in fighters:
-        if not fighting.get(fighter.side):
-            fighting[fighter.side] = fighter.status != "out"
-    return [side for side in fighting if fighting[side]]
+        if fighter.conditions:
+            conditions.end_turn(ref, fighter)
 
 
-def _begin_round(ref: Referee) -> None:
+@contextmanager
+def own_turn(ref: Referee, fighter: Fighter, *, without_rounds: bool = False) -> Iterator[None]:
+    """Before round 1, a use of a turn is a whole turn for that fighter, who may fall as it begins.
+
+    With `without_rounds`, so it is in a fight that has none.
+    """
     fight = ref.fight
-    turns = contenders(fight)
-    rolls: dict[Turn, list[Roll]] = {turn: [] for turn in turns}
-    if fight.rules.initiative == "fixed" and isinstance(next(iter(fight.order), None), str):
-        fight.order += [turn for turn in turns if turn not in fight.order]
-    else:
-        fight.order = _roll_off(ref, turns, rolls)
-    fight.round += 1
-    fight.place = 0
-    for fighter in fight.fighters.values():
-        fighter.acted = False
-    if ref.heard:
-        order = [(fight.turn_name(it) or "", rolls[it]) for it in fight.order if it in rolls]
-        ref.tell(RoundBegan(fight.round, order))
-
-
-def _roll_off(ref: Referee, turns: list[Turn], rolls: dict[Turn, list[Roll]]) -> list[Turn]:
-    by_face: dict[int, list[Turn]] = {}
-    for turn in turns:
-        roll = ref.roll(6)
-        rolls[turn].append(roll)
-        by_face.setdefault(roll.total, []).append(turn)
-    order: list[Turn] = []
-    for face in sorted(by_face, reverse=True):
-        tied = by_face[face]
-        order += tied if len(tied) == 1 else _roll_off(ref, tied, rolls)
-    return order
-
-
-def _count_down(ref: Referee, fighter: Fighter) -> None:
-    for condition, left in list(fighter.conditions.items()):
-        if left == 1:
-            del fighter.conditions[condition]
-            ref.tell(ConditionSet(fighter.name, condition, removed=True))
-        elif left:
-            fighter.conditions[condition] = left - 1
+    whole = not fight.round and not fight.between and (without_rounds or ref.system.has_rounds)
+    if whole:
+        begin_turn(ref, [fighter])
+    yield
+    if whole:
+        end_turn(ref, [fighter])
 
 
 def flag_timing(ref: Referee, fighter: Fighter) -> None:
-    """Acting out of turn or twice is allowed, and pointed out."""
+    """Acting out of turn, twice or against a condition is allowed, and pointed out."""
     fight = ref.fight
     if fight.round:
-        turn = fight.order[fight.place]
-        if turn != fighter.side and turn != fighter.id:
+        if fight.turn not in (fighter.side, fighter.id):
             ref.tell(Remarked("out-of-turn", fighter.name))
         if fighter.acted:
             ref.tell(Remarked("acted-twice", fighter.name))
+    if not fighter.can_act:
+        ref.tell(Remarked("cannot-act", fighter.name))
 
 
 def spend_turn(ref: Referee, fighter: Fighter) -> None:
-    fight = ref.fight
-    if fight.round and (fighter.acted or fight.order[fight.place] != fighter.side):
+    if ref.heard:
         flag_timing(ref, fighter)
-    fighter.acted = ref.system.has_rounds
+    fighter.acted = ref.system.has_rounds and not ref.fight.between
     fighter.holding = False
+
+
+def done(ref: Referee, action: Done) -> None:
+    fight = ref.fight
+    named = fight.all_named(action.fighters)
+    idle = [it for it in named if it.status in IN_PLAY and not (it.acted and fight.round)]
+    if not idle:
+        named[0].require_up("spend a turn")
+        raise Refusal(f"{named[0].name} has already acted this round, so nothing changed.")
+    ref.tell(Idled([fighter.name for fighter in idle]))
+    for fighter in idle:
+        if fight.round and fight.turn not in (fighter.side, fighter.id):
+            ref.tell(Remarked("out-of-turn", fighter.name))
+        idle_away(ref, fighter)
+
+
+def idle_away(ref: Referee, fighter: Fighter) -> None:
+    """Whoever holds ground goes on holding it."""
+    with own_turn(ref, fighter, without_rounds=True):
+        fighter.acted = ref.system.has_rounds
+
+
+def settle(ref: Referee) -> None:
+    """What follows any move: the fallen's last abilities, foiled executions, and shaken morale."""
+    abilities.after_falls(ref)
+    if ref.executions:
+        footing.foil_executions(ref)
+    if ref.morale and not ref.fight.round:
+        morale.check_all_due(ref)
+
+
+def move_along(ref: Referee, *, spent: bool) -> None:
+    """If nobody is waited for, pass the turn under `pass:auto`, or else say so."""
+    fight = ref.fight
+    last_round = fight.round + MOST_ROUNDS_UNATTENDED
+    while fight.round and not fight.waited_for and len(fight.sides_up) > 1:
+        if fight.rules.pass_ != "auto":
+            if spent:
+                ref.tell(Remarked("side-done", fight.turn_name(fight.turn) or ""))
+            return
+        if fight.round >= last_round or ref.half_spent:
+            ref.tell(Remarked("self-play-stopped", ""))
+            return
+        ref.set_faces_aside()
+        begin_next_turn(ref)
+        settle(ref)

@@ -1,45 +1,31 @@
 """`hp`: hit points, with minions as their master's temporary ones."""
 
-from bot.dice import Amount
-from bot.rules.actions import Kind
-from bot.rules.attacks.d20 import OldSchool, roll_damage
-from bot.rules.care import restore
-from bot.rules.events import Damaged, Fell
+from bot.rules.events import Damaged
 from bot.rules.fight import Fight, Fighter
+from bot.rules.harm.way import Blow, Way
+from bot.rules.questions import GUARD
 from bot.rules.referee import Referee
 
 
-class HitPoints(OldSchool):
-    name = "hp"
-    summary = "hit points, with minions who take their master's blows"
-    house_rules = ("initiative", "parting", "secrets")
+class HitPoints(Way):
     measure = "hp"
+    reads = ("hp", "hd")
+    house_rules = ("hitpoints",)
 
-    def land(
-        self, ref: Referee, by: Fighter | None, target: Fighter, damage: Amount, kind: Kind
-    ) -> None:
-        left = roll_damage(ref, by, target, damage, kind)
-        if not left:
-            return
-        master = ref.fight.fighters[target.master] if target.master else target
-        together = master.status == "up" and master.area == target.area
-        minions = ref.fight.minions_beside(master) if together else []
-        if minions:
-            _guard(ref, by, target, master, minions, left)
-        else:
-            _take(ref, by, target, left)
+    def land(self, ref: Referee, blow: Blow, amount: int) -> None:
+        fight, target = ref.fight, blow.target
+        if blow.guarded and ref.minions:
+            master = fight.master_of(target) or target
+            together = master.status == "up" and master.area == target.area
+            if together and (minions := guards(fight, master)):
+                _guard(ref, blow.source, target, master, minions, amount)
+                return
+        _take(ref, blow.source, target, amount)
 
-    def admit(self, ref: Referee, fighter: Fighter) -> None:
-        if not fighter.hp:
-            fighter.status = "out"
-            ref.tell(Fell(fighter.name))
+    def is_hurt(self, fighter: Fighter) -> bool:
+        return fighter.harm.hp > 0
 
-    def heal(self, ref: Referee, target: Fighter, amount: Amount | None) -> None:
-        restore(ref, target, "hp", amount)
-        if target.hp:
-            ref.raise_up(target)
-
-    def endurance(self, fighter: Fighter) -> int:
+    def endurance(self, fighter: Fighter) -> float:
         return fighter.sheet.hp - fighter.harm.hp
 
     def facts(self, fight: Fight, fighter: Fighter) -> dict[str, object]:
@@ -47,8 +33,16 @@ class HitPoints(OldSchool):
         return {"hp": fighter.hp, "max_hp": fighter.sheet.hp, "temp_hp": temporary}
 
 
+def guards(fight: Fight, master: Fighter) -> list[Fighter]:
+    """The minions who can take a master's blows."""
+    minions = fight.minions_beside(master)
+    if minions and fight.system_of(master) == "hp":
+        return [minion for minion in minions if fight.system_of(minion) == "hp"]
+    return []
+
+
 def temporary_hit_points(fight: Fight, master: Fighter) -> int:
-    return sum(minion.hp for minion in fight.minions_beside(master))
+    return sum(minion.hp for minion in guards(fight, master))
 
 
 def _guard(
@@ -60,7 +54,7 @@ def _guard(
     damage: int,
 ) -> None:
     choices = ["master", *(minion.name for minion in minions), "minions"]
-    choice = ref.ask("guard", master, choices, target.name, damage)
+    choice = ref.ask(GUARD, master, choices, target.name, damage)
     if choice == "minions":
         shields = sorted(minions, key=lambda minion: minion is not target)
     else:
@@ -76,10 +70,11 @@ def _take(
     ref: Referee, by: Fighter | None, fighter: Fighter, damage: int, *, rolled_over: bool = False
 ) -> int:
     """Returns the damage beyond what the fighter had."""
-    had = fighter.hp
+    had = fighter.sheet.hp - fighter.harm.hp
     taken = damage if damage < had else had
     fighter.harm.hp += taken
-    ref.tell(Damaged(fighter.name, taken, had - taken, fighter.sheet.hp, rolled_over))
+    if ref.heard:
+        ref.tell(Damaged(fighter.name, taken, had - taken, fighter.sheet.hp, rolled_over))
     if taken == had:
         ref.fell(fighter, by)
     return damage - taken

@@ -22,6 +22,8 @@ _ACCENTS = re.compile("[\u0300-\u036f\u200c\u200d\ufe0e\ufe0f]")
 _NUMBERED = re.compile(r"(.+) ([0-9]{1,9})")
 # Emoji and several scripts need these two; the other invisible characters only disguise a name.
 _JOINERS = "\u200c\u200d"
+# Letters and symbols that are drawn as nothing.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159"
 
 
 class UnknownName(Refusal):
@@ -49,13 +51,17 @@ def tidy(text: str) -> str:
 
 def checked(text: str, what: str = "A name", longest: int = LONGEST_NAME) -> str:
     text = tidy(text)
-    if not fold(text):
+    if not any(map(_is_seen, text)):
         raise Refusal(f"{what} cannot be blank. Type at least one character.")
     if len(text) > longest:
         raise Refusal(
             f"{what} has at most {longest} characters, and that one has {len(text)}. Shorten it."
         )
     return text
+
+
+def _is_seen(letter: str) -> bool:
+    return unicodedata.category(letter)[0] not in "CMZ" and letter not in _BLANKS
 
 
 def fighters_name(typed: str) -> str:
@@ -79,9 +85,9 @@ def split_number(name: str) -> tuple[str, int]:
     return (match[1], int(match[2])) if match else (name, 0)
 
 
-def find(typed: str, names: Sequence[str], what: str) -> str:
-    """An exact match, else one that folds alike, else a unique prefix."""
-    matches = _matches(typed, names)
+def find(typed: str, names: Sequence[str], what: str, *, by_word: bool = False) -> str:
+    """An exact match, else one that folds alike, else a unique prefix, or else a whole word."""
+    matches = matching(typed, names) or (having_word(typed, names) if by_word else [])
     if len(matches) == 1:
         return matches[0]
     shown = tidy(typed)[:LONGEST_NAME]
@@ -104,32 +110,13 @@ def near_misses(typed: str, names: Sequence[str], cutoff: int = 70) -> list[str]
     return []
 
 
-def find_several(typed: str, names: Sequence[str], what: str) -> list[str]:
-    """One name, a numbered group, or a list of those with commas between."""
-    if whole := same_as(typed, names):
-        return [whole]
-    folded = fold(tidy(typed))
-    groups = {name: fold(stem) for name in names for stem, n in [split_number(name)] if n}
-    if members := [name for name, group in groups.items() if group == folded]:
-        return members
-    matches = _matches(typed, names)
-    stems = {groups.get(name, "") for name in matches}
-    if len(stems) == 1 and stems.pop().startswith(folded):
-        return matches
-    if not matches and "," in typed.strip(", "):
-        parts = [part for part in typed.split(",") if part.strip()]
-        named = {name for part in parts for name in find_several(part, names, what)}
-        return [name for name in names if name in named]
-    return [find(typed, names, what)]
-
-
-def _matches(typed: str, names: Sequence[str]) -> list[str]:
+def matching(typed: str, names: Sequence[str]) -> list[str]:
     if typed in names:
         return [typed]
     if whole := same_as(typed, names):
         return [whole]
     if BESIDE in typed:
-        return _matches(typed.rpartition(BESIDE)[0], names)
+        return matching(typed.rpartition(BESIDE)[0], names)
     folded = fold(tidy(typed))
     # `Rat 1`, once removed, is not short for `Rat 10`.
     whole_number = split_number(folded)[1]
@@ -138,6 +125,12 @@ def _matches(typed: str, names: Sequence[str]) -> list[str]:
         for name in names
         if folded and fold(name).startswith(folded) and not (whole_number and split_number(name)[1])
     ]
+
+
+def having_word(typed: str, names: Sequence[str]) -> list[str]:
+    """`Ox` for Brother Ox, and `Bear 2` for Marsh Bear 2; but a number alone names nobody."""
+    words = fold(tidy(typed))
+    return [] if words.isdigit() else [it for it in names if f" {words} " in f" {fold(it)} "]
 
 
 def listed(words: Sequence[str], last: str = "and", most: int = 8) -> str:

@@ -1,15 +1,18 @@
 """Events as sentences, one module for each family of rules."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from bot.rules.events import Event
-from bot.ui.narration import armor, field, old_school, roster
+from bot.rules.events import Backstage, Event
+from bot.ui.narration import armor, arts, d20, effects, field, roster
 from bot.ui.narration.voice import SENTENCES, Voice
 
-__all__ = ["Voice", "armor", "field", "narrate", "old_school", "roster"]
+__all__ = ["Voice", "armor", "arts", "d20", "effects", "field", "narrate", "roster"]
 
 
-def narrate(events: Iterable[Event], voice: Voice) -> str:
+def narrate(events: Sequence[Event], voice: Voice) -> str:
+    """The events of one command."""
+    if events and isinstance(events[0], Backstage) and not voice.for_gm:
+        return ""
     parts = []
     for event in events:
         gap, sentence = SENTENCES[type(event)]

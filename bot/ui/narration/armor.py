@@ -26,6 +26,8 @@ def _(it: e.Swung, voice: Voice) -> str:
 
 @tells(e.Wounding)
 def _(it: e.Wounding, voice: Voice) -> str:
+    if it.points:
+        return f"On armor, that counts as {counted(it.wounds, 'wound')}."
     return f"That deals {counted(it.wounds, 'wound')}."
 
 
@@ -36,6 +38,7 @@ def _(it: e.ArmorRolled, voice: Voice) -> str:
         return f"{whose} has none left to roll."
     if voice.veils(it.name):
         held = "takes some of the blow" if it.stopped else "stops nothing"
+        held = "takes the whole blow" if it.stopped_all else held
         return f"{whose} {held}{', and a piece breaks' if it.broke else ''}."
     faces = " ".join(f"**{face}**" if face >= STOPS_ON else f"~~{face}~~" for face in it.roll.faces)
     said = f"{whose} rolls {faces}{given(it.roll)} and stops {it.stopped or 'none'}."
@@ -52,6 +55,8 @@ def _(it: e.ArmorRolled, voice: Voice) -> str:
 def _(it: e.Wounded, voice: Voice) -> str:
     if voice.veils(it.name):
         return f"{escape(it.name)} is {health(it.left, it.most) if it.left else 'wounded'}."
+    if it.had_none:
+        return f"{escape(it.name)} is wounded again, with no wounds left to lose."
     left = f"**{it.left}** of {counted(it.most, 'wound')} left"
     return f"{escape(it.name)} takes {it.wounds}, and has {left}."
 

@@ -1,7 +1,7 @@
 """Turns, movement, gear and care, in every system."""
 
 from bot.rules import events as e
-from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, a, amount, given, tells
+from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, a, amount, dice, given, plus, tells
 from bot.ui.text import bold, counted, escape, names
 
 _REMARKS: dict[e.Remark, str] = {
@@ -10,13 +10,32 @@ _REMARKS: dict[e.Remark, str] = {
     "out-of-reach": "{} cannot reach the target, and keeps their turn.",
     "only-step": "Of {}'s Arts, only Step on Shields and Spears applies in an armor fight.",
     "position-unused": "A good position counts only in an armor fight. Give {} a bonus instead.",
-    "amount-unused": "Nobody has hit points here, so {} needed no amount.",
+    "amount-unused": "{} has no hit points, and so needed no amount.",
     "sunder-not-on-offer": "{} cannot break that: it is not there, or not within reach.",
     "nothing-to-repair": "{} has nothing there that needs repair.",
     "overtaken": "⚠️ {} was healed, repaired or hurt after leaving this fight. That is lost: they "
     "are back as this fight left them.",
     "new-area": "**{}** is a new area.",
     "slips-past": "**Step on Shields and Spears:** no armed foe can stop {}.",
+    "cannot-act": "⚠️ {} is acting, though a condition says that they cannot.",
+    "cannot-move": "⚠️ {} is moving, though a condition says that they cannot.",
+    "follows-only": "{} will follow, but not guard: minions take blows only when they and their "
+    "master are on hit points.",
+    "stays-behind": "{} cannot move, and stays behind.",
+    "no-damage": "That attack deals {} no damage. **GM:** say what it does.",
+    "no-strike-back": "{} cannot act, and does not strike back.",
+    "no-attack": "{}'s attack does not happen.",
+    "nothing-to-lose": "{} has nothing in hand to lose.",
+    "too-many-conditions": "{} has as many conditions as anyone can, so this one does not take.",
+    "plain-label": "A player's mark on a foe is a plain label. A GM can give {} its effects.",
+    "side-done": "That is the whole turn of **{}**. **Next** passes it on.",
+    "no-target": "{} has no foe in reach.",
+    "surprise": "**Round 1.** Surprise: it belongs to **{}** alone.",
+    "out-of-step": "⚠️ The rules have changed since that question was asked, so {} cannot go on. "
+    "Give the command again.",
+    "already-posted": "⚠️ The numbers of the NPCs who are already here have been posted, and stay "
+    "in the channel. Next time, use /fight start secrets:on.",
+    "self-play-stopped": "⏸️ The fight has gone on by itself for long enough. /next resumes it.",
 }
 
 
@@ -30,10 +49,15 @@ def _(it: e.RoundBegan, voice: Voice) -> str:
     if not it.order[0][1]:
         return f"**Round {it.round}.** Initiative stays as it was."
     rolled = (
-        f"{escape(name)} {' then '.join(f'**{roll.total}**{given(roll)}' for roll in rolls)}"
+        f"{escape(name)} {' then '.join(_initiative(roll, voice.veils(name)) for roll in rolls)}"
         for name, rolls in it.order
     )
     return f"**Round {it.round}.** Initiative on a d6: {', '.join(rolled)}."
+
+
+def _initiative(roll: e.Roll, veiled: bool) -> str:
+    dex = "" if veiled else plus(roll.total - roll.faces[0], "DEX")
+    return f"**{roll.faces[0]}**{given(roll)}{dex}"
 
 
 @tells(e.TurnBegan, LINE)
@@ -92,6 +116,7 @@ def _(it: e.Healed, voice: Voice) -> str:
     if voice.veils(it.name):
         return f"{bold(it.name)} is healed."
     rolled = f"Healing {amount(it.roll)}. " if it.roll and it.roll.faces else ""
+    rolled += f"As points, {dice(it.extra)}. " if it.extra else ""
     if not it.amount and it.left == it.most:
         return f"{rolled}{bold(it.name)} is already unhurt."
     gained = f"{it.amount} hp" if it.what == "hp" else counted(it.amount, "wound")
@@ -103,9 +128,37 @@ def _(it: e.Repaired, voice: Voice) -> str:
     return f"Repaired for {bold(it.name)}: {names(it.pieces, most=13)}."
 
 
-@tells(e.ConditionSet, LINE)
-def _(it: e.ConditionSet, voice: Voice) -> str:
-    if it.removed:
-        return f"{bold(it.name)} is no longer {escape(it.condition)}."
-    lasting = f" for {counted(it.rounds, 'round')}" if it.rounds else ""
-    return f"{bold(it.name)} is now {bold(it.condition)}{lasting}."
+@tells(e.Rested, LINE)
+def _(it: e.Rested, voice: Voice) -> str:
+    if it.kind == "town":
+        return "🏘️ The party goes back to town. Everything is healed and mended."
+    return "🌙 The party rests for a night. Everyone has their uses back."
+
+
+@tells(e.MoraleRolled, PARAGRAPH)
+def _(it: e.MoraleRolled, voice: Voice) -> str:
+    why = {"first": ", at the first loss", "half": ", with half down", "called": ""}[it.why]
+    rolled = "" if voice.veils(it.side) else f": {dice(it.roll)} = **{it.roll.total}**"
+    rolled += f", against morale{plus(it.bonus)}" if it.bonus and rolled else ""
+    result = f"It breaks for **{names(it.broken)}**" if it.broken else "It holds"
+    return f"**Morale** of {escape(it.side)}{why}{rolled}. {result}."
+
+
+@tells(e.Quit)
+def _(it: e.Quit, voice: Voice) -> str:
+    return f"**{escape(it.name)} {'flees' if it.how == 'fled' else 'surrenders'}.**"
+
+
+@tells(e.Idled, LINE)
+def _(it: e.Idled, voice: Voice) -> str:
+    return f"**{names(it.names)}** {'are' if it.names[1:] else 'is'} done."
+
+
+@tells(e.PassedOver, LINE)
+def _(it: e.PassedOver, voice: Voice) -> str:
+    return f"⚠️ The turn is passed, though **{names(it.names)}** had yet to act."
+
+
+@tells(e.SelfPlayed, PARAGRAPH)
+def _(it: e.SelfPlayed, voice: Voice) -> str:
+    return ""

@@ -1,24 +1,13 @@
 """The fight itself: its roster, its rules, and answers to its questions."""
 
 from bot.rules import events as e
-from bot.rules.sheets.options import SHEET_OPTIONS
 from bot.rules.systems import SYSTEMS
-from bot.ui.glossary import HOUSE_RULES
-from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, tells
+from bot.ui.glossary import meaning
+from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, amount, tells
+from bot.ui.questions import WORDS
 from bot.ui.text import bold, escape, mentions, names
 
-_WITHOUT_SEQUEL = {
-    ("parting", "yes"): "{} takes a free attack.",
-    ("parting", "no"): "{} lets them go.",
-    ("disarm", "no"): "{} lets the weapon be.",
-    ("gore", "no"): "{} lets the blow pass.",
-    ("recover", "give-up"): "{} gives up on it, and keeps the turn.",
-    ("recover", "spend"): "{} spends the turn on it.",
-    ("stay", "yield"): "{} yields.",
-    ("critical", "wound"): "{} presses for one more wound.",
-    ("cost", "hit"): "The cost for {} is a blow in return.",
-    ("cost", "other"): "The cost for {} is the GM's to narrate.",
-}
+_IN_SIGHT = ("name", "side", "area", "master", "owner", "weapon")
 
 
 @tells(e.Began)
@@ -45,7 +34,7 @@ def _(it: e.Joined, voice: Voice) -> str:
 def _(it: e.Edited, voice: Voice) -> str:
     changes = []
     for name, value in it.changes.items():
-        if name in SHEET_OPTIONS and name != "weapon" and voice.veils(*it.names):
+        if name == "notes" or (name not in _IN_SIGHT and voice.veils(*it.names)):
             changes.append(name)
         elif name == "owner":
             changes.append(f"owner {mentions([int(value)])}")
@@ -63,7 +52,7 @@ def _(it: e.Removed, voice: Voice) -> str:
 @tells(e.RulesSet, LINE)
 def _(it: e.RulesSet, voice: Voice) -> str:
     rules = it.rules.items()
-    return "\n".join(f"House rule `{r}:{value}`. {HOUSE_RULES[r][value]}" for r, value in rules)
+    return "\n".join(f"House rule `{r}:{value}`. {meaning(r, value)}" for r, value in rules)
 
 
 @tells(e.GmSet, LINE)
@@ -74,7 +63,10 @@ def _(it: e.GmSet, voice: Voice) -> str:
 
 @tells(e.PolicySet, LINE)
 def _(it: e.PolicySet, voice: Voice) -> str:
-    answers = ", ".join(f"`{kind}:{answer}`" for kind, answer in it.answers.items())
+    answers = ", ".join(
+        f"{escape(kind.partition(':')[2])} `{answer}`" if ":" in kind else f"`{kind}:{answer}`"
+        for kind, answer in it.answers.items()
+    )
     return f"Standing answers for **{names(it.names, most=4)}**: {answers}."
 
 
@@ -82,7 +74,7 @@ def _(it: e.PolicySet, voice: Voice) -> str:
 def _(it: e.Answered, voice: Voice) -> str:
     """Most answers go without saying, since what they lead to is told next."""
     name = escape(it.name)
-    said = [_WITHOUT_SEQUEL.get((it.kind, it.choice), "").format(name)]
+    said = [WORDS[it.kind].sequels.get(it.choice, "").format(name)]
     if it.kind == "blow":
         said = [f"{name} picks **{it.choice.replace('+', ' + ')}**."]
     elif it.kind == "guard":
@@ -90,7 +82,9 @@ def _(it: e.Answered, voice: Voice) -> str:
         deed = "shields the minions" if it.choice == "master" else f"lets {taker} take the blow"
         said = [f"As master, {name} {deed}."]
     if it.always:
-        said.append(f"({name} will not be asked again; /policy {it.kind}:ask undoes that.)")
+        way_back = f"/policy fighter:{name} {it.kind}:ask"
+        way_back += f" name:{escape(it.topic)}" if it.topic else ""
+        said.append(f"({name} will not be asked again; {way_back} undoes that.)")
     if it.note:
         said.append(f"“{escape(it.note)}”")
     return " ".join(filter(None, said))
@@ -104,3 +98,26 @@ def _(it: e.SpareFaces, voice: Voice) -> str:
 @tells(e.Dropped, PARAGRAPH)
 def _(it: e.Dropped, voice: Voice) -> str:
     return f"Dropped from the line: {escape(it.command)}. {escape(it.reason)}"
+
+
+@tells(e.Backstage, LINE)
+def _(it: e.Backstage, voice: Voice) -> str:
+    return "🙈 Hidden from the players:"
+
+
+@tells(e.Revealed, LINE)
+def _(it: e.Revealed, voice: Voice) -> str:
+    return f"👁️ Out of hiding: **{names(it.names)}**."
+
+
+@tells(e.Counted, LINE)
+def _(it: e.Counted, voice: Voice) -> str:
+    return f"How many: {amount(it.roll)}."
+
+
+@tells(e.HitPointsRolled, LINE)
+def _(it: e.HitPointsRolled, voice: Voice) -> str:
+    if voice.veils(*(name for name, _ in it.rolls)):
+        return ""
+    totals = ", ".join(f"**{max(1, roll.total)}**" for _, roll in it.rolls)
+    return f"Hit points on {escape(it.rolls[0][1].dice)}: {totals}."

@@ -11,15 +11,25 @@ from bot.ui.text import DICE, escape
 E = TypeVar("E", bound=Event)
 
 PARAGRAPH, LINE, SAME_LINE = "\n\n", "\n", " "
+_SHOWN = 20
 
 
 class Voice:
     """`for_gm` lifts the veil, and is only for messages that a GM alone sees."""
 
     def __init__(self, fight: Fight | None = None, *, for_gm: bool = False) -> None:
+        self.for_gm = for_gm
         self._known: set[str] | None = None
         if fight and fight.rules.secrets == "on" and not for_gm:
             self._known = {f.name for f in fight.fighters.values() if fight.players(f)}
+
+    def at(self, known: list[str] | None) -> "Voice":
+        """For a command at whose time players ran those names, if that was recorded."""
+        if known is None or self._known is None:
+            return self
+        then = Voice()
+        then._known = set(known)
+        return then
 
     def go_back(self, events: list[Event]) -> None:
         """For what came before these events, when a name may have been someone else's."""
@@ -62,7 +72,8 @@ def given(roll: Roll) -> str:
 def dice(roll: Roll) -> str:
     """Plain dice, as in `d20 **16**` or `2d6 **6 5**`."""
     name = roll.dice[1:] if roll.dice.startswith("1d") else roll.dice
-    return f"{name} **{' '.join(map(str, roll.faces))}**{given(roll)}"
+    faces = " ".join(map(str, roll.faces[:_SHOWN])) + " …" * (len(roll.faces) > _SHOWN)
+    return f"{name} **{faces}**{given(roll)}"
 
 
 def amount(roll: Roll) -> str:

@@ -1,4 +1,4 @@
-"""`stagger`, `hp` and the Arts."""
+"""The d20 attack, `stagger` and `hp`."""
 
 from bot.rules import events as e
 from bot.ui.narration.voice import (
@@ -42,49 +42,9 @@ def _(it: e.Struck, voice: Voice) -> str:
 def _(it: e.DamageRolled, voice: Voice) -> str:
     if voice.veils(it.attacker):
         return f"Damage **{it.damage}**{given(it.roll)}."
-    return f"Damage {amount(it.roll)}{', which counts as 1' if it.damage != it.roll.total else ''}."
-
-
-@tells(e.Blocked)
-def _(it: e.Blocked, voice: Voice) -> str:
-    technique = f"{escape(it.name)}'s **Shield Arm**"
-    if not it.left:
-        return f"{technique} stops all of it."
-    if voice.veils(it.name):
-        return f"{technique} stops some of it."
-    return f"{technique} stops {it.arts}, leaving **{it.left}**."
-
-
-@tells(e.Disarmed, LINE)
-def _(it: e.Disarmed, voice: Voice) -> str:
-    return (
-        f"**Sword Snatching Grip:** {escape(it.name)} disarms {escape(it.attacker)}, who drops the "
-        f"{escape(it.weapon)} and fights on with {a(it.now)}. /equip picks it up."
-    )
-
-
-@tells(e.Gored, LINE)
-def _(it: e.Gored, voice: Voice) -> str:
-    numbers = "" if voice.veils(it.attacker, it.target) else f"**{it.total}** vs AC {it.ac}, "
-    return (
-        f"**Wild Boar's Gore:** {escape(it.name)} turns the blow on {bold(it.target)}: "
-        f"{numbers}{'a hit' if it.hit else 'a miss'}."
-    )
-
-
-@tells(e.Sundered, LINE)
-def _(it: e.Sundered, voice: Voice) -> str:
-    loss = f"{escape(it.weapon)}, leaving {a(it.now)}" if it.weapon else "shield, for 1 less AC"
-    return (
-        f"**Iron Rain:** {escape(it.attacker)} shatters {escape(it.target)}'s {loss}. Shards fly."
-    )
-
-
-@tells(e.Saved, LINE)
-def _(it: e.Saved, voice: Voice) -> str:
-    needed = "" if voice.veils(it.name) else f", needing {it.needed}"
-    result = "Safe from the shards" if it.passed else "The shards hit"
-    return f"{bold(it.name)} rolls a Save vs. Dragon Breath: {dice(it.roll)}{needed}. {result}."
+    least = ", which counts as 1" * (it.roll.total < it.damage == 1 and not it.extra)
+    extra = f", and {dice(it.extra)} for the extra wound: **{it.damage}**" if it.extra else ""
+    return f"Damage {amount(it.roll)}{least}{extra}."
 
 
 @tells(e.Staggered, LINE)

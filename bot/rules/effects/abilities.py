@@ -1,0 +1,290 @@
+"""A table's own abilities: when each happens, whom it reaches, and what it does to them."""
+
+from functools import lru_cache, partial
+
+from msgspec.structs import replace
+
+from bot.dice import Amount, parse_amount
+from bot.refusal import Refusal
+from bot.rules import care
+from bot.rules.actions import Give, Use
+from bot.rules.attacks import hits, orders
+from bot.rules.effects import conditions
+from bot.rules.events import Deprived, Given, Invoked, Reduced, Remarked
+from bot.rules.field import gear, turns
+from bot.rules.fight import Fight, Fighter
+from bot.rules.harm import Blow, way_of
+from bot.rules.questions import ABILITY, standing_key
+from bot.rules.referee import Referee
+from bot.rules.sheets.ability import MOST_ABILITIES, Ability, Condition, When
+from bot.rules.sheets.names import find, fold
+from bot.rules.sheets.sheet import Character
+from bot.rules.sheets.weapons import Weapon
+
+_REACHES = {
+    "weapon": ("melee", "ranged"),
+    "unarmed": ("unarmed",),
+    "melee": ("melee", "unarmed"),
+    "ranged": ("ranged",),
+}
+
+
+def give(character: Character, ability: Ability, remove: bool = False) -> Ability:
+    """One of the same name is replaced, and its spent uses stay spent. Returns the one meant."""
+    held = {it.name: it for it in character.sheet.abilities}
+    if remove:
+        ability = held.pop(find(ability.name, list(held), f"ability of {character.name}'s"))
+        character.harm.used.pop(ability.name, None)
+        character.standing_answers.pop(standing_key("ability", ability.name), None)
+    else:
+        name = next((name for name in held if fold(name) == fold(ability.name)), ability.name)
+        held[name] = replace(ability, name=name)
+    if len(held) > MOST_ABILITIES:
+        raise Refusal(
+            f"{character.name} already has {MOST_ABILITIES} abilities, which is the limit. Take "
+            "one away with remove:true."
+        )
+    character.sheet.abilities = list(held.values())
+    return ability
+
+
+def give_to_fighters(ref: Referee, action: Give) -> None:
+    fighters, name = ref.fight.all_named(action.fighters), fold(action.ability.name)
+    if action.remove:
+        holders = [f for f in fighters if any(fold(it.name) == name for it in f.sheet.abilities)]
+        fighters = holders or fighters[:1]
+    meant = [give(fighter, action.ability, action.remove) for fighter in fighters]
+    ref.tell(Given([fighter.name for fighter in fighters], meant[0], action.remove))
+
+
+def uses_left(owner: Character, ability: Ability) -> int | None:
+    if ability.uses is None:
+        return None
+    return max(0, ability.uses - owner.harm.used.get(ability.name, 0))
+
+
+def usable(owner: Character) -> list[Ability]:
+    """Those for `/use` that have a use left."""
+    return [it for it in owner.sheet.abilities if it.when == "use" and uses_left(owner, it) != 0]
+
+
+def use(ref: Referee, action: Use) -> None:
+    fight = ref.fight
+    owner, named = fight.named(action.by), fight.all_named(action.targets)
+    owner.require_up("use an ability")
+    held = {it.name: it for it in owner.sheet.abilities}
+    ability = held[find(action.ability, list(held), f"ability of {owner.name}'s")]
+    if ability.when != "use":
+        raise Refusal(f"{ability.name} happens by itself when its moment comes, not by /use.")
+    if uses_left(owner, ability) == 0:
+        raise Refusal(f"{owner.name} has no use of {ability.name} left. A rest brings them back.")
+    if named and ability.whom != "other" and (ability.whom, named) != ("self", [owner]):
+        raise Refusal(f"{ability.name} has who:{ability.whom}, so it takes no target.")
+    if not named and ability.whom == "other" and affects_anyone(ability):
+        raise Refusal(f"{ability.name} needs a target. Add target: with one fighter or several.")
+    if affects_anyone(ability) and not reached(fight, owner, ability, named):
+        for target in named:
+            target.require_up(f"be the target of {ability.name}")
+        raise Refusal(f"There is nobody for {ability.name} to reach, so it was not used.")
+    take_turn_using(ref, owner, ability, named)
+
+
+def take_turn_using(ref: Referee, owner: Fighter, ability: Ability, named: list[Fighter]) -> None:
+    with turns.own_turn(ref, owner, without_rounds=True):
+        if owner.status == "up":
+            turns.spend_turn(ref, owner)
+            targets = reached(ref.fight, owner, ability, named)
+            _pay(ref, owner, ability, targets)
+            _take_effect(ref, owner, ability, targets)
+            after_falls(ref)
+
+
+def trigger(
+    ref: Referee,
+    when: When,
+    owner: Fighter,
+    other: Fighter | None = None,
+    weapon: Weapon | None = None,
+    reducers: tuple[str, ...] = (),
+    landed: bool = True,
+) -> None:
+    """What an ability does sets off none of these. `reducers` have already been paid for."""
+    if ref.in_ability:
+        return
+    others = [other] if other else []
+    for ability in owner.sheet.abilities:
+        if ability.when != when or owner.status != "up":
+            continue
+        if ability.name in reducers:
+            _take_effect(ref, owner, ability, reached(ref.fight, owner, ability, others))
+        elif landed and not ability.reduce and _answers(ability, weapon):
+            _happen(ref, owner, ability, other, reached(ref.fight, owner, ability, others))
+
+
+def after_falls(ref: Referee) -> None:
+    while ref.falls and not ref.in_ability:
+        fall = ref.falls.pop(0)
+        owner, others = fall.fighter, [fall.by] if fall.by else []
+        for ability in owner.sheet.abilities:
+            if ability.when == "fall":
+                targets = reached(ref.fight, owner, ability, others, fall.engaged)
+                _happen(ref, owner, ability, fall.by, targets)
+
+
+def reduces(ref: Referee, blow: Blow) -> bool:
+    return bool(_reducers(blow))
+
+
+def reduce(ref: Referee, blow: Blow, amount: int) -> int:
+    owner = blow.target
+    for ability in _reducers(blow):
+        if amount and _agrees(ref, owner, ability, blow.source):
+            _pay(ref, owner, ability, [])
+            amount = max(0, amount - ability.reduce)
+            blow.reducers += (ability.name,)
+            ref.tell(Reduced(owner.name, ability.reduce, amount))
+    return amount
+
+
+def _reducers(blow: Blow) -> list[Ability]:
+    owner, weapon = blow.target, blow.damage
+    if not blow.attack or not isinstance(weapon, Weapon) or owner.status != "up":
+        return []
+    return [
+        it
+        for it in owner.sheet.abilities
+        if it.reduce and _answers(it, weapon) and _is_ready(owner, it)
+    ]
+
+
+def affects_anyone(ability: Ability) -> bool:
+    return bool(ability.damage or ability.heal or ability.condition or ability.do)
+
+
+def reached(
+    fight: Fight,
+    owner: Fighter,
+    ability: Ability,
+    others: list[Fighter],
+    engaged: list[Fighter] | None = None,
+) -> list[Fighter]:
+    """In order. `others` are the targets of `/use`, or the other party."""
+    whom = ability.whom
+    if whom == "other":
+        targets = sorted(others, key=lambda it: it.id)
+    elif whom == "self":
+        targets = [owner]
+    elif whom == "engaged":
+        targets = fight.engaged_with(owner) if engaged is None else engaged
+    else:
+        targets = [
+            it
+            for it in fight.fighters.values()
+            if it.area == owner.area
+            and it is not owner
+            and it.status not in ("fled", "surrendered")
+            and (whom == "everyone" or (it.side == owner.side) == (whom == "allies"))
+        ]
+    return targets if ability.heal else [it for it in targets if it.status == "up"]
+
+
+def _answers(ability: Ability, weapon: Weapon | None) -> bool:
+    return not ability.only or not weapon or _is_such(ability.only, weapon.name, weapon.reach)
+
+
+@lru_cache(maxsize=1024)
+def _is_such(only: str, name: str, reach: str) -> bool:
+    if reaches := _REACHES.get(fold(only)):
+        return reach in reaches
+    # `claws` means a `claw` too, and a `filthy claw`.
+    wanted, held = ([word.removesuffix("s") for word in fold(it).split()] for it in (only, name))
+    return held[-len(wanted) :] == wanted
+
+
+def _happen(
+    ref: Referee, owner: Fighter, ability: Ability, other: Fighter | None, targets: list[Fighter]
+) -> None:
+    idle = affects_anyone(ability) and not any(_touches(ref, owner, ability, it) for it in targets)
+    if not idle and _is_ready(owner, ability) and _agrees(ref, owner, ability, other):
+        _pay(ref, owner, ability, targets)
+        _take_effect(ref, owner, ability, targets)
+
+
+def _touches(ref: Referee, owner: Fighter, ability: Ability, target: Fighter) -> bool:
+    """A trigger that could change nothing is not spent, asked about or told."""
+    if ability.heal and (target.status != "up" or way_of(ref.fight, target).is_hurt(target)):
+        return True
+    if ability.damage or ability.condition:
+        return target.status == "up"
+    return bool(ability.do) and (ability.do != "attack" or _can_attack(owner, target))
+
+
+def _can_attack(owner: Fighter, target: Fighter) -> bool:
+    able = owner.status == "up" and owner.can_act
+    return able and target is not owner and orders.reaches(owner, target)
+
+
+def _is_ready(owner: Fighter, ability: Ability) -> bool:
+    return uses_left(owner, ability) != 0 and (not ability.may or owner.can_act)
+
+
+def _agrees(ref: Referee, owner: Fighter, ability: Ability, other: Fighter | None) -> bool:
+    name = other.name if other else ""
+    return not ability.may or ref.ask(ABILITY, owner, ["yes", "no"], name, 0, ability.name) == "yes"
+
+
+def _pay(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter]) -> None:
+    ref.spend(len(targets) or 1)
+    if ability.uses is not None:
+        owner.harm.used[ability.name] = owner.harm.used.get(ability.name, 0) + 1
+    if ref.heard:
+        names, left = [it.name for it in targets], uses_left(owner, ability)
+        ref.tell(
+            Invoked(owner.name, ability.name, names, ability.text, left, ability.when == "use")
+        )
+
+
+def _take_effect(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter]) -> None:
+    ref.in_ability = True
+    if ability.damage or ability.condition or ability.do:
+        damage = _amount(ability.damage, owner) if ability.damage else None
+        hazard = hits.Hazard(owner, damage, "other", ability.save, ability.saved == "half")
+        if ability.condition:
+            hazard.condition = ability.condition, _condition(ability, ability.condition, owner)
+        if ability.do:
+            hazard.then = partial(_do, ref, owner, ability.do)
+        if up := [target for target in targets if target.status == "up"]:
+            hits.at_once(ref, hazard, up)
+    if ability.heal:
+        for target in targets:
+            care.heal_one(ref, target, _amount(ability.heal, owner), owner)
+    ref.in_ability = False
+
+
+def _amount(text: str, owner: Fighter) -> Amount:
+    amount = parse_amount(text)
+    return amount.with_stats(owner.stats) if amount.uses_stats else amount
+
+
+def _condition(ability: Ability, name: str, owner: Fighter) -> Condition:
+    usual = conditions.usual(name, ability.turns)
+    damage = _amount(ability.ongoing, owner).text if ability.ongoing else None
+    effect = ability.effect or usual.effect
+    return replace(usual, damage=damage, attack=ability.attack, ac=ability.ac, effect=effect)
+
+
+def _do(ref: Referee, owner: Fighter, deed: str, target: Fighter) -> None:
+    weapon = target.sheet.in_hand
+    if deed == "attack":
+        if _can_attack(owner, target):
+            orders.make_attack(ref, owner, target)
+    elif deed == "take-out":
+        ref.fell(target, owner)
+    elif gear.can_be_lost(weapon):
+        now = gear.lose(target, weapon, broken=deed == "sunder")
+        ref.tell(Deprived(target.name, weapon.name, now, deed == "sunder"))
+    elif deed == "sunder" and target.shield_dice:
+        target.harm.shield = True
+        ref.tell(Deprived(target.name, None, weapon.name, True))
+    else:
+        ref.tell(Remarked("nothing-to-lose", target.name))

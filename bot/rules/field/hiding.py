@@ -1,0 +1,115 @@
+"""Hidden fighters: changing them unseen, revealing them, and keeping their numbers from telling."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bot.refusal import Refusal
+from bot.rules import actions
+from bot.rules.actions import Action
+from bot.rules.events import Backstage, Revealed
+from bot.rules.fight import FIRST_AREA, Fight, Fighter
+from bot.rules.referee import Referee
+from bot.rules.sheets.names import fold, split_number
+
+# Any other action that names a hidden fighter has them act or be hit.
+_UNSEEN = (
+    actions.Edit,
+    actions.Remove,
+    actions.SetPolicy,
+    actions.SetCondition,
+    actions.Give,
+    actions.Heal,
+    actions.Repair,
+    actions.RollSave,
+)
+
+
+def named_in(fight: Fight, action: Action) -> list[Fighter]:
+    if not fight.hidden:
+        return []
+    names = {*actions.actors(action), *actions.targets(action)}
+    return [fighter for fighter in fight.hidden.values() if fighter.name in names]
+
+
+def is_backstage(fight: Fight, action: Action) -> bool:
+    if isinstance(action, actions.Enlist):
+        return action.hidden
+    return isinstance(action, _UNSEEN) and bool(named_in(fight, action))
+
+
+def backstage(ref: Referee, action: Action, rule: Callable[[Referee, Any], None]) -> None:
+    """Run a rule that asks nothing, with the hidden among the others for as long as it takes."""
+    fight = ref.fight
+    if {*actions.actors(action), *actions.targets(action)} & set(fight.names):
+        raise Refusal("Some of those are hidden and some are not. Use one command for each kind.")
+    if isinstance(action, actions.Edit) and action.owner is not None:
+        raise Refusal("A PC cannot be hidden. Use /fight reveal first.")
+    seen, areas = set(fight.fighters), fight.areas
+    fight.fighters, fight.hidden = dict(sorted((fight.fighters | fight.hidden).items())), {}
+    ref.tell(Backstage())
+    rule(ref, action)
+    fight.hidden = {key: it for key, it in fight.fighters.items() if key not in seen}
+    fight.fighters = {key: it for key, it in fight.fighters.items() if key in seen}
+    fight.areas = areas
+
+
+def bring_on(ref: Referee, action: Action) -> Action:
+    """Reveal those whom an action names. Returns it with the names that they then have."""
+    named = named_in(ref.fight, action)
+    return actions.renamed(action, reveal(ref, named)) if named else action
+
+
+def require_revealed(ref: Referee, action: actions.Reveal) -> None:
+    """`bring_on` has done the work, unless they were removed while this waited in line."""
+    if not any(isinstance(event, Revealed) for event in ref.events):
+        raise Refusal("None of those is hidden.")
+
+
+def reveal(ref: Referee, fighters: list[Fighter]) -> dict[str, str]:
+    """They take their groups' lowest hidden numbers, so that no gap shows. Returns new names."""
+    fight, old = ref.fight, [fighter.name for fighter in fighters]
+    coming = {fighter.id for fighter in fighters}
+    for members in _groups(fight).values():
+        names = sorted((it.name for it in members), key=lambda name: split_number(name)[1])
+        members.sort(key=lambda it: (it.id not in coming, split_number(it.name)[1]))
+        for member, name in zip(members, names, strict=True):
+            member.name = name
+    for fighter in fighters:
+        fight.fighters[fighter.id] = fight.hidden.pop(fighter.id)
+        if fighter.area not in (FIRST_AREA, *fight.areas):
+            fight.areas = [*fight.areas, fighter.area]
+    fight.fighters = dict(sorted(fight.fighters.items()))
+    if fighters:
+        ref.tell(Revealed([fighter.name for fighter in fighters]))
+    return {name: fighter.name for name, fighter in zip(old, fighters, strict=True)}
+
+
+def make_way(fight: Fight) -> None:
+    """Those in sight take names and change sides as if nobody were hidden; the hidden adapt."""
+    if not fight.hidden:
+        return
+    taken, highest = set(map(fold, fight.names)), dict[str, int]()
+    for stem, number in map(split_number, fight.names):
+        highest[fold(stem)] = max(number, highest.get(fold(stem), 0))
+    for fighter in fight.hidden.values():
+        if fold(fighter.name) in taken and not split_number(fighter.name)[1]:
+            fighter.name += " 1"
+        if master := fight.master_of(fighter):
+            fighter.side = master.side
+        elif fighter.master not in fight.hidden:
+            fighter.master = None
+    for group, members in _groups(fight).items():
+        last = highest.get(group, 0)
+        for member in sorted(members, key=lambda it: split_number(it.name)[1]):
+            stem, number = split_number(member.name)
+            last = max(number, last + 1)
+            member.name = f"{stem} {last}"
+
+
+def _groups(fight: Fight) -> dict[str, list[Fighter]]:
+    groups: dict[str, list[Fighter]] = {}
+    for fighter in fight.hidden.values():
+        stem, number = split_number(fighter.name)
+        if number:
+            groups.setdefault(fold(stem), []).append(fighter)
+    return groups

@@ -1,0 +1,67 @@
+"""Rounds, and the order of their turns."""
+
+from msgspec.structs import replace
+
+from bot.rules.events import Remarked, Roll, RoundBegan
+from bot.rules.fight import IN_PLAY, Fight, Turn
+from bot.rules.referee import Referee
+
+
+def contenders(fight: Fight) -> list[Turn]:
+    """Who has a turn in a round that begins now."""
+    fighters = fight.fighters.values()
+    if fight.rules.initiative in ("fighter", "dex"):
+        return [fighter.id for fighter in fighters if fighter.status in IN_PLAY]
+    fighting: dict[Turn, bool] = {}
+    for fighter in fighters:
+        if not fighting.get(fighter.side):
+            fighting[fighter.side] = fighter.status in IN_PLAY
+    return [side for side in fighting if fighting[side]]
+
+
+def begin_round(ref: Referee) -> None:
+    fight = ref.fight
+    turns = contenders(fight)
+    rolls: dict[Turn, list[Roll]] = {turn: [] for turn in turns}
+    rolled_before = not fight.surprise and isinstance(next(iter(fight.order), None), str)
+    if fight.rules.initiative == "fixed" and rolled_before:
+        fight.order += [turn for turn in turns if turn not in fight.order]
+    else:
+        fight.order = _roll_off(ref, turns, rolls)
+    _count_round(fight, surprise=False)
+    if ref.heard:
+        order = [(fight.turn_name(it) or "", rolls[it]) for it in fight.order if it in rolls]
+        ref.tell(RoundBegan(fight.round, order))
+
+
+def begin_with_surprise(ref: Referee, side: str) -> None:
+    """Leaves the fight just before that side's turn."""
+    fight = ref.fight
+    _count_round(fight, surprise=True)
+    fight.order, fight.place = [side], -1
+    ref.tell(Remarked("surprise", side))
+
+
+def _count_round(fight: Fight, *, surprise: bool) -> None:
+    fight.round += 1
+    fight.place, fight.surprise = 0, surprise
+    for fighter in fight.fighters.values():
+        fighter.acted = False
+
+
+def _roll_off(ref: Referee, turns: list[Turn], rolls: dict[Turn, list[Roll]]) -> list[Turn]:
+    fight, by_total = ref.fight, dict[int, list[Turn]]()
+    for turn in turns:
+        if isinstance(turn, str):
+            roll = ref.roll(6, 1, turn)
+        else:
+            roll = ref.roll(6, 1, fighter := fight.fighters[turn])
+            if fight.rules.initiative == "dex":
+                roll = replace(roll, total=roll.total + fighter.stat("dex"))
+        rolls[turn].append(roll)
+        by_total.setdefault(roll.total, []).append(turn)
+    order: list[Turn] = []
+    for total in sorted(by_total, reverse=True):
+        tied = by_total[total]
+        order += tied if len(tied) == 1 else _roll_off(ref, tied, rolls)
+    return order

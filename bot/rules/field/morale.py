@@ -1,0 +1,82 @@
+"""Morale, flight and surrender."""
+
+from typing import Literal
+
+from bot.refusal import Refusal
+from bot.rules.actions import CheckMorale, Flee
+from bot.rules.events import MoraleRolled, Quit
+from bot.rules.field import areas, groups
+from bot.rules.fight import Fighter
+from bot.rules.questions import MORALE
+from bot.rules.referee import Referee
+from bot.rules.sheets.names import listed
+
+FEARLESS = 12
+
+
+def check_if_due(ref: Referee, side: str) -> bool:
+    """Once for a side's first loss, and once for half. Returns whether one was due."""
+    fight = ref.fight
+    if fight.between or fight.checks.get(side) == 2:
+        return False
+    members = [it for it in fight.fighters.values() if it.side == side]
+    down = sum([it.status != "up" for it in members])
+    stage = (
+        2 if down * 2 >= len(members) else int(down > 0 or any(it.tally.falls for it in members))
+    )
+    if stage <= fight.checks.get(side, 0):
+        return False
+    fight.checks[side] = stage
+    shaken = [it for it in members if _has_morale(it) and (it.sheet.morale or 0) < FEARLESS]
+    if shaken and fight.rules.morale == "on" and len(fight.sides_up) > 1:
+        _check(ref, shaken, "half" if stage == 2 else "first", 0)
+    return True
+
+
+def check_all_due(ref: Referee) -> None:
+    """Those who flee may leave half of their side down, which is its second check."""
+    for side in ref.fight.sides:
+        while check_if_due(ref, side):
+            pass
+
+
+def check_now(ref: Referee, action: CheckMorale) -> None:
+    up = groups.those_up(ref.fight, action.targets, "check morale")
+    shaken = list(filter(_has_morale, up))
+    if not shaken:
+        why = "is a PC" if up[0].owner is not None else "has none. Give one as in stats:ML 7"
+        raise Refusal(f"Morale is for NPCs who have a number for it, and {up[0].name} {why}.")
+    for side in dict.fromkeys(it.side for it in shaken):
+        if members := [it for it in shaken if it.side == side and it.status == "up"]:
+            _check(ref, members, "called", action.bonus)
+
+
+def _has_morale(fighter: Fighter) -> bool:
+    return fighter.sheet.morale is not None and fighter.owner is None and fighter.status == "up"
+
+
+def _check(
+    ref: Referee, shaken: list[Fighter], why: Literal["first", "half", "called"], bonus: int
+) -> None:
+    roll = ref.roll(6, 2)
+    broken = [it for it in shaken if (it.sheet.morale or 0) + bonus < roll.total and it.can_act]
+    names = [it.name for it in broken]
+    ref.tell(MoraleRolled(shaken[0].side, why, roll, names, bonus))
+    if broken:
+        choice = ref.ask(MORALE, broken[0], list(MORALE.standing), listed(names), len(names))
+        for fighter in () if choice == "stay" else broken:
+            _quit(ref, fighter, surrender=choice == "surrender" or not fighter.can_move)
+
+
+def flee(ref: Referee, action: Flee) -> None:
+    doing = "surrender" if action.surrender else "flee"
+    up = groups.those_up(ref.fight, action.fighters, doing)
+    for fighter in groups.able(up, action.grouped, doing):
+        _quit(ref, fighter, surrender=action.surrender)
+
+
+def _quit(ref: Referee, fighter: Fighter, *, surrender: bool) -> None:
+    if fighter.status == "up" and (surrender or areas.gets_away(ref, fighter, ())):
+        how: Literal["fled", "surrendered"] = "surrendered" if surrender else "fled"
+        ref.take_down(fighter, how)
+        ref.tell(Quit(fighter.name, how))

@@ -1,0 +1,87 @@
+"""`/auto`, and sides that play themselves."""
+
+import random
+
+from bot.refusal import Refusal
+from bot.rules.actions import Auto
+from bot.rules.events import PassedOver, Remarked, SelfPlayed
+from bot.rules.field import groups, turns
+from bot.rules.fight import Fight, Fighter
+from bot.rules.referee import Referee
+from bot.rules.tactics import choosing
+
+
+def plays_itself(fight: Fight) -> bool:
+    """Whether, under `npcs:auto`, this turn needs nobody."""
+    if fight.rules.npcs != "auto" or not fight.round or len(fight.sides_up) < 2:
+        return False
+    pcs = [it for it in fight.fighters.values() if it.owner is not None]
+    sides = {it.side for it in fight.takers(fight.turn)}
+    return any(it.status == "up" for it in pcs) and not any(it.side in sides for it in pcs)
+
+
+def play(ref: Referee, action: Auto) -> None:
+    fight = ref.fight
+    turns.require_moment(ref, action.only_at)
+    npcs, draw = _chosen(ref, action), random.Random(action.seed).random
+    ref.self_play = True
+    ref.tell(SelfPlayed())
+    last_round = fight.round + turns.MOST_ROUNDS_UNATTENDED
+    while True:
+        tactic = choosing.Tactic(action.tactics, draw, uses_abilities=True)
+        ordered = set(action.by) - set(action.grouped)
+        for npc in npcs:
+            if len(fight.sides_up) > 1 and (npc.can_act or npc.name in ordered):
+                tactic.take_turn(ref, npc, rolls=ref.system.has_rounds)
+                turns.settle(ref)
+        if not _passes(fight, action, npcs):
+            return
+        if fight.round >= last_round or (action.unbidden and ref.half_spent):
+            ref.tell(Remarked("self-play-stopped", ""))
+            return
+        if skipped := [it.name for it in fight.waited_for]:
+            ref.tell(PassedOver(skipped))
+        # Unless they play themselves too, the next side's questions are for the GM again.
+        ref.self_play = False
+        turns.begin_next_turn(ref)
+        turns.settle(ref)
+        turns.move_along(ref, spent=False)
+        if not (action.unbidden and plays_itself(fight)):
+            return
+        npcs, ref.self_play = _waiting_npcs(fight), True
+
+
+def _chosen(ref: Referee, action: Auto) -> list[Fighter]:
+    fight = ref.fight
+    if len(fight.sides_up) < 2:
+        raise Refusal("No foe is up for them to fight. The GM can /fight end.")
+    if action.by:
+        npcs = [it for it in groups.those_up(fight, action.by, "act") if it.owner is None]
+        if not npcs:
+            raise Refusal("Only NPCs play themselves. A PC acts with /attack or another command.")
+        npcs = groups.able(npcs, action.grouped, "act")
+        return groups.narrowed(npcs, action.grouped, lambda it: not it.acted) or npcs
+    if not fight.round:
+        how = "Start round 1 with /next, or say" if ref.system.has_rounds else "Say"
+        raise Refusal(f"It is nobody's turn. {how} who acts, as in /auto by:foes.")
+    takers = fight.takers(fight.turn)
+    if takers and all(map(fight.players, takers)):
+        raise Refusal(
+            f"It is the turn of {fight.turn_name(fight.turn)}, with no NPC to play. A PC's minions "
+            "play only when named in by:."
+        )
+    return _waiting_npcs(fight)
+
+
+def _waiting_npcs(fight: Fight) -> list[Fighter]:
+    return [it for it in fight.waited_for if not fight.players(it)]
+
+
+def _passes(fight: Fight, action: Auto, npcs: list[Fighter]) -> bool:
+    if not action.passes or not fight.round or len(fight.sides_up) < 2:
+        return False
+    if action.by and not any(fight.turn in (it.side, it.id) for it in npcs):
+        return False
+    if action.unbidden and not plays_itself(fight) and fight.takers(fight.turn):
+        return False
+    return not any(it.owner is not None for it in fight.waited_for)
