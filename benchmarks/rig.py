@@ -11,6 +11,10 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from bot.storage import fights
+from bot.storage.database import Database
 from tests.conftest import new_postgres_database
 from tests.stand_in.server import GUILD, StandIn
 
@@ -55,7 +59,21 @@ class Rig(StandIn):
         return where
 
     async def fights(self, count: int) -> list[Where]:
-        return await asyncio.gather(*(self.fight() for _ in range(count)))
+        """The bot's are copies of one, which is quicker than enlisting everyone again."""
+        if "baseline" in self.module:
+            places = [await self.fight() for _ in range(count)]
+        else:
+            model, database = await self.fight(), Database(self.database_url)
+            places = [self.somewhere() for _ in range(count)]
+            async with database.write(model["channel"]) as connection:
+                original = await fights.latest(connection, model["channel"])
+                for where in places:
+                    copy = await fights.create(connection, where["guild"], where["channel"])
+                    await fights.save(connection, replace(original, id=copy.id))
+                    self.sizes[where["channel"]] = self.sizes[model["channel"]]
+            await database.close()
+        await self.flood(places, 1)
+        return places
 
     async def attack(self, where: Where) -> float:
         """Seconds from its leaving the gateway until the tracker's new state arrives."""
