@@ -3,14 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from bot.bestiary import spreadsheets
-from bot.bestiary.spreadsheets import Grid
+from bot.bestiary import spreadsheets, workbooks
+from bot.bestiary.spreadsheets import Row
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.ability_options import ABILITY_OPTIONS, as_options, read_own_ability
@@ -79,12 +78,12 @@ def _options(cells: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _rows(data: bytes) -> _Rows:
-    if spreadsheets.is_workbook(data):
-        return _table_rows(spreadsheets.workbook_grids(data), each=True)
+    if workbooks.is_workbook(data):
+        return _table_rows(workbooks.worksheets(data), each=True)
     text = _FENCE.sub("", spreadsheets.decode(data))
     if text.lstrip().startswith(("{", "[")):
         return _json_rows(text)
-    return _table_rows(list(spreadsheets.text_grids(text)), each=False)
+    return _table_rows([spreadsheets.all_rows(text, it) for it in ",;\t|"], each=False)
 
 
 def _json_rows(text: str) -> _Rows:
@@ -99,11 +98,13 @@ def _json_rows(text: str) -> _Rows:
         yield f"Ability {number}", [(_words(key), cell) for key, cell in row.items()]
 
 
-def _table_rows(grids: list[Grid], *, each: bool) -> _Rows:
+def _table_rows(grids: list[list[Row]], *, each: bool) -> _Rows:
     """`each` is for worksheets. Otherwise the grids are readings of one text, and the best wins."""
     tables = []
     for place, grid in enumerate(grids, 1):
-        known = [{_option(_words(cell)) for cell in row[:200]} - {None} for row in grid[:100]]
+        known = [
+            {_option(_words(cell)) for cell in row.cells.values()} - {None} for row in grid[:100]
+        ]
         counts = [len(options) * ("name" in options) for options in known]
         if (most := max(counts, default=0)) > 1:
             tables.append((most, place, counts.index(most) + 1))
@@ -114,12 +115,12 @@ def _table_rows(grids: list[Grid], *, each: bool) -> _Rows:
         )
     for _, place, header in tables if each else [max(tables)]:
         grid, within = grids[place - 1], f" of worksheet {place}" * (each and len(tables) > 1)
-        headings = list(map(_words, grid[header - 1]))
-        for number, row in enumerate(grid[header:], header + 1):
-            if spreadsheets.UNCLOSED_QUOTE in row:
-                raise Refusal(f'Row {number} opens a " and never closes it. Nothing was saved.')
-            if any(map(_words, row)):
-                yield f"Row {number}{within}", [(h or "", c) for h, c in zip_longest(headings, row)]
+        headings = {column: _words(cell) for column, cell in grid[header - 1].cells.items()}
+        for row in grid[header:]:
+            if row.problem:
+                raise Refusal(f"Row {row.number} {row.problem} Nothing was saved.")
+            cells = [(headings.get(column, ""), cell) for column, cell in row.cells.items()]
+            yield f"Row {row.number}{within}", cells
 
 
 def _option(heading: str) -> str | None:

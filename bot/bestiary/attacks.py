@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.bestiary.damage import Damage, damage_list, one_damage, outside_brackets
 from bot.rules.sheets.names import LONGEST_NAME, fold
 from bot.rules.sheets.routines import compact, require_short
-from bot.rules.sheets.weapons import NO_DAMAGE, singulars
+from bot.rules.sheets.weapons import NO_DAMAGE, kind_of, singulars
 
 
 class Attack(Struct):
@@ -37,7 +37,9 @@ NOTHING = re.compile(r"(?:none|nil|no attacks?|0)(?![\w/-])", re.I)
 
 _JOINTS = re.compile(r",? ?\bor\b|[,;/&]|\band\b|\bplus\b|\+(?= ?[a-ce-z]| \d+ (?:x )?[a-z])", re.I)
 _NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_SOME = re.compile(r"(?i)(?<![\w+(-])(\d+)(?:(?: ?- ?| to | or )\d+)+(?= ?x | [a-z]|$)")
+_SOME = re.compile(
+    r"(?i)(?:^|(?<=[,/;] )|(?<=and )|(?<=[,/;]))(\d+)(?:(?: ?- ?| to | or )\d+)+(?= ?x | [a-z]|$)"
+)
 _COUNT = re.compile(
     rf"(\d{{1,9}})(?![-\d]|d\d)(?: ?[x*](?![a-z]{{2}}))?|({'|'.join(_NUMERALS)}) ", re.I
 )
@@ -48,11 +50,16 @@ _BONUS = re.compile(
 )
 _BRACKETED_BONUS = re.compile(r"([-+]\d\d?)(?: to hit| attack bonus)?(?:$|[,;] ?)", re.I)
 _DICE = re.compile(r"(?<![a-z])\d*d\d|\d-\d|\bby weapon", re.I)
+_UNJOINED = re.compile(
+    r"(\((?:\d|by weapon)[^()]*\)) (?!or\b|and\b|plus\b|x ?\d)(?=[\w ]+(?:[-+]\d+ )?\()", re.I
+)
 _FAR = re.compile(r"far|thrown|ranged?\b.*|\d+['’] range", re.I)
 _NO_ATTACK = re.compile(
     r"(?:by |as )?(?:magic|special|spells?|see .*|etc\.?|each|all|other)|", re.I
 )
-_HARMLESS = re.compile(r"\b(?:gaze|breath|spells?|magic|special|charm|web|wail|shriek)\b", re.I)
+_HARMLESS = re.compile(
+    r"\b(?:gaze|breath|breathes?|spells?|magic|special|charm|web|wail|shriek|lightning|ray)\b", re.I
+)
 _WEAPON = re.compile(r"^(?:by|as|per) weapon.*", re.I)
 
 
@@ -60,6 +67,9 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
     """`weapon` names those that have no name."""
     read = Attacks()
     listed = [] if NOTHING.match(attacks) else _listed(attacks, bool(damage), read)
+    real = [it for it in listed if it.count or it.damage or not _NO_ATTACK.fullmatch(it.name)]
+    if real and len(real) < len(listed):
+        listed, read.keep = real, True
     if damage and any(attack.damage for attack in listed):
         read.keep = True
     elif damage:
@@ -69,16 +79,11 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
     for attack in listed:
         attack.name = attack.name or weapon
         rider = attack.joint in ("+", "plus") and attack.count is None
-        if attack.damage is None and len(listed) > 1:
-            if rider or (attack.count is None and _NO_ATTACK.fullmatch(attack.name)):
-                read.keep = True
-                continue
-            if _HARMLESS.search(attack.name) or any(it.damage for it in listed):
-                attack.damage = NO_DAMAGE
-        if attack.damage is None and _HARMLESS.search(attack.name):
+        if rider and read.routine and attack.damage in (None, NO_DAMAGE):
+            read.keep = True
+            continue
+        if attack.damage is None and _deals_none(attack.name, listed):
             attack.damage = NO_DAMAGE
-        if attack.name == "weapon" and attack.damage == NO_DAMAGE:
-            attack.damage = "1d6"
         if attack.in_routine and not (rider and read.routine):
             require_short(len(read.routine) + (attack.count or 1))
             read.routine += [attack] * (attack.count or 1)
@@ -87,6 +92,14 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
     if not read.routine and read.others:
         read.routine.append(read.others.pop(0))
     return read
+
+
+def _deals_none(name: str, listed: list[Attack]) -> bool:
+    """For an attack with no damage given. A sword or a claw has its usual dice."""
+    if _HARMLESS.search(name):
+        return True
+    kind = kind_of(name)
+    return (kind is None or kind.reach == "unarmed") and any(it.damage for it in listed)
 
 
 def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
@@ -105,6 +118,7 @@ def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
     if some := _SOME.search(text) if damage_apart or "(" in text or " x " in text else None:
         read.said.append(f"of {some[0]} attacks, the first number is taken")
         text, read.keep = _SOME.sub(r"\1", text), True
+    text = _UNJOINED.sub(r"\1, ", re.sub(r" \+ (\d+) ?\(", r" +\1 (", text))
     attacks: list[Attack] = []
     first_routine, grouped = True, False
     for joint, part in outside_brackets(text, _JOINTS, "()"):
@@ -115,7 +129,8 @@ def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
         attack.joint = joint
         previous = attacks[-1] if attacks else None
         if previous and joint == "or":
-            if attack.count is None and attack.damage and not previous.damage and not opens:
+            shared = attack.count is None and attack.damage and not (previous.damage or opens)
+            if shared and not _HARMLESS.search(previous.name):
                 previous.name = f"{previous.name} or {attack.name}"[:LONGEST_NAME]
                 previous.damage, previous.bonus = attack.damage, attack.bonus
                 continue
@@ -142,6 +157,8 @@ def _attack(text: str, damage_apart: bool, read: Attacks) -> Attack | None:
     text = _BRACKET.sub(" ", text)
     if times := _TIMES.search(text):
         attack.count, text = int(times[1] or times[2]), _TIMES.sub(" ", text)
+    if damage_apart:
+        text = _WEAPON.sub("weapon", text.strip())
     if dice := _DICE.search(text) if attack.damage is None else None:
         start = len(text[: dice.start()].rstrip("0123456789"))
         damage = one_damage(text[start:], read.said)
@@ -195,7 +212,8 @@ def _matched(attacks: list[Attack], damages: list[Damage], read: Attacks) -> lis
     unused, bare = list(damages), []
     for attack in attacks:
         stems = _stems(attack.name)
-        named = [it for it in damages if stems & _stems(it.words)]
+        offered = unused if attack.joint == "+" and attack.count is None else damages
+        named = [it for it in offered if stems & _stems(it.words)]
         if not named:
             bare.append(attack)
             continue
@@ -205,6 +223,10 @@ def _matched(attacks: list[Attack], damages: list[Damage], read: Attacks) -> lis
     if len(bare) < len(attacks):
         unused = [it for it in unused if it.dice != NO_DAMAGE or not it.words]
     attacks = _in_order(attacks, bare, unused, read)
+    if len(damages) == 1:
+        for attack in attacks:
+            if attack.damage is None and attack.count and not _HARMLESS.search(attack.name):
+                attack.damage = damages[0].dice
     # In "1 horn/head butt", the slash joins two names of one attack.
     for first, second in pairwise(attacks):
         if second.joint == "/" and second.count is None and first.damage is None and second.damage:
@@ -226,7 +248,7 @@ def _in_order(
     blows = sum(it.count or 1 for it in routine)
     require_short(blows)
     if len(routine) == 1 and routine[0].count is None and len(attacks) == 1:
-        routine[0].count = blows = len(first) or 1
+        routine[0].count = blows = sum(it.dice != NO_DAMAGE for it in first) or 1
     parts: dict[int, list[Attack]] = {}
     if len(first) >= blows > len(routine):
         each = iter(first)
@@ -248,7 +270,7 @@ def _in_order(
             if spare:
                 attack.damage = spare.pop(0).dice
             elif len(damages) == 1 and not _HARMLESS.search(attack.name) and attack.joint != "+":
-                attack.damage = None if _NO_ATTACK.fullmatch(attack.name) else damages[0].dice
+                attack.damage = damages[0].dice
     _pass_over(spare, read)
     return [part for attack in attacks for part in parts.get(id(attack), [attack])]
 

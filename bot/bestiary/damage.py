@@ -39,7 +39,7 @@ _TERM = re.compile(
 )
 # These follow a number that is no damage of the blow: 1d6/round, 1 level, 2d4 turns.
 _NOT_DAMAGE = re.compile(
-    r"(?: (?:hp|points?|pts?)\.?)?(?: of)?(?: ?/ ?(?:r|turn)|(?: [a-z]+)? (?:per|each|a|every) "
+    r"(?: (?:hp|points?|pts?)\.?)?(?: of)?(?: ?/ ?(?:r|turn|day)|(?: [a-z]+)? (?:per|each|a|every) "
     r"(?:round|turn)| (?:levels?|rounds?|turns?|days?|hours?|minutes?|years?|feet|ft|to hit|str"
     r"|strength|con|constitution|dex|dexterity|wis|wisdom|int|cha|energy|life|if|on a)\b)",
     re.I,
@@ -90,6 +90,8 @@ def damage_list(text: str, attacks: int, said: list[str]) -> list[Damage]:
                 continue
         elif damages and joint == "or" and damage.dice == NO_DAMAGE:
             damages[-1].rider = True
+            if kind_of(part) and not _EFFECT.search(part):
+                damages[-1].words += f" or {part}"
             continue
         if part:
             damage.alternative = alternative = joint == "or" or (alternative and joint == "/")

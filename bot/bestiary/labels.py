@@ -1,6 +1,7 @@
 """What the hobby calls each field, as a heading in a file or a label in a stat line."""
 
 import re
+from functools import lru_cache
 
 from bot.rules.sheets.names import fold
 
@@ -63,6 +64,9 @@ _NO_RULE = (
 NO_RULE = "no rule"
 """The field of a label that stat lines often have, and no rule reads."""
 
+ESSENTIAL = {"ac", "aac", "dac", "hd", "hit dice", "hp", "thac0", "attacks", "damage", "stats"}
+"""What marks something as a monster's numbers."""
+
 SPELLINGS = {
     spelling: field
     for field, spellings in (_NAMES | {NO_RULE: _NO_RULE}).items()
@@ -70,6 +74,7 @@ SPELLINGS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def letters(heading: str) -> str:
     return re.sub(r"[\W_]", "", fold(heading[:60])).replace("armour", "armor")
 
@@ -77,6 +82,7 @@ def letters(heading: str) -> str:
 _BY_LETTERS = {letters(spelling): field for spelling, field in SPELLINGS.items()}
 
 
+@lru_cache(maxsize=4096)
 def field_called(heading: str) -> str | None:
     """`Armor Class (AC)` and `HD*` are known too."""
     return _BY_LETTERS.get(letters(heading)) or _BY_LETTERS.get(

@@ -28,6 +28,7 @@ _BY_NAME = (
 # Other games use these words for other things.
 _SHARED_WORDS = ("class", "size", "armor", "reach", "bonus", "system", *SAVES)
 _ONE_DIE = re.compile(r"d\d+", re.I)
+_RANGE = re.compile(r"\d+\D{1,4}\d+ is ")
 _SIGNED = re.compile(r"[-+] ?\d+(?: to hit)?", re.I)
 
 
@@ -47,6 +48,8 @@ class Customs(Struct, frozen=True):
     scores: bool | None = None
     other_morale: bool = False
     in_file: bool = False
+    told: bool = False
+    """An option has said which way armor class runs."""
 
 
 class Unreadable(Refusal):
@@ -170,6 +173,8 @@ class _Reader:
                 raise
             if field == "system" and not self.customs.in_file:
                 raise
+            if self.customs.in_file:
+                self.said.append(f"{field} has another meaning here, so it is a note")
             self._keep(field, text)
 
     def _armor_class(self, field: str, text: str) -> None:
@@ -181,6 +186,8 @@ class _Reader:
             descending = field == "dac" and not found.settled
         elif descending is None:
             descending = descends(self.known, ac, self.customs.hd_counts)
+        elif not self.customs.told:
+            descending = self._against_most(ac, descending)
         self.options["ac"] = 19 - ac if descending else ac
         if found.number.rest == text:
             self.said.append(f"AC “{text}” is taken as {ac}")
@@ -188,6 +195,19 @@ class _Reader:
             self.said.append(f"AC {ac} descending is {19 - ac}")
         elif not self.customs.in_file and self.whole:
             self.said.append(f"AC {ac}" + " ascending" * (not found.settled))
+
+    def _against_most(self, ac: int, descending: bool) -> bool:
+        """An armor class that does not fit the rest of its file is pointed out."""
+        if descending and ac > 11:
+            self.said.append(f"AC {ac} is too high to descend, so it ascends")
+            return False
+        if not descending and descends(self.known, ac, self.customs.hd_counts):
+            own = "thac0" in self.known
+            self.said.append(
+                f"AC {ac} " + ("descends, beside its THAC0" if own else "ascends, as most here do")
+            )
+            return own
+        return descending
 
     def _hit_die(self, field: str, text: str) -> None:
         lead = re.split("[,;]", text)[0]
@@ -288,7 +308,7 @@ class _Reader:
     def _modifier(self, stat: str, text: str) -> None:
         beside_score = re.fullmatch(r"\d+ ?\(([-+]?\d+)\)", text)
         number = leading(beside_score[1] if beside_score else text)
-        if number and not number.first_of_several:
+        if number and not number.first_of_several and abs(number.value) < 100:
             self.options[stat] = read_option(stat, number.value)
             self._keep(stat.upper(), text, number.rest)
         elif self.whole or self.customs.in_file:
@@ -316,7 +336,7 @@ class _Reader:
         read = read_attacks(attacks, damage, weapon or UNNAMED * self.whole)
         if not read.routine:
             raise unreadable(attacks, "attacks", "2 x claw (1d3), 1 x bite (1d6)")
-        self.said += [it for it in read.said if not (self.customs.in_file and " is 1d" in it)]
+        self.said += [it for it in read.said if not (self.customs.in_file and _RANGE.match(it))]
         if read.keep:
             self._keep(
                 "attacks" if attacks else "damage", ": ".join(filter(None, [attacks, damage]))

@@ -14,7 +14,7 @@ LONGEST_VALUE = 400
 LARGEST = 999
 """In someone else's file, a larger number was a date."""
 
-_N = r"([-+]? ?\d{1,9})(?:\.0+)?(?!\d|\.\d|d\d)"
+_N = r"([-+]? ?\d{1,9})(?:\.0+)?(?!\d|\.\d|d\d|,\d{3})"
 _LEADING = re.compile(_N, re.A)
 _BOTH_WAYS = re.compile(rf"{_N} ?\[ ?{_N} ?\]", re.A)
 _ALTERNATIVE = re.compile(r"[ *]*(?:[-/,(]|or\b|to\b) ?(?:or )?[-+]?\d")
@@ -134,10 +134,10 @@ def hit_dice(text: str) -> HitDice:
     found = None if dated else _hit_dice(text)
     if found is None or found.count > MOST_DICE:
         raise unreadable(text, "hit dice", "4, 3+1, 1/2 or 2d8+2")
-    found.several = found.several or _ALTERNATIVE.match(found.rest) is not None
+    found.several = re.match(r"[ *]*(?:[-/,]|or\b|to\b|\((?=\d+\**\))) ?\d", found.rest) is not None
     if stated := _STATED_HP.search(found.rest):
         found.stated_hp = int(stated[1] or stated[2])
-        found.several = bool(re.match(r"[ *]*(?:[-/,]|or\b|to\b) ?\d", found.rest))
+        found.several &= stated.start() > 2
     if bonus := _STATED_BONUS.search(found.rest):
         found.stated_bonus = int(bonus[1])
     return found

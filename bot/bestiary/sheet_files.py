@@ -2,40 +2,49 @@
 
 import json
 import re
-from collections import Counter
+import time
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
-from typing import Literal
+from contextlib import suppress
 
-import msgspec
 from msgspec import Struct
 
-from bot.bestiary import spreadsheets
-from bot.bestiary.monsters import Unreadable
-from bot.bestiary.sheet_rows import COLUMNS, column_called, from_row, to_row
-from bot.bestiary.spreadsheets import Grid
+from bot.bestiary import blocks, foreign, json_files, spreadsheets, tables, workbooks
+from bot.bestiary.foreign import ArmorClassOption, Entry, HitDiceOption
+from bot.bestiary.labels import field_called
+from bot.bestiary.monsters import Customs, Unreadable, read_monster
+from bot.bestiary.records import MOST_SHEETS, Found, Record, too_many
+from bot.bestiary.sheet_rows import (
+    COLUMNS,
+    PLAIN_COLUMNS,
+    SIGNATURE,
+    column_called,
+    from_row,
+    to_row,
+)
+from bot.dice import parse_amount
 from bot.refusal import Refusal
-from bot.rules.sheets.names import fold, tidy
+from bot.rules.sheets.names import LONGEST_NAME, fold, listed
 from bot.rules.sheets.sheet import Character
 
-_Rows = Iterator[tuple[str, list[tuple[str, object]]]]
-"""Each row's place, for a refusal to name, and its cells by heading."""
-
-FORMAT = 1
-_MOST_ROWS = 1000
 # Text copied from a chat keeps its code fence.
 _FENCE = re.compile(r"(?m)^```\w*(?=\r?$)")
-_JSON_OPENINGS = ("{", "[{", "[ {", "[\n", "[\r", "[]")
+_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|averages?)(?: (?:xp|hp|monsters))?:?", re.I)
+_RENAMED = "renamed, since another has the same name"
+_MOST_SECONDS = 3.5
 
 
 class Imported(Struct):
-    characters: list[Character]
-    unknown_columns: list[str]
-
-
-class _Export(Struct):
-    format: Literal[1]
-    sheets: list[dict[str, object]]
+    characters: list[Character] = []
+    said: list[str] = []
+    """Sentences on how the whole file was read."""
+    remarks: list[tuple[str, str]] = []
+    """A sheet's name, and a guess that concerns it alone."""
+    problems: list[str] = []
+    """One for each cell that cannot be read. Its row is not among `characters`."""
+    unread: int = 0
+    """How many rows those are."""
+    old_school: list[Character] = []
+    """Where our own columns seem to be meant in the old way, the sheets that would give."""
 
 
 def write(characters: Sequence[Character], kind: str) -> bytes:
@@ -44,109 +53,270 @@ def write(characters: Sequence[Character], kind: str) -> bytes:
         used = {column for row in rows for column in row}
         return spreadsheets.to_csv([column for column in COLUMNS if column in used], rows)
     lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
-    return f'{{"format": {FORMAT}, "sheets": [\n{lines}\n]}}\n'.encode()
+    return f'{{"format": {json_files.FORMAT}, "sheets": [\n{lines}\n]}}\n'.encode()
 
 
-def read(data: bytes, *, pc: bool) -> Imported:
+def read(
+    data: bytes,
+    *,
+    pc: bool,
+    ac: ArmorClassOption | None = None,
+    hd: HitDiceOption | None = None,
+) -> Imported:
     spreadsheets.require_small(len(data))
-    imported = Imported([], [])
-    places: dict[str, str] = {}
-    for where, cells in _rows(data):
-        known: dict[str, object] = {}
-        for heading, cell in cells:
-            column = column_called(heading)
-            if column is None:
-                if heading and heading not in imported.unknown_columns:
-                    imported.unknown_columns.append(heading)
-                elif not heading and not _blank(cell):
-                    raise Refusal(
-                        f"{where} has “{tidy(str(cell))[:40]}” in a column with no heading. Give "
-                        "the column one, or clear the cell. Nothing was saved."
-                    )
-            elif not _blank(cell):
-                known[column] = cell
-        try:
-            character, _ = from_row(known, pc=pc)
-        except Unreadable as error:
-            column, problem = error.problems[0]
-            raise Refusal(f"{where}, column {column}: {problem} Nothing was saved.") from None
-        if (first := places.setdefault(fold(character.name), where)) != where:
+    reader, found = _Reader(pc), Found()
+    if workbooks.is_workbook(data):
+        tables.read_worksheets(found, workbooks.worksheets(data))
+    else:
+        _read_text(found, spreadsheets.decode(data))
+    return reader.read(found, ac, hd)
+
+
+def read_pasted(text: str) -> Imported:
+    """Blocks that are pasted together may come from several games, so each is judged alone."""
+    found = Found()
+    _read_text(found, text)
+    return _Reader(pc=False, alone="" in found.headings).read(found, None, None)
+
+
+def read_prepared(data: bytes) -> list[Character]:
+    """What `write` made of an import, which its notes may have taken past the limit of a file."""
+    found = Found()
+    json_files.read_json(found, data.decode())
+    return _Reader(pc=False).read(found, None, None).characters
+
+
+def _read_text(found: Found, text: str) -> None:
+    text = _FENCE.sub("", text)
+    if json_files.is_json(text):
+        json_files.read_json(found, text)
+        return
+    rows = [] if blocks.is_markdown(text) else tables.in_text(text)
+    if not tables.is_plainly_table(rows):
+        blocks.read_blocks(found, text)
+    if not found.records:
+        tables.read_table(found, rows)
+
+
+class _Reader:
+    def __init__(self, pc: bool, alone: bool = False) -> None:
+        self.pc, self.alone = pc, alone
+        self.deadline = time.thread_time() + _MOST_SECONDS
+
+    def read(self, found: Found, ac: ArmorClassOption | None, hd: HitDiceOption | None) -> Imported:
+        if not found.headings and not found.records and not found.export:
             raise Refusal(
-                f"{where}, column name: {character.name} is also in {first.lower()}. Rename one. "
-                "Nothing was saved."
+                "No monsters or characters were found in that. A table needs a column headed "
+                "“name” or “monster”; a stat block needs labels such as AC and HD. Nothing was "
+                "saved."
             )
-        if len(places) > _MOST_ROWS:
-            raise Refusal(f"That file has over {_MOST_ROWS:,} sheets, more than anyone can save.")
-        imported.characters.append(character)
-    if not imported.characters:
-        raise Refusal("That file has no sheets in it. Put one in each row under the headings.")
+        imported = self._either_way(found, ac, hd)
+        imported.said[:0] = dict.fromkeys(found.said)
+        if len(imported.characters) + imported.unread > MOST_SHEETS:
+            raise too_many()
+        if not imported.characters and not imported.problems:
+            raise Refusal("That file has no sheets in it. Put one in each row under the headings.")
+        return imported
+
+    def _either_way(
+        self, found: Found, ac: ArmorClassOption | None, hd: HitDiceOption | None
+    ) -> Imported:
+        columns = set(map(column_called, set(found.headings)))
+        exported = found.export or columns >= SIGNATURE
+        plain = columns <= PLAIN_COLUMNS or (
+            self.pc and "name" in columns and "" not in found.headings
+        )
+        if not (exported or plain):
+            return self._theirs(found.records, ac, hd != "die")
+        if ac == "descending" or hd == "count":
+            return self._theirs(found.records, ac, hd == "count")
+        ours = self._ours(found.records, exported)
+        if exported or self.pc:
+            return ours
+        old_school = not (ac and hd) and _looks_old_school(found.records)
+        if not (ours.problems or old_school):
+            return ours
+        theirs = self._theirs(found.records, ac, hd != "die", _descends_mostly(found.records))
+        renamed = any(remark == _RENAMED for _, remark in theirs.remarks)
+        reads_more = theirs.unread < ours.unread and (old_school or not renamed)
+        if reads_more or (old_school and _has_words_for_damage(found.records)):
+            return theirs
+        if old_school and not theirs.problems and not ours.problems:
+            ours.old_school = theirs.characters
+        return ours
+
+    def _in_time(self, records: Sequence[Record]) -> Iterator[Record]:
+        for record in records:
+            if time.thread_time() > self.deadline:
+                raise Refusal("That file takes too long to read. Split it into smaller ones.")
+            yield record
+
+    def _ours(self, records: Sequence[Record], exported: bool) -> Imported:
+        imported, skipped = Imported(), []
+        unknown: dict[str, None] = {}
+        places: dict[str, str] = {}
+        for record in self._in_time(records):
+            cells = {column: it for name, it in record.cells if (column := column_called(name))}
+            unknown |= {name: None for name, _ in record.cells if not column_called(name)}
+            name = str(cells.get("name", ""))
+            if not exported and (record.like_a_heading or _is_total(record)):
+                skipped.append(name or "Total")
+                continue
+            try:
+                _require_sound(record)
+                character, said = from_row(cells, pc=self.pc)
+                if (first := places.setdefault(fold(name), record.where)) != record.where:
+                    raise Unreadable([("name", f"it is also in {first.lower()}. Rename one.")])
+            except Unreadable as error:
+                _blame(imported, record, name, error, {})
+                continue
+            imported.characters.append(character)
+            imported.remarks += [(character.name, remark) for remark in said]
+        if unknown:
+            imported.said.append(f"Columns not known, and left out: {listed(list(unknown))}.")
+        return _with_skipped(imported, skipped)
+
+    def _theirs(
+        self,
+        records: Sequence[Record],
+        ac: ArmorClassOption | None,
+        hd_counts: bool,
+        descending: bool = False,
+    ) -> Imported:
+        entries = [foreign.entry_of(record) for record in self._in_time(records)]
+        numbered = any(entry.has_numbers for entry in entries)
+        skipped = [it for it in entries if _is_total(it.record) or (numbered and _is_bare(it))]
+        passed_over = set(map(id, skipped))
+        entries = [entry for entry in entries if id(entry) not in passed_over]
+        if len(entries) > MOST_SHEETS:
+            raise too_many()
+        customs, said = foreign.customs_of(entries, ac, hd_counts)
+        if descending and not ac and not customs.descending and hd_counts:
+            customs, said = foreign.customs_of(entries, "descending", hd_counts)
+        if self.alone:
+            customs, said = Customs(in_file=True), []
+        imported, taken = Imported(said=said), {fold(entry.name) for entry in entries}
+        seen: set[str] = set()
+        filled: set[str] = set()
+        for entry, record in zip(
+            entries, self._in_time([it.record for it in entries]), strict=True
+        ):
+            try:
+                _require_sound(record)
+                reading = read_monster(entry.fields, customs)
+                name = _fitting(entry.name, "")
+                cells = entry.ours | ({"name": name} if name else {})
+                character, remarks = from_row(cells, pc=self.pc, over=reading.options)
+            except Unreadable as error:
+                _blame(imported, record, entry.name, error, entry.headings)
+                continue
+            if fold(name) in seen:
+                character.name = _told_apart(entry, character, taken)
+                remarks.append(_RENAMED)
+            elif name != entry.name:
+                remarks.append(f"its name is cut at {LONGEST_NAME} characters")
+            seen.add(fold(name))
+            taken |= {fold(name), fold(character.name)}
+            filled |= reading.filled
+            imported.characters.append(character)
+            imported.remarks += [(character.name, it) for it in (*reading.notes, *remarks)]
+        imported.said += _on_the_whole(entries, filled)
+        return _with_skipped(imported, [entry.name or entry.record.where for entry in skipped])
+
+
+def _is_total(record: Record) -> bool:
+    return any(
+        isinstance(it, str) and _TOTAL.fullmatch(it[:30])
+        for name, it in record.cells[:2]
+        if field_called(name) in ("name", None)
+    )
+
+
+def _is_bare(entry: Entry) -> bool:
+    return not entry.has_numbers and not entry.record.problem
+
+
+def _require_sound(record: Record) -> None:
+    if record.problem:
+        raise Unreadable([("", record.problem)])
+
+
+def _blame(
+    imported: Imported, record: Record, name: str, error: Unreadable, headings: dict[str, str]
+) -> None:
+    imported.unread += 1
+    who = f" ({name[:60]})" if name else ""
+    for field, problem in error.problems:
+        place = f"{record.where}, column {headings.get(field, field)}{who}: "
+        if record.where.startswith("Line"):
+            place = f"{record.where}{who}: "
+        imported.problems.append(
+            place + problem if field else problem.removesuffix(".") + f"{who}."
+        )
+
+
+def _with_skipped(imported: Imported, names: list[str]) -> Imported:
+    if names:
+        short = [name[:LONGEST_NAME] for name in names]
+        imported.said.append(
+            f"Passed over as headings or totals: {listed(short, most=len(short))}."
+        )
     return imported
 
 
-def _rows(data: bytes) -> _Rows:
-    if spreadsheets.is_workbook(data):
-        tables = _tables(spreadsheets.workbook_grids(data))
-        # A worksheet with names and nothing else that we know is some other list.
-        tables = [table for table in tables if table.known > 1] or tables[:1]
-    elif (text := _FENCE.sub("", spreadsheets.decode(data))).lstrip().startswith(_JSON_OPENINGS):
-        yield from _json_rows(text)
-        return
-    else:
-        tables = _tables(list(spreadsheets.text_grids(text)))
-        tables = sorted(tables, key=lambda table: -table.known)[:1]
-    if not tables:
-        raise Refusal(
-            "That file has no column headed “name”. The table needs a row of headings, such as "
-            "name, hp, ac, weapon. Nothing was saved."
-        )
-    for table in tables:
-        yield from _table_rows(table, f" of worksheet {table.place}" * (len(tables) > 1))
+def _on_the_whole(entries: Sequence[Entry], filled: set[str]) -> list[str]:
+    said = []
+    by_dice = {"hp": "hit points", "attack": "to hit", "breath": "saves"}
+    if follow := [words for option, words in by_dice.items() if option in filled]:
+        said.append(f"Where not given, these follow from the hit dice: {listed(follow)}.")
+    if filled & {"hd", "wounds", "armor"}:
+        said.append("The Hit Die, wounds and armor dice are filled in for the other systems.")
+    if any(
+        entry.fields.known.keys() & {"attacks", "attack", "damage", "weapon"} for entry in entries
+    ):
+        said.append("An attack's reach is inferred from its name, and is else melee.")
+    if columns := list(dict.fromkeys(name for entry in entries for name in entry.no_rule)):
+        said.append(f"Kept as notes: {listed(columns)}.")
+    return said
 
 
-def _json_rows(text: str) -> _Rows:
-    try:
-        export = msgspec.json.decode(text, type=_Export | list[dict[str, object]], strict=False)
-    except (msgspec.MsgspecError, RecursionError) as error:
-        raise Refusal(
-            f"That JSON cannot be read: {error}. It should look like "
-            '{"format": 1, "sheets": [{"name": "Ogre", "hp": 20}]}. Nothing was saved.'
-        ) from None
-    for number, sheet in enumerate(export if isinstance(export, list) else export.sheets, 1):
-        yield f"Sheet {number}", [(tidy(key)[:40], cell) for key, cell in sheet.items()]
+def _fitting(name: str, suffix: str) -> str:
+    return (
+        name[: LONGEST_NAME - len(suffix)].rstrip(" ,(") + suffix
+        if len(name + suffix) > LONGEST_NAME
+        else name + suffix
+    )
 
 
-class _Table(Struct):
-    grid: Grid
-    place: int
-    header: int
-    """The number of the row of headings."""
-    known: int
+def _told_apart(entry: Entry, character: Character, taken: set[str]) -> str:
+    """By its hit dice if that will do, or else by a number."""
+    dice = re.sub(r"d8\b", "", character.sheet.hit_dice or "")
+    suffixes = [f" ({dice[:12]} HD)"] * bool(dice)
+    names = (_fitting(entry.name, it) for it in (*suffixes, *(f" ({n})" for n in range(2, 9999))))
+    return next(name for name in names if fold(name) not in taken)
 
 
-def _tables(grids: list[Grid]) -> list[_Table]:
-    """Each grid that has a `name` heading, under the row with the most headings that we know."""
-    tables = []
-    for place, grid in enumerate(grids, 1):
-        headers = [
-            _Table(grid, place, number, sum(column is not None for column in columns))
-            for number, row in enumerate(grid[:100], 1)
-            if "name" in (columns := [column_called(str(cell)) for cell in row[:200]])
-        ]
-        tables += sorted(headers, key=lambda table: -table.known)[:1]
-    return tables
+def _column(records: Sequence[Record], column: str) -> list[str]:
+    return [
+        str(it) for record in records for name, it in record.cells if column_called(name) == column
+    ]
 
 
-def _table_rows(table: _Table, within: str) -> _Rows:
-    headings = ["" if _blank(it) else tidy(str(it))[:40] for it in table.grid[table.header - 1]]
-    for column, times in Counter(filter(None, map(column_called, headings))).items():
-        if times > 1:
-            raise Refusal(f"Row {table.header}{within} has the column {column} twice. Remove one.")
-    for number, row in enumerate(table.grid[table.header :], table.header + 1):
-        if spreadsheets.UNCLOSED_QUOTE in row:
-            raise Refusal(f'Row {number} opens a " and never closes it. Nothing was saved.')
-        if not all(map(_blank, row)):
-            yield f"Row {number}{within}", [(h or "", it) for h, it in zip_longest(headings, row)]
+def _descends_mostly(records: Sequence[Record]) -> bool:
+    low = [re.match(r"-|\d(?!\d)", ac) is not None for ac in _column(records, "ac")]
+    return 2 * sum(low) > len(low)
 
 
-def _blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not tidy(cell))
+def _looks_old_school(records: Sequence[Record]) -> bool:
+    counts = [hd for hd in _column(records, "hd") if not hd.lower().startswith(("d", "1d"))]
+    unusual = any(hd not in ("4", "6", "8", "10", "12", "20") for hd in counts)
+    return _descends_mostly(records) or unusual or bool(counts and not _column(records, "class"))
+
+
+def _has_words_for_damage(records: Sequence[Record]) -> bool:
+    for damage in _column(records, "damage"):
+        with suppress(Refusal):
+            parse_amount(damage)
+            continue
+        return True
+    return False

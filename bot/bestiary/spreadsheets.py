@@ -1,23 +1,36 @@
-"""Tables as people really save them, and CSV that no spreadsheet will take for formulas."""
+"""Text as people really save it, and CSV that no spreadsheet will take for formulas."""
 
 import codecs
 import csv
 import io
 import json
 import re
-import warnings
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import TypeAlias
 
+from msgspec import Struct
+
+from bot.bestiary.records import MOST_LINES, one_line, too_long
 from bot.refusal import Refusal
 
 LARGEST_FILE = 1024 * 1024
-_MOST_ROWS, _MOST_COLUMNS = 50_000, 200
 
-Grid = list[Sequence[object]]
+ALIGNED = "  "
+"""Stands for a separator where columns are lined up with spaces."""
+SEPARATORS = (",", ";", "\t", "|", ALIGNED)
 
-UNCLOSED_QUOTE = object()
+Cells: TypeAlias = dict[int, object]
+
+
+class Row(Struct):
+    number: int
+    cells: Cells
+    """Those that are filled, by their column's number from 0."""
+    banner: bool = False
+    """It is merged across the table."""
+    problem: str = ""
+
 
 _FORMULA = re.compile(r"'*[=+\-@]")
 _MARKS = (
@@ -28,15 +41,9 @@ _MARKS = (
 )
 
 
-def require_small(size: int, state: str = "") -> None:
+def require_small(size: int) -> None:
     if size > LARGEST_FILE:
-        raise Refusal(f"That file is over the limit of 1 MB{state}. Split it into smaller ones.")
-
-
-def is_workbook(data: bytes) -> bool:
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refusal("That is an old .xls or a locked workbook. Save it as plain .xlsx or CSV.")
-    return data.startswith(b"PK\x03\x04")
+        raise Refusal("That file is over the limit of 1 MB. Split it into smaller ones.")
 
 
 def decode(data: bytes) -> str:
@@ -48,55 +55,37 @@ def decode(data: bytes) -> str:
             return data.decode(encoding)
         except UnicodeDecodeError:
             continue
-    raise Refusal("That file is not text. Attach JSON, CSV or .xlsx.")
+    raise Refusal("That file is not text. Attach CSV, .xlsx, JSON, Markdown or plain text.")
 
 
-def text_grids(text: str) -> Iterator[Grid]:
-    """The text as each usual separator would split it."""
-    for separator in ",;\t|":
-        lines = io.StringIO(text.replace("\0", "").rstrip("\x1a") + "\n\n", newline=None)
-        try:
-            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-        except csv.Error:
-            continue
-        grid: Grid = [[_unguarded(cell) for cell in row] for row in rows]
-        # Only an open quote swallows the empty line that was added at the end.
-        yield [*grid[:-1], [UNCLOSED_QUOTE]] if rows[-1] else grid
-
-
-def workbook_grids(data: bytes) -> list[Grid]:
-    """Each worksheet. A formula gives its saved result, or else its own text."""
-    import openpyxl
-
+def text_rows(text: str, separator: str) -> Iterator[Row]:
+    """Those that are not blank."""
+    text = text.replace("\0", "").rstrip("\x1a")
+    if separator == ALIGNED:
+        text, separator = re.sub("  +", "\t", text), "\t"
+    # Only an open quote swallows this last line.
+    lines = io.StringIO(f"{text}\n\0", newline=None)
+    number = 0
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            require_small(sum(part.file_size for part in archive.infolist()), " once unpacked")
-        readings: list[list[Grid]] = []
-        for data_only in (True, False):
-            with warnings.catch_warnings(action="ignore"):
-                book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
-                readings.append([_cells(worksheet) for worksheet in book.worksheets])
-    except Refusal:
-        raise
-    except Exception:  # openpyxl has no error class of its own for a damaged file.
-        raise Refusal("That workbook cannot be read. Save it again as .xlsx or CSV.") from None
-    return [
-        [
-            [formula if value is None else value for value, formula in zip(*rows, strict=True)]
-            for rows in zip(*grids, strict=True)
-        ]
-        for grids in zip(*readings, strict=True)
-    ]
+        for number, row in enumerate(
+            csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+        ):
+            if row and "\0" in row[-1]:
+                if row != ["\0"]:
+                    yield Row(number, {}, problem='opens a " and never closes it.')
+            elif any(row):
+                filled = ((column, one_line(cell)) for column, cell in enumerate(row) if cell)
+                if cells := {column: _unguarded(cell) for column, cell in filled if cell}:
+                    yield Row(number, dict(cells))
+    except csv.Error:
+        yield Row(number + 1, {}, problem='opens a " and never closes it, or has a huge cell.')
 
 
-def _cells(worksheet: object) -> Grid:
-    # Programs write wrong dimensions, which would cut the table short.
-    worksheet.reset_dimensions()  # type: ignore[attr-defined]
-    rows = islice(worksheet.iter_rows(values_only=True), _MOST_ROWS + 1)  # type: ignore[attr-defined]
-    grid: Grid = [row[:_MOST_COLUMNS] for row in rows]
-    if len(grid) > _MOST_ROWS:
-        raise Refusal(f"That worksheet has over {_MOST_ROWS:,} rows. Copy the table to a new one.")
-    return grid
+def all_rows(text: str, separator: str) -> list[Row]:
+    rows = list(islice(text_rows(text, separator), MOST_LINES + 1))
+    if len(rows) > MOST_LINES:
+        raise too_long()
+    return rows
 
 
 def to_csv(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> bytes:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from bot.bestiary.labels import NO_RULE, SPELLINGS, field_called
+from bot.bestiary.records import one_line
 from bot.dice import STATS
 from bot.rules.sheets.ability import SAVES
-from bot.rules.sheets.names import tidy
 
 LONGEST_LINE = 6000
 
@@ -62,10 +62,12 @@ _A_NUMBER = re.compile(_NUMBER)
 _A_MODIFIER = re.compile(rf"[-+]\d\d?{_END}(?!d\d)", re.I)
 # These are also names of attacks, or words of prose, and so need a fitting value or a colon.
 _WARY = {*SAVES, "weapon", "name", "stats", "bonus", "level", "max"}
+_SHOUTED = ("AC", "HD", "ATK", "Att", "Atk", "Attacks", "MV", "AL", "SV", "THAC0")
 _SEPARATORS = ",;|\n·•.\t"
 _NUMBER_FIRST = re.compile(r"(?i)(^|[,;] ?)(\d+(?:[-+/]\d+)?\**) ?(hp|hd)(?= ?(?:[,;.]|$))")
 _EMPHASIS = re.compile(r"\*(?!\d)|(?<![\d)])\*|(?<![^\W_])_+|_+(?![^\W_])|`|\\")
-_PROSE = re.compile(r"\.\s+(?=[A-Z▶►•])|(?<![,/+])(?<! or)\n(?![a-z(\d])|\n\n|[▶►]")
+_BRACKETS = re.compile(r"\([^()]{0,300}\)|\[[^][]{0,300}\]")
+_PROSE = re.compile(r"\.\s+(?=[A-Z▶►•])|(?<![,/+])(?<! or)\n(?![a-z(\[\d+])|\n\n|[▶►]")
 
 
 def plain_signs(text: str) -> str:
@@ -73,7 +75,9 @@ def plain_signs(text: str) -> str:
 
 
 def split_line(text: str) -> Fields:
-    lines = (tidy(line.replace("\t", " | ")) for line in text[:LONGEST_LINE].splitlines())
+    lines = (
+        _unpiped(one_line(line.replace("\t", " | "))) for line in text[:LONGEST_LINE].splitlines()
+    )
     text = _EMPHASIS.sub("", plain_signs("\n".join(lines)).replace("**", ""))
     text = _NUMBER_FIRST.sub(r"\1\3 \2", text)
     labels = list(_labels(text))
@@ -92,6 +96,26 @@ def split_line(text: str) -> Fields:
     return fields
 
 
+def _unpiped(line: str) -> str:
+    """A row of a table of two columns is a label and its value."""
+    if line.count("|") == 3 and line[0] == line[-1] == "|":
+        label, value = line[1:-1].split("|")
+        return f"{label.strip(' :*')}: {value.strip()}"
+    return line
+
+
+def opening_label(line: str) -> str | None:
+    """The field with which a line begins, or the very label if it has no rule here."""
+    text = plain_signs(line[:80]).replace("*", "").replace("__", "").lstrip("|_ ")
+    label = _LABEL.match(text)
+    field = label and field_called(label[1])
+    if label and field:
+        rest = text[label.end() :]
+        if label[2] or rest.startswith("|") or _A_NUMBER.match(rest) or label[1] in _SHOUTED:
+            return label[1].lower() if field == NO_RULE else field
+    return "str" if re.match(r"S [-+]\d", text) else None
+
+
 def _trimmed(text: str) -> str:
     text = " ".join(text.split()).lstrip(",;|·•:> ").rstrip(",;|·•.:/->( ")
     return text.removesuffix(")") if text.count(")") > text.count("(") else text
@@ -99,24 +123,29 @@ def _trimmed(text: str) -> str:
 
 def _labels(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     seen: set[str] = set()
-    last, since, depth, counted = "", 0, 0, 0
+    last, since = "", 0
+    opened = _bracket_openings(text)
     for label in _LABEL.finditer(text):
-        if label.start() < since:
+        # A whole stat line may stand in brackets, but no label in a bracket that a value opens.
+        if label.start() < since or (last and opened.get(label.start(), -1) >= since):
             continue
-        if last:
-            between = text[counted : label.start()]
-            if "\n" in between:
-                depth, between = 0, between.rpartition("\n")[2]
-            depth += sum(map(between.count, "([")) - sum(map(between.count, ")]"))
-        depth, counted = max(depth, 0), label.start()
-        value = text[since : label.start()]
-        field = None if depth else _field(label, value, last, seen)
-        if field:
+        if field := _field(label, text[since : label.start()], last, seen):
             yield field, label
             if field == "notes":
                 return
             seen.add(field)
             last, since = field, label.end()
+
+
+def _bracket_openings(text: str) -> dict[int, int]:
+    """For each place within brackets that are closed, where the innermost opens."""
+    opened: dict[int, int] = {}
+    for _ in range(2):
+        for pair in _BRACKETS.finditer(text):
+            for place in range(*pair.span()):
+                opened.setdefault(place, pair.start())
+        text = _BRACKETS.sub(lambda pair: " " * len(pair[0]), text)
+    return opened
 
 
 def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str | None:
@@ -139,6 +168,8 @@ def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str |
         return field if apart else None
     fits = bool(_BEGINS.get(field, _A_NUMBER).match(text, at))
     in_prose = len(seen) > 2 and _PROSE.search(value[-400:].rstrip()) is not None
+    if fits and value.rstrip(" |").endswith("\n") and not word.islower():
+        return field
     if apart and not in_prose:
         return field if fits or (field not in _WARY and not _is_prose(word, value, field)) else None
     if not fits or in_prose:

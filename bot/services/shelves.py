@@ -1,12 +1,17 @@
 """Saved sheets: a player's characters and a GM's bestiary, on each server."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from bot.bestiary import read_sheet
 from bot.refusal import Refusal
-from bot.rules.sheets.names import fighters_name, find, fold
-from bot.rules.sheets.options import new_character, read_options, revise
+from bot.rules.sheets.amounts import average
+from bot.rules.sheets.names import fighters_name, find, fold, near_misses
+from bot.rules.sheets.options import amend, new_character
 from bot.rules.sheets.sheet import Character
 from bot.rules.sheets.weapons import FISTS
 from bot.services.caller import Caller
@@ -27,6 +32,10 @@ class Card(Struct):
     active: bool = False
     fighting_in: int | None = None
     """A channel."""
+    how_read: list[str] = []
+    """Of the options that have just made or changed it."""
+    alike: list[str] = []
+    """Entries whose names a new one's is close to."""
 
 
 def characters(caller: Caller) -> Shelf:
@@ -82,25 +91,30 @@ async def browse(database: Database, shelf: Shelf) -> list[Card]:
 
 
 async def create(database: Database, shelf: Shelf, name: str, typed: Mapping[str, object]) -> Card:
-    character = new_character(fighters_name(name), read_options(typed), pc=True)
+    name, reading = fighters_name(name), read_sheet(typed)
+    character = new_character(name, reading.options, pc=True)
     async with database.write(shelf.user_id) as connection:
         await _require_unused(connection, shelf, character.name)
-        await _stock(connection, shelf, [character])
+        await _stock(connection, shelf, bodies_of([character]))
         await sheets.activate(connection, shelf, fold(character.name))
-    return Card(character, active=True)
+    return Card(character, active=True, how_read=reading.notes)
 
 
 async def save(database: Database, shelf: Shelf, name: str, typed: Mapping[str, object]) -> Card:
     """A new bestiary entry, or changes to the one of that name."""
-    name, options = fighters_name(name), read_options(typed)
+    name = fighters_name(name)
     async with database.write(shelf.user_id) as connection:
         if row := await sheets.called(connection, shelf, fold(name)):
             character = character_of(row)
-            revise(character, options)
-        else:
-            character = new_character(name, options, pc=False)
-        await _stock(connection, shelf, [character])
-    return Card(character)
+            how_read = _amend(character, typed)
+            return await _keep(connection, row, character, how_read)
+        reading = read_sheet(typed)
+        character = new_character(name, reading.options, pc=False)
+        rows = {row.folded_name: row for row in await sheets.on_shelf(connection, shelf)}
+        near = near_misses(name, list(rows), cutoff=80)
+        await _stock(connection, shelf, bodies_of([character]))
+    alike = [character_of(rows[folded]).name for folded in near]
+    return Card(character, how_read=reading.notes, alike=alike)
 
 
 async def edit(
@@ -110,40 +124,46 @@ async def edit(
     rename: str | None,
     typed: Mapping[str, object],
 ) -> Card:
-    options = read_options(typed)
-    if not options and not rename:
+    if not rename and all(value is None for value in typed.values()):
         raise Refusal("There is nothing to change. Add an option, as in /character edit ac:14.")
     async with database.write(shelf.user_id) as connection:
         row = await pick_to_change(connection, shelf, name)
         character = character_of(row)
-        revise(character, options)
+        how_read = _amend(character, typed)
         if rename:
             character.name = fighters_name(rename)
             if fold(character.name) != row.folded_name:
                 await _require_unused(connection, shelf, character.name)
-        return await _keep(connection, row, character)
+        return await _keep(connection, row, character, how_read)
 
 
 async def arm(
     database: Database, shelf: Shelf, name: str | None, typed: Mapping[str, object], remove: bool
 ) -> Card:
     """Add, change or remove a weapon. The one in hand stays there while it exists."""
-    options = read_options(typed)
     async with database.write(shelf.user_id) as connection:
         row = await pick_to_change(connection, shelf, name)
-        character = character_of(row)
+        character, how_read = character_of(row), []
         sheet, in_hand = character.sheet, character.sheet.weapon
         if remove:
             owned = [weapon.name for weapon in sheet.weapons]
-            gone = find(str(options["weapon"]), owned, f"weapon of {character.name}'s")
+            gone = find(str(typed["weapon"]), owned, f"weapon of {character.name}'s")
             sheet.weapons = [w for w in sheet.weapons if w.name != gone] or [FISTS]
+            sheet.routine = [attack for attack in sheet.routine if attack.name != gone]
             sheet.weapon = sheet.weapons[0].name
             character.bear(character.harm)
         else:
-            broken = list(character.harm.weapons)
-            revise(character, options)
-            sheet.weapon, character.harm.weapons = in_hand, broken
-        return await _keep(connection, row, character)
+            how_read = _amend(character, typed)
+            sheet.weapon = in_hand
+        if sheet.routine:
+            sheet.weapon = max(sheet.routine, key=lambda attack: average(attack.damage)).name
+        return await _keep(connection, row, character, how_read)
+
+
+def _amend(character: Character, typed: Mapping[str, object]) -> list[str]:
+    reading = read_sheet(typed, character.sheet.arsenal)
+    amend(character, reading.options)
+    return reading.notes
 
 
 async def use(database: Database, shelf: Shelf, name: str) -> Card:
@@ -165,12 +185,40 @@ async def delete(database: Database, shelf: Shelf, name: str) -> Card:
         return card
 
 
-async def stock(database: Database, shelf: Shelf, batch: list[Character]) -> list[str]:
-    """Save all or none. Returns the names of those that replaced a sheet."""
+def bodies_of(batch: Sequence[Character]) -> dict[str, str]:
+    """By folded name. For a large batch, make these before taking the lock."""
+    return {fold(character.name): body_of(character) for character in batch}
+
+
+async def stock(
+    database: Database, shelf: Shelf, batch: Sequence[Character], expected: str | None = None
+) -> list[str]:
+    """Save all or none. Returns the names of those that replaced a sheet.
+
+    With `expected`, only if `fingerprint` would still give that.
+    """
+    bodies = await asyncio.to_thread(bodies_of, batch)
     async with database.write(shelf.user_id) as connection:
-        replaced = await _stock(connection, shelf, batch)
+        if expected and expected != await _fingerprint(connection, shelf, batch):
+            raise Refusal(
+                "Some of those sheets have changed since this was offered, so nothing was saved. "
+                "If you want them replaced, import the file that is attached to the offer."
+            )
+        replaced = await _stock(connection, shelf, bodies)
         await _ensure_active(connection, shelf, batch[0].name)
-        return replaced
+    return [character.name for character in batch if fold(character.name) in replaced]
+
+
+async def fingerprint(database: Database, shelf: Shelf, batch: Sequence[Character]) -> str:
+    """Of the sheets that this batch would replace."""
+    async with database.read() as connection:
+        return await _fingerprint(connection, shelf, batch)
+
+
+async def _fingerprint(connection: Connection, shelf: Shelf, batch: Sequence[Character]) -> str:
+    names = {fold(character.name) for character in batch}
+    bodies = [it.body for it in await sheets.on_shelf(connection, shelf) if it.folded_name in names]
+    return sha256("\n".join([repr(shelf), *bodies]).encode()).hexdigest()[:16]
 
 
 async def stock_missing(
@@ -182,31 +230,32 @@ async def stock_missing(
         missing = [character for character in batch if fold(character.name) not in taken]
         if not missing:
             raise Refusal("Your bestiary already has all of those. /bestiary list shows them.")
-        await _stock(connection, shelf, missing)
+        await _stock(connection, shelf, bodies_of(missing))
         return missing
 
 
-async def _stock(connection: Connection, shelf: Shelf, batch: list[Character]) -> list[str]:
+async def _stock(connection: Connection, shelf: Shelf, bodies: Mapping[str, str]) -> set[str]:
+    """Returns the folded names that were there already."""
     rows = {row.folded_name: row for row in await sheets.on_shelf(connection, shelf)}
-    new = {fold(c.name): body_of(c) for c in batch if fold(c.name) not in rows}
+    new = {name: body for name, body in bodies.items() if name not in rows}
     if len(rows) + len(new) > MOST[shelf.kind]:
         raise Refusal(
             f"That would make {len(rows) + len(new):,} sheets, and the limit is "
             f"{MOST[shelf.kind]:,}. Make room with /{shelf.kind} delete."
         )
-    replacing = [character for character in batch if fold(character.name) in rows]
-    for character in replacing:
-        if row := await sheets.by_id(connection, rows[fold(character.name)].id):
-            row.body = body_of(character)
-            await sheets.save(connection, row)
+    replaced = rows.keys() & bodies.keys()
+    changed = {rows[name].id: bodies[name] for name in replaced if rows[name].body != bodies[name]}
+    await sheets.replace_bodies(connection, changed)
     await sheets.add(connection, shelf, new)
-    return [character.name for character in replacing]
+    return replaced
 
 
-async def _keep(connection: Connection, row: SheetRow, character: Character) -> Card:
+async def _keep(
+    connection: Connection, row: SheetRow, character: Character, how_read: list[str]
+) -> Card:
     row.folded_name, row.body = fold(character.name), body_of(character)
     await sheets.save(connection, row)
-    return await _card(connection, row)
+    return replace(await _card(connection, row), how_read=how_read)
 
 
 async def _require_unused(connection: Connection, shelf: Shelf, name: str) -> None:

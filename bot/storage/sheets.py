@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, and_, delete, insert, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, insert, select, update
 
 from bot.storage.database import Connection
 from bot.storage.tables import sheets
@@ -65,6 +65,14 @@ async def add(connection: Connection, shelf: Shelf, bodies: Mapping[str, str]) -
 async def save(connection: Connection, row: SheetRow) -> None:
     values = {"folded_name": row.folded_name, "fight_id": row.fight_id, "body": row.body}
     await connection.execute(update(sheets).filter_by(id=row.id).values(values))
+
+
+async def replace_bodies(connection: Connection, bodies: Mapping[int, str]) -> None:
+    """By id, in one statement."""
+    rows = [{"sheet": sheet_id, "text": bodies[sheet_id]} for sheet_id in sorted(bodies)]
+    if rows:
+        change = update(sheets).where(sheets.c.id == bindparam("sheet"))
+        await connection.execute(change.values(body=bindparam("text")), rows)
 
 
 async def activate(connection: Connection, shelf: Shelf, folded_name: str) -> None:

@@ -67,7 +67,7 @@ def test_a_file_as_people_save_it_gives_the_same_sheets(saved):
         ("name,hp\nOrc,3\norc,4", "Row 3, column name"),
         ("name,hp\nOrc, the big,3", "no heading"),
         ("name,hp,HP\nOrc,3,4", "twice"),
-        ("monster,hp\nOrc,3", "headed “name”"),
+        ("what,where\nOrc,cave", "headed “name”"),
         ('name,notes\nOgre,"big\nRat,small', "Row 2 opens a"),
         ("name,weapon,weapon 2\nBear,claw,Claw", "Row 2, column weapon 2"),
         ("name,hp\n", "no sheets"),
@@ -79,20 +79,25 @@ def test_a_file_as_people_save_it_gives_the_same_sheets(saved):
     ids=range(15),
 )
 def test_what_is_wrong_is_named(saved, named):
-    with pytest.raises(Refusal, match=named):
-        read(saved)
+    try:
+        told = read(saved).problems[0]
+    except Refusal as refusal:
+        told = str(refusal)
+    assert named in told
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused():
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", " " * 2_000_000)
+        archive.writestr("xl/_rels/workbook.xml.rels", " " * 5_000_000)
     with pytest.raises(Refusal, match="once unpacked"):
         read(out.getvalue())
 
 
-def test_unknown_columns_are_reported():
-    assert read("name,Treasure\nOrc,gold").unknown_columns == ["Treasure"]
+def test_a_column_with_no_rule_is_kept_as_notes_and_reported():
+    found = read("name,Treasure\nOrc,gold")
+    assert found.characters[0].sheet.notes == "Treasure gold"
+    assert "Kept as notes: Treasure." in found.said
 
 
 @pytest.mark.parametrize("kind", ["json", "csv"])
@@ -103,7 +108,7 @@ def test_an_export_imports_unchanged_and_holds_no_formula(kind):
     mira.bear(Harm(hp=2, armor=1, debilities={"dex": 2}, weapons=["'+bow"]))
     characters = [mira, *(foe for foes in starter_sets().values() for foe in foes)]
     data = sheet_files.write(characters, kind)
-    assert read(data) == sheet_files.Imported(characters, [])
+    assert read(data) == sheet_files.Imported(characters)
     if kind == "csv":
         cells = [cell for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))) for cell in row]
         assert {cell for cell in cells if cell.startswith(tuple("=+-@"))} == {"-1", "-2"}

@@ -56,7 +56,9 @@ _KINDS = {
     proboscis sucker branch vine root hug squeeze constrict constriction crush coil grab grapple
     swallow engulf envelop strangle throttle rake rend peck scratch swipe slap buffet bump jump
     leap pounce charge blow strike smash pummel knee elbow palm gaze stare breath spit spray spore
-    swarm wail shriek scream howl drain spell magic snakebite unarmed""": Weapon("", "unarmed"),
+    swarm wail shriek scream howl drain spell magic snakebite hold entangle unarmed""": Weapon(
+        "", "unarmed"
+    ),
     "fist": FISTS,
     """bow crossbow arbalest javelin dart arrow bolt quarrel shuriken blowgun blowpipe pistol
     musket rifle gun rock boulder""": Weapon("", "ranged"),
