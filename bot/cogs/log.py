@@ -2,9 +2,9 @@
 
 from bot.cogs.feature import Feature, click, slash
 from bot.cogs.visit import Visit
-from bot.services import history
+from bot.services import log
 from bot.services.seat import Seat
-from bot.ui import summary
+from bot.ui.log import log_page
 from bot.ui.message import Message
 
 
@@ -19,5 +19,5 @@ class Log(Feature):
         await visit.replace(await self._log(visit, int(page)))
 
     async def _log(self, visit: Visit, page: int | None) -> Message:
-        view, commands = await history.log(self.database, visit.caller)
-        return summary.log(view, commands, page, for_gm=Seat(view.fight, visit.caller).is_gm)
+        view, commands = await log.read(self.database, visit.caller)
+        return log_page(view, commands, page, for_gm=Seat(view.fight, visit.caller).is_gm)

@@ -1,6 +1,5 @@
-"""Undo, redo and the log."""
+"""Undo and redo."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.refusal import Refusal
@@ -9,17 +8,8 @@ from bot.rules.events import Backstage, Event
 from bot.rules.fight import Fight, inconsistency
 from bot.services.caller import Caller
 from bot.services.documents import UNREADABLE, Damaged, Entry
-from bot.services.sitting import Report, Sitting, View, sit, take_seat
+from bot.services.sitting import Report, Sitting, sit
 from bot.storage.database import Database
-
-
-class Logged(Struct):
-    """One command, with all that its answers led to."""
-
-    label: str
-    events: list[Event]
-    undone: bool = False
-    known: list[str] | None = None
 
 
 async def undo(database: Database, caller: Caller, version: int | None = None) -> Report:
@@ -91,18 +81,3 @@ def _patched(entry: Entry, fight: Fight) -> Fight:
 async def _events_of(sitting: Sitting, undo: Entry) -> list[Event]:
     entries = (await sitting.entries(undo.command, undo.undone)).values()
     return [event for entry in entries if entry.command == undo.command for event in entry.events]
-
-
-async def log(database: Database, caller: Caller) -> tuple[View, list[Logged]]:
-    async with database.read() as connection:
-        sitting = await take_seat(connection, caller, even_ended=True)
-        entries = await sitting.entries(1, sitting.row.version)
-    commands: dict[int, Logged] = {}
-    for entry in entries.values():
-        if entry.kind in ("undo", "redo"):
-            if entry.command in commands:
-                commands[entry.command].undone = entry.kind == "undo"
-        elif entry.events and entry.kind != "wait" and (sitting.seat.is_gm or not entry.backstage):
-            logged = commands.setdefault(entry.command, Logged(entry.label, [], known=entry.known))
-            logged.events += entry.events
-    return sitting.view, list(commands.values())
