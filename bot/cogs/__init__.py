@@ -8,6 +8,7 @@ from bot.cogs.battlefield import Battlefield
 from bot.cogs.buttons import Buttons
 from bot.cogs.care import Care
 from bot.cogs.data import Data
+from bot.cogs.deadlines import Deadlines
 from bot.cogs.desk import Desk
 from bot.cogs.effects import Effects
 from bot.cogs.fight import FightCommands
@@ -40,5 +41,6 @@ FEATURES = (
 async def install(client: commands.AutoShardedBot, desk: Desk) -> None:
     client.tree.error(desk.on_command_failure)
     await client.add_cog(desk)
+    await client.add_cog(Deadlines(client, desk))
     for feature in FEATURES:
         await client.add_cog(feature(desk))

@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 
 import discord
 
+from bot.cogs.deadlines import keep_watch
 from bot.cogs.invite import invite_link
 from bot.hosting.client import Swordbreaker
 from bot.hosting.health import health_check
@@ -78,7 +79,7 @@ async def _connect(client: Swordbreaker, stack: AsyncExitStack) -> None:
         await log_in(client, settings.require_token())
         log.info("Invite the bot with %s", invite_link(client.application_id))
         await _back_off(client)
-        for chore in (keep_up, keep_trackers):
+        for chore in (keep_up, keep_trackers, keep_watch):
             stack.push_async_callback(_end, asyncio.create_task(chore(client)))
         await client.connect()
     except StorageFailure as failure:

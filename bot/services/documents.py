@@ -52,6 +52,17 @@ class Order(_Document):
     """It names a hidden fighter."""
 
 
+class Watch(_Document):
+    """How long a fight under `remind` or `timeout` has been waiting."""
+
+    on: str
+    """What for. When that changes, the hours start again."""
+    since: int
+    reminded: bool = False
+    timeouts: int = 0
+    """Since the last member's command."""
+
+
 class Record(_Document):
     """A saved fight. Undo rewinds `fight` alone."""
 
@@ -61,6 +72,7 @@ class Record(_Document):
     undo: int = 0
     """The entry on top of the undo stack, or 0."""
     redo: int = 0
+    watch: Watch | None = None
 
 
 class Entry(_Document, tag_field="format", tag=FORMAT):

@@ -6,11 +6,12 @@ from contextlib import asynccontextmanager
 
 from msgspec import Struct
 
+from bot import clock
 from bot.refusal import Refusal
 from bot.rules.actions import SetGm
 from bot.rules.events import Backstage, Event, Remarked
 from bot.rules.fight import Fight
-from bot.services import lasting_harm
+from bot.services import lasting_harm, watch
 from bot.services.caller import Caller
 from bot.services.documents import Damaged, Entry, Record, decode, encode
 from bot.services.seat import Seat
@@ -128,6 +129,8 @@ class Sitting:
         raise Damaged("history", f"entry {number} is missing")
 
     async def save(self) -> Report:
+        by_member = bool(self.caller.user_id)
+        self.row.due_at = watch.wind(self.record, clock.now(), by_member=by_member)
         self.row.state = encode(self.record)
         self.row.ended_at = int(time.time()) if self.record.fight.ended else None
         await fights.save(self.connection, self.row)
