@@ -10,8 +10,10 @@ import re
 import sqlite3
 from contextlib import closing
 
+import msgspec
 import pytest
 
+from bot.rules.fight import Fight
 from bot.ui.refusals import APOLOGY
 from tests.table import ScriptedTable
 
@@ -28,7 +30,7 @@ CAST = (
     "ann: /join name:Mira",
     "bob: /join name:Wen hp:14 arts:5 wounds:2",
     "gm: /fight add name:Page count:2 hp:3 master:Wen",
-    "gm: /fight add name:Orc count:3 shield:true",
+    "gm: /fight add name:Orc count:3 shield:true stats:morale 7",
 )
 
 # A line and its weight. `{a|b}` is one or the other; `{one}`, `{up}` and `{some}` are filled with
@@ -44,9 +46,9 @@ TEMPLATES = {
     "gm: /fight edit fighter:{one} {name:Grim|name:Orc 9|weapon:axe|master:{one}}": 1,
     "gm: /fight edit fighter:{one} {armor:none|class:none|reach:melee|size:serious|wounds:1}": 1,
     "gm: /fight remove fighter:{one}": 1,
-    "gm: /fight rules {helpless:on|recovery:roll|rally:off}": 1,
-    "gm: /fight rules {blow:choose|partial:cost-only|breakage:piece}": 1,
-    "gm: /fight rules secrets:on {parting:off|initiative:{fighter|fixed}}": 1,
+    "gm: /fight rules {helpless:{on|off}|recovery:{roll|spend}|rally:{on|off}}": 1,
+    "gm: /fight rules {blow:{choose|table}|partial:{cost-only|damage}|breakage:{piece|die}}": 1,
+    "gm: /fight rules secrets:{on|off} {parting:{on|off}|initiative:{side|fighter|fixed}}": 1,
     "gm: /fight gm member:cat {|remove:true}": 1,
     "gm: /policy fighter:{some} {guard:{one|ask}|parting:{yes|ask}|stay:roll|cost:hit}": 1,
     "gm: /breath by:{one}": 1,
@@ -58,6 +60,21 @@ TEMPLATES = {
     "gm: /heal target:{some} {||amount:1d4|debility:str}": 4,
     "gm: /repair target:{one}": 1,
     "gm: /condition target:{one} name:{stunned|blessed|prone} {||rounds:2|remove:true}": 4,
+    "gm: /condition target:{some} name:{asleep|entangled|sick damage:1d4|weak ac:-2} turns:2": 3,
+    "gm: /condition target:{one} name:cursed attack:-1 {lasting:true|effect:cannot-act}": 1,
+    "gm: /hit target:{some} damage:2d6 {save:spells|once:true|pierce:true|condition:stunned}": 2,
+    "gm: /attack by:{foes|party} target:{up}, {up}": 2,
+    "gm: /save target:{some} vs:{death|spells}": 1,
+    "gm: /fight add name:Bear count:1d2 stats:AC 6 [13], HD 2, Att 2 x claw (1d3), ML 6": 1,
+    "gm: /fight add name:Spy {hidden:true|hidden:true count:2|stats:system armor, morale 5}": 1,
+    "gm: /fight edit fighter:{some} stats:{system hp|system stagger|system armor|morale 4}": 2,
+    "gm: /{fight reveal|next surprise:foes}": 1,
+    "gm: /fight rules {npcs:{auto|gm}|pass:{auto|manual}|morale:{on|off}|hitpoints:roll}": 2,
+    "gm: /fight rules {initiative:dex|remind:1|timeout:2}": 1,
+    "gm: /auto {||by:{some}|tactics:weakest|tactics:random|pass:false}": 4,
+    "gm: /done by:{up}": 2,
+    "gm: /morale target:{some}": 1,
+    "gm: /flee by:{up} {|surrender:true}": 1,
     "gm: /fight end": 1,
     "{gm|gm|ann}: /undo": 4,
     "gm: /redo": 2,
@@ -86,13 +103,18 @@ def draw(facts, rng):
     return fill(rng.choices(list(TEMPLATES), TEMPLATES.values())[0], facts, rng)
 
 
+def meaning(facts):
+    """A `state` may spell out a default or leave it out, and be the same fight."""
+    return facts and facts | {"state": msgspec.convert(facts["state"], Fight, str_keys=True)}
+
+
 class Witness:
     """Remembers the exported fight at each depth of the undo stack, and holds the bot to it."""
 
     def __init__(self, table):
         self.table = table
         self.facts = table.last.fight
-        self.seen = {0: self.facts}
+        self.seen = {0: meaning(self.facts)}
         self.depth = self.commands = 0
         self.typed = []
 
@@ -113,7 +135,8 @@ class Witness:
             kept = self.commands if verb == "answer" else self.depth + 1
             self.seen = {at: facts for at, facts in self.seen.items() if at < kept}
         # Commands that ran from the line, one after another, left states that nobody has seen.
-        assert result.fight == self.seen.setdefault(depth, result.fight), story
+        now = meaning(result.fight)
+        assert now == self.seen.setdefault(depth, now), story
         self.facts, self.depth, self.commands = result.fight, depth, commands
         return result.ok
 
@@ -158,7 +181,6 @@ async def test_any_fight_undoes_to_its_start_and_redoes_to_its_end(
         assert not table.server.env.errors
 
 
-@pytest.mark.xfail(strict=False, reason="undo crashes, or puts a condition back out of order")
 @pytest.mark.parametrize(
     "lines",
     [

@@ -25,13 +25,7 @@ FIXTURES = Path(__file__).with_name("fixtures")
 FULL = FIXTURES / "format-1"
 GOLDEN = json.loads((FULL / "golden.json").read_bytes())
 CHANNELS = GOLDEN["channels"]
-
-UNDO_CRASH = pytest.mark.xfail(strict=False, reason="undoing a restated default house rule")
-WALKS = [
-    pytest.param(name, walk, marks=[UNDO_CRASH] * any("crashed" in step for step in steps))
-    for name, channel in CHANNELS.items()
-    for walk, steps in channel["walks"].items()
-]
+WALKS = [(name, walk) for name, channel in CHANNELS.items() for walk in channel["walks"]]
 
 
 async def test_format_1(tmp_path):
