@@ -10,9 +10,9 @@ _SPELLS = (
     Ability("Cure Wounds", heal="1d6 + 1", uses=1),
     Ability("Mage Shield", who="self", condition="shielded", turns=6, ac=4, uses=1),
     Ability("Bless", condition="blessed", turns=6, attack=1, uses=1),
-    Ability("Blinding Light", save="spells", condition="blinded", turns=3, attack=-4, uses=1),
+    Ability("Blinding Light", save="spells", condition="blinded", turns=3, attack=-2, uses=1),
     Ability("Hold Person", save="spells", condition="paralysed", turns=3, uses=1),
-    Ability("Web", save="breath", condition="entangled", turns=3, ac=-2, uses=1),
+    Ability("Web", save="breath", condition="entangled", turns=3, uses=1),
     Ability("Fireball", damage="6d6", save="spells", uses=1),
     Ability("Lightning Bolt", damage="6d6", save="spells", uses=1),
 )
@@ -27,7 +27,7 @@ _TRICKS = (
     Ability("Spines", "struck", "melee", damage="1d4", save="breath", saved="none"),
     Ability("Fire Breath", damage="4d6", save="breath", uses=3),
     Ability("Stony Gaze", save="paralysis", condition="petrified", effect="cannot-act"),
-    Ability("Howl", who="foes", save="spells", condition="shaken", turns=2, attack=-2, uses=1),
+    Ability("Howl", who="foes", save="spells", condition="shaken", turns=2, attack=-1, uses=1),
     Ability("Death Burst", "fall", damage="2d6", save="breath"),
 )
 _TECHNIQUES = (
@@ -42,7 +42,9 @@ _TECHNIQUES = (
 
 def starter_abilities() -> dict[str, list[Ability]]:
     sets = {"spells": [*_SPELLS], "tricks": [*_TRICKS], "techniques": [*_TECHNIQUES]}
-    return sets | {"armor": [_in_wounds(it) for it in (*_SPELLS, *_TRICKS, *_TECHNIQUES)]}
+    # The 2d6 of an armor fight is rolled against no armor class.
+    for_armor = [_in_wounds(it) for it in (*_SPELLS, *_TRICKS, *_TECHNIQUES) if not it.ac]
+    return sets | {"armor": for_armor}
 
 
 def _in_wounds(it: Ability) -> Ability:

@@ -10,15 +10,15 @@ from bot.bestiary import ability_files, spreadsheets
 from bot.bestiary.starter_abilities import starter_abilities
 from bot.cogs import options as shared
 from bot.cogs.feature import About, Feature, click, one_of, slash
-from bot.cogs.options import suggest
+from bot.cogs.options import in_fight, suggest
 from bot.cogs.visit import UNDELIVERED, Visit
 from bot.refusal import Refusal
-from bot.rules.sheets.ability import USUAL_EFFECTS
+from bot.rules.sheets.ability import USUAL_EFFECTS, Ability
 from bot.rules.sheets.ability_options import ARTS, CHOICES, KINDS_OF_ATTACK
-from bot.services import abilities
+from bot.services import abilities, giving
 from bot.services.caller import Caller
 from bot.storage.database import Database
-from bot.ui import ability_cards
+from bot.ui import ability_cards, suggestions
 from bot.ui.suggestions import Filled, Offer
 
 
@@ -29,6 +29,22 @@ async def _own(database: Database, caller: Caller, filled: Filled) -> list[Offer
 
 async def _arts(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
     return [(it.name, "an Art") for it in ARTS]
+
+
+async def _sheets(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(name, it.shelf.kind) for name, it in await giving.sheets_by_name(database, caller)]
+
+
+async def _held(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    """Offered in any case, since `remove` is mostly chosen after the name."""
+    held = await giving.held_by(database, caller, filled["target"]) if "target" in filled else []
+    return [(name, "has it now") for name in held]
+
+
+async def _to_give(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    if filled.get("remove"):
+        return []
+    return await _own(database, caller, filled) + await _arts(database, caller, filled)
 
 
 async def _kinds_of_attack(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
@@ -102,6 +118,33 @@ class Abilities(Feature, commands.GroupCog, group_name="ability"):
     async def delete(self, visit: Visit, name: str) -> None:
         gone = await abilities.delete(self.database, visit.caller, name)
         await visit.send(ability_cards.deleted(gone))
+
+    @slash(
+        "Copy an ability onto fighters, a saved character or a bestiary entry",
+        {
+            "target": About(
+                "Fighters that you run, or a character or bestiary entry of yours",
+                suggest(in_fight(suggestions.own_or_group), _sheets),
+            ),
+            "name": About("An ability of yours, or an Art", suggest(_to_give, _held)),
+            "remove": "Take it away instead",
+        },
+    )
+    async def give(self, visit: Visit, target: str, name: str, remove: bool = False) -> None:
+        caller = visit.caller
+        # Until it is known whom this is for, it may be a secret.
+        visit.private = True
+        sheet = await giving.sheet_meant(self.database, caller, target)
+        ability = Ability(name)
+        if not remove:
+            ability = (await abilities.browse(self.database, caller)).called(name, or_art=True)
+        if sheet:
+            gift = await giving.to_sheet(self.database, sheet, ability, remove)
+            await visit.send(ability_cards.given(gift, remove))
+        else:
+            await self.desk.act(
+                visit, lambda seat: giving.to_fighters(seat, target, ability, remove), secret=True
+            )
 
     @slash(
         "Save abilities from a file, or without one a starter set",

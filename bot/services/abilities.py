@@ -32,13 +32,11 @@ def _body_of(ability: Ability) -> str:
 
 
 def _ability_of(row: SheetRow) -> Ability | None:
-    """None for a damaged row. A field that is not known counts, or it would be lost in silence."""
+    """None for a damaged row."""
     try:
-        known = msgspec.json.decode(row.body, type=SavedAbility).ability
+        return msgspec.json.decode(row.body, type=SavedAbility).ability
     except msgspec.MsgspecError:
         return None
-    stored = msgspec.json.decode(row.body)["ability"]
-    return known if stored.keys() <= set(Ability.__struct_fields__) else None
 
 
 class Repertoire(Struct):

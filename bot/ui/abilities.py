@@ -37,7 +37,7 @@ _WHO = {
 _DEEDS = {
     "attack": "faces a free attack from its owner",
     "disarm": "is disarmed",
-    "sunder": "has their weapon broken",
+    "sunder": "has their weapon broken, or else their shield",
     "take-out": "is taken out",
 }
 

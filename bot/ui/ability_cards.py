@@ -6,12 +6,13 @@ from bot.bestiary import ability_files
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.ability_options import as_options
 from bot.services.abilities import Repertoire
+from bot.services.giving import Gift
 from bot.ui.abilities import meaning
 from bot.ui.message import Button, File, Message, Panel, address, page_buttons
 from bot.ui.replies import fitted
 from bot.ui.text import bold, counted, escape, names, paginate
 
-_ABOUT_SET = {"armor": "all of the above, counting wounds, for armor fights"}
+_ABOUT_SET = {"armor": "the same again for armor fights, counting wounds"}
 
 
 def line(ability: Ability) -> str:
@@ -64,6 +65,13 @@ def deleted(ability: Ability | None) -> Message:
         files=[File("deleted.json", ability_files.write([ability], "json"))],
         private=True,
     )
+
+
+def given(gift: Gift, remove: bool) -> Message:
+    whose = "Your character" if gift.to.shelf.kind == "character" else "Your bestiary's"
+    news = f"no longer has {bold(gift.ability.name)}." if remove else f"has {line(gift.ability)}"
+    later = "-# The fight that they are in keeps the old sheet. Use this in its channel too."
+    return _private(f"{whose} {bold(gift.to.name)} {news}", later * gift.fighting)
 
 
 def imported(

@@ -153,3 +153,55 @@ async def test_a_stored_field_that_is_not_known_is_never_dropped_in_silence(tabl
         says damaged
         gm: /ability delete name:Zap
     """)
+
+
+async def test_a_copy_travels_with_a_saved_sheet(table):
+    await table.play("""
+        gm: /ability save name:Zap damage:3
+        refused gm: /ability give target:Imp name:Zap
+        gm: /bestiary save name:Imp hp:9
+        gm: /ability give target:im name:Zap
+        says Your bestiary's Imp has Zap
+        gm: /ability delete name:Zap
+        gm: /fight start system:hp
+        ann: /join name:Ada hp:10
+        gm: /fight add name:Imp
+        gm: /use ability:Zap by:Imp target:Ada
+        expect Ada: hp=7
+    """)
+    assert await table.offered("gm: /ability give target:Imp name:z") == ["Zap · has it now"]
+    assert await table.offered("ann: /ability give target:Imp name:z") == []
+    await table.play("""
+        refused ann: /ability give target:Imp name:Zap remove:true
+        gm: /ability give target:Imp name:za remove:true
+        refused gm: /use ability:Zap by:Imp target:Ada
+        gm: /undo
+        gm: /ability give target:Imp (bestiary) name:Zap remove:true
+        says no longer has Zap
+        gm: /use ability:Zap by:Imp target:Ada
+        expect Ada: hp=4
+    """)
+
+
+async def test_a_name_on_both_shelves_must_be_spelled_out(table):
+    await table.play("""
+        gm: /character create name:Wu
+        gm: /bestiary save name:wu
+        refused gm: /ability give target:Wu name:Shield Arm
+        says target:Wu (character) or target:wu (bestiary)
+        gm: /ability give target:Wu (character) name:Shield Arm
+        says Your character Wu has Shield Arm
+        refused gm: /ability give target:Wu (bestiary) name:Shield Arm remove:true
+    """)
+    assert await table.offered("gm: /ability give target:") == [
+        "Wu (character) · character",
+        "wu (bestiary) · bestiary",
+    ]
+
+
+async def test_a_sheet_holds_twenty(table):
+    await table.play("gm: /bestiary save name:Lich\ngm: /ability import\ngm: click armor")
+    *twenty, last = starter_abilities()["armor"][:21]
+    for ability in twenty:
+        await table.play(f"gm: /ability give target:Lich name:{ability.name}")
+    await table.play(f"refused gm: /ability give target:Lich name:{last.name}\nsays 20 abilities")

@@ -1,0 +1,117 @@
+"""`/ability give`: whom it means, and putting the copy on them."""
+
+from collections import Counter
+from contextlib import suppress
+
+from msgspec import Struct
+
+from bot.refusal import Refusal
+from bot.rules import actions
+from bot.rules.effects.abilities import give
+from bot.rules.sheets.ability import Ability
+from bot.rules.sheets.names import UnknownName, find, fold, listed, same_as, split_number
+from bot.services import play, shelves
+from bot.services.caller import Caller
+from bot.services.seat import Seat
+from bot.services.sitting import NoFight, seat_of, take_seat
+from bot.storage import sheets
+from bot.storage.database import Connection, Database
+from bot.storage.sheets import Shelf
+
+
+class Recipient(Struct, frozen=True):
+    """A saved character or a bestiary entry."""
+
+    shelf: Shelf
+    name: str
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.name} ({self.shelf.kind})"
+
+
+class Gift(Struct):
+    to: Recipient
+    ability: Ability
+    fighting: bool
+
+
+async def _saved(connection: Connection, caller: Caller) -> list[Recipient]:
+    return [
+        Recipient(shelf, shelves.character_of(row).name)
+        for shelf in (shelves.characters(caller), shelves.bestiary(caller))
+        for row in await sheets.on_shelf(connection, shelf)
+    ]
+
+
+async def _in_the_fight(connection: Connection, caller: Caller) -> list[str] | None:
+    """The names of fighters and of their groups, if there is a fight."""
+    with suppress(NoFight):
+        names = play.foreseen_seat(await take_seat(connection, caller)).fight.names
+        return [*names, *(split_number(name)[0] for name in names)]
+    return None
+
+
+async def sheets_by_name(database: Database, caller: Caller) -> list[tuple[str, Recipient]]:
+    """Each saved sheet, with the shortest name that can mean nobody else."""
+    async with database.read() as connection:
+        saved, fighters = await _saved(connection, caller), await _in_the_fight(connection, caller)
+    bearers = Counter(map(fold, [*(it.name for it in saved), *(fighters or ())]))
+    return [(it.in_full if bearers[fold(it.name)] > 1 else it.name, it) for it in saved]
+
+
+async def sheet_meant(database: Database, caller: Caller, typed: str) -> Recipient | None:
+    """None for fighters. With a fight on, only a sheet's whole name means the sheet."""
+    async with database.read() as connection:
+        fighters = await _in_the_fight(connection, caller)
+        if fighters and same_as(typed, fighters):
+            return None
+        saved = await _saved(connection, caller)
+    if spelled_out := [it for it in saved if same_as(typed, [it.in_full])]:
+        return spelled_out[0]
+    if fighters is None and not saved:
+        raise UnknownName(
+            "There is no fight here, and you have no saved character or bestiary entry. Make one "
+            "with /character create or /bestiary save."
+        )
+    if fighters is None:
+        names = list({fold(it.name): it.name for it in saved}.values())
+        typed = find(typed, names, "character or bestiary entry of yours")
+    meant = [it for it in saved if fold(it.name) == fold(typed)]
+    if len(meant) > 1:
+        choices = listed([f"target:{it.in_full}" for it in meant], "or")
+        raise Refusal(f"You have two sheets called {meant[0].name}. Say {choices}.")
+    return next(iter(meant), None)
+
+
+async def held_by(database: Database, caller: Caller, target: str) -> list[str]:
+    """The abilities of a target that the caller runs."""
+    if to := await sheet_meant(database, caller, target):
+        card = await shelves.show(database, to.shelf, to.name)
+        return [it.name for it in card.character.sheet.abilities]
+    seat = await seat_of(database, caller)
+    return _held(seat, seat.own_group(target, "target"))
+
+
+def _held(seat: Seat, fighters: list[str]) -> list[str]:
+    held = (it.name for name in fighters for it in seat.fight.named(name).sheet.abilities)
+    return list({fold(name): name for name in held}.values())
+
+
+def to_fighters(seat: Seat, target: str, ability: Ability, remove: bool) -> actions.Give:
+    """To remove one, only the beginning of its name is needed."""
+    fighters = seat.own_group(target, "target")
+    if remove:
+        whose = f"{fighters[0]}'s" if len(fighters) == 1 else "theirs"
+        ability = Ability(find(ability.name, _held(seat, fighters), f"ability of {whose}"))
+    return actions.Give(fighters, ability, remove)
+
+
+async def to_sheet(database: Database, to: Recipient, ability: Ability, remove: bool) -> Gift:
+    async with database.write(to.shelf.user_id) as connection:
+        row = await shelves.pick_to_change(connection, to.shelf, to.name)
+        character = shelves.character_of(row)
+        ability = give(character, ability, remove)
+        row.body = shelves.body_of(character)
+        await sheets.save(connection, row)
+        return Gift(to, ability, row.fight_id is not None)
