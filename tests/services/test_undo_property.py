@@ -23,6 +23,12 @@ LINES = 100
 OPENING = """
     ann: /character create name:Mira hp:12 arts:3 armor:heavy shield:true wounds:2 str:1
     gm: /bestiary save name:Troll hp:15 armor:trollskin wounds:3 weapon:troll punch
+    gm: /ability save name:Blast when:use damage:2d6 save:spells uses:2
+    gm: /ability save name:Touch when:hit condition:paralysed turns:2 save:paralysis
+    gm: /ability save name:Mend when:turn heal:1
+    gm: /ability save name:Riposte when:missed do:attack may:true
+    gm: /ability save name:Hide when:struck reduce:1
+    gm: /ability save name:Burst when:fall damage:1d4
     gm: /fight start system:{system}
 """
 
@@ -31,6 +37,8 @@ CAST = (
     "bob: /join name:Wen hp:14 arts:5 wounds:2",
     "gm: /fight add name:Page count:2 hp:3 master:Wen",
     "gm: /fight add name:Orc count:3 shield:true stats:morale 7",
+    "gm: /ability give target:Orc name:Blast",
+    "gm: /ability give target:Wen name:Riposte",
 )
 
 # A line and its weight. `{a|b}` is one or the other; `{one}`, `{up}` and `{some}` are filled with
@@ -75,6 +83,9 @@ TEMPLATES = {
     "gm: /done by:{up}": 2,
     "gm: /morale target:{some}": 1,
     "gm: /flee by:{up} {|surrender:true}": 1,
+    "gm: /ability give target:{some} name:{Blast|Touch|Mend|Riposte|Hide|Burst}": 5,
+    "gm: /ability give target:{one} name:{Blast|Riposte|Shield Arm} {|remove:true}": 1,
+    "gm: /use ability:Blast by:{Orc 1|Orc 2|{up}} target:{some}": 3,
     "gm: /fight end": 1,
     "{gm|gm|ann}: /undo": 4,
     "gm: /redo": 2,
