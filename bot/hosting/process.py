@@ -37,16 +37,18 @@ async def serve(client: Swordbreaker) -> None:
     async with client, AsyncExitStack() as stack:
         stop = stack.enter_context(_stop_signals())
         stack.push_async_callback(client.database.close)
-        running = asyncio.create_task(_connect(client, stack))
+        chores = await stack.enter_async_context(AsyncExitStack())
+        running = asyncio.create_task(_connect(client, stack, chores))
         stopping = asyncio.create_task(stop.wait())
         await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
         log.debug("Finishing the commands in hand")
         await client.desk.drain(_DRAIN_SECONDS)
-        await client.desk.trackers.record_shown()
         stopping.cancel()
+        running.cancel()
+        await chores.aclose()
+        await client.desk.trackers.record_shown()
         # A shard that is reconnecting swallows the cancellation, so the client must be closed
         # before anything waits for it.
-        running.cancel()
         await client.close()
         with suppress(asyncio.CancelledError):
             await running
@@ -71,7 +73,7 @@ def _stop_signals() -> Iterator[asyncio.Event]:
             signal.signal(number, handler)
 
 
-async def _connect(client: Swordbreaker, stack: AsyncExitStack) -> None:
+async def _connect(client: Swordbreaker, stack: AsyncExitStack, chores: AsyncExitStack) -> None:
     settings = client.settings
     try:
         await client.prepare()
@@ -80,7 +82,7 @@ async def _connect(client: Swordbreaker, stack: AsyncExitStack) -> None:
         log.info("Invite the bot with %s", invite_link(client.application_id))
         await _back_off(client)
         for chore in (keep_up, keep_trackers, keep_watch):
-            stack.push_async_callback(_end, asyncio.create_task(chore(client)))
+            chores.push_async_callback(_end, asyncio.create_task(chore(client)))
         await client.connect()
     except StorageFailure as failure:
         raise Refusal(failure.for_host(str(client.database.address))) from None

@@ -14,6 +14,7 @@ from bot.storage.tables import entries, metadata
 DAY = 86_400
 EVENING = """
     ann: /character create name:Mira
+    ann: /ability save name:Sting when:hit damage:1d4
     ann: /roll dice:1d20
     gm: /fight start system:hp
     gm: /fight rules secrets:on
@@ -53,12 +54,14 @@ async def everything(table):
 
 
 async def test_a_member_gets_their_own_data_and_no_secrets(table):
-    await table.play(f"{EVENING}\nann: /data export")
+    await table.play(f"{EVENING}\ngm: /fight add name:Lurker hidden:true\nann: /data export")
     mine = json.loads(table.attached)
     assert mine["sheets"][0]["body"]["character"]["name"] == "Mira"
     assert mine["recent_rolls"][0]["body"] == ["1d20"]
     assert [it["name"] for it in mine["fights"][0]["fighters"]] == ["Mira"]
+    assert "Sting" in str(mine["sheets"][1]["body"])
     assert b"Orc" not in table.attached
+    assert b"Lurker" not in table.attached
 
 
 async def test_a_member_is_forgotten_after_confirming_and_the_fight_goes_on(table):
