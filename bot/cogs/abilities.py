@@ -24,7 +24,7 @@ from bot.ui.suggestions import Filled, Offer
 
 async def _own(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
     saved = (await abilities.browse(database, caller)).abilities
-    return [(it.name, f"when:{it.when}") for it in saved]
+    return [(it.name, f"on {it.when}") for it in saved]
 
 
 async def _arts(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
@@ -145,6 +145,8 @@ class Abilities(Feature, commands.GroupCog, group_name="ability"):
             await self.desk.act(
                 visit, lambda seat: giving.to_fighters(seat, target, ability, remove), secret=True
             )
+            if saved := await giving.also_saved(self.database, caller, target):
+                await visit.send(ability_cards.for_this_fight(saved))
 
     @slash(
         "Save abilities from a file, or without one a starter set",

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from bot.dice.bounds import bounds
+from bot.dice.bounds import bounds, may_divide_by_zero
 from bot.dice.errors import DiceError
 from bot.dice.parser import parse
 from bot.dice.render import Style, working
@@ -29,6 +29,10 @@ class Amount(Struct):
     def highest(self) -> int:
         """The most that it comes to with any stats, if no die explodes twice."""
         return bounds(self.command.rolls[0].root)[1]
+
+    @property
+    def may_divide_by_zero(self) -> bool:
+        return may_divide_by_zero(self.command.rolls[0].root)
 
     def with_stats(self, stats: Mapping[str, int]) -> "Amount":
         if not self.uses_stats:

@@ -31,6 +31,16 @@ def bounds(node: Node) -> tuple[int, int]:
     return low, high
 
 
+def may_divide_by_zero(node: Node) -> bool:
+    if isinstance(node, Set):
+        return any(map(may_divide_by_zero, node.members))
+    if not isinstance(node, Chain):
+        return False
+    divisors = (bounds(term) for sign, term in node.rest if sign in "/%")
+    terms = (node.first, *(term for _, term in node.rest))
+    return any(low <= 0 <= high for low, high in divisors) or any(map(may_divide_by_zero, terms))
+
+
 def _of_dice(dice: Dice) -> tuple[int, int]:
     sizes = [dice.count, dice.count * 2] if dice.explode else [dice.count]
     kept = [end - start for start, end in map(dice.kept, sizes)]

@@ -107,6 +107,19 @@ def to_fighters(seat: Seat, target: str, ability: Ability, remove: bool) -> acti
     return actions.Give(fighters, ability, remove)
 
 
+async def also_saved(database: Database, caller: Caller, target: str) -> Recipient | None:
+    """The caller's saved character, if that is the one fighter whom `target` names."""
+    with suppress(Refusal):
+        fighter, *others = (await seat_of(database, caller)).several(target)
+        if fighter.origin and fighter.owner == caller.user_id and not others:
+            async with database.read() as connection:
+                rows = await sheets.on_shelf(connection, shelves.characters(caller))
+            for row in rows:
+                if row.id == fighter.origin.id:
+                    return Recipient(shelves.characters(caller), shelves.character_of(row).name)
+    return None
+
+
 async def to_sheet(database: Database, to: Recipient, ability: Ability, remove: bool) -> Gift:
     async with database.write(to.shelf.user_id) as connection:
         row = await shelves.pick_to_change(connection, to.shelf, to.name)

@@ -12,7 +12,7 @@ _WHEN = {
     "turn": "As its owner's turn begins",
     "fall": "When its owner goes down",
 }
-_ON_SELF = {"use": "By spending a turn on /use", "turn": "As each of their turns begins"}
+_ON_SELF = {"use": "By spending a turn on /use", "turn": "Each time that their turn begins"}
 _ATTACKS = {
     None: "an attack",
     "weapon": "a weapon attack",

@@ -6,7 +6,7 @@ from bot.bestiary import ability_files
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.ability_options import as_options
 from bot.services.abilities import Repertoire
-from bot.services.giving import Gift
+from bot.services.giving import Gift, Recipient
 from bot.ui.abilities import meaning
 from bot.ui.message import Button, File, Message, Panel, address, page_buttons
 from bot.ui.replies import fitted
@@ -72,6 +72,13 @@ def given(gift: Gift, remove: bool) -> Message:
     news = f"no longer has {bold(gift.ability.name)}." if remove else f"has {line(gift.ability)}"
     later = "-# The fight that they are in keeps the old sheet. Use this in its channel too."
     return _private(f"{whose} {bold(gift.to.name)} {news}", later * gift.fighting)
+
+
+def for_this_fight(saved: Recipient) -> Message:
+    return _private(
+        "That changed this fight's copy only. For your saved sheet, repeat it with "
+        f"target:{escape(saved.in_full)}."
+    )
 
 
 def imported(

@@ -102,7 +102,7 @@ async def test_abilities_are_a_members_own(table):
         gm: /data export
     """)
     assert json.loads(table.attached)["sheets"][0]["body"]["ability"]["damage"] == "2"
-    assert await table.offered("gm: /ability delete name:") == ["sting · when:hit"]
+    assert await table.offered("gm: /ability delete name:") == ["sting · on hit"]
     await table.play("refused gm: /ability delete name:sti\ngm: /ability delete name:Sting")
     await table.play(f"""
         gm: /ability import file:{table.last.messages[0].files[0]}
@@ -197,6 +197,18 @@ async def test_a_name_on_both_shelves_must_be_spelled_out(table):
         "Wu (character) · character",
         "wu (bestiary) · bestiary",
     ]
+
+
+async def test_a_gift_in_a_fight_says_that_the_saved_sheet_lacks_it(table):
+    await table.play("""
+        ann: /character create name:Ada
+        gm: /fight start system:hp
+        ann: /join
+        ann: /ability give target:Ada name:Shield Arm
+        says repeat it with target:Ada (character)
+        ann: /character show
+        never Shield Arm
+    """)
 
 
 async def test_a_sheet_holds_twenty(table):

@@ -22,7 +22,7 @@ def read(options):
         "when:fall who:other damage:1d4 save:breath saved:none",
         "condition:asleep effect:none attack:-2 ac:1 ongoing:1d4",
         "text:Boo",
-        "damage:str",
+        "damage:str/2",
         "damage:1d4!-4",
     ],
 )
@@ -61,6 +61,7 @@ def test_an_art_is_carried_but_never_redefined(art):
         ("heal:1d4-4", "never comes to more than 0"),
         ("damage:101d6", "at most 100 dice"),
         ("damage:1d6*9999", "too large"),
+        ("damage:1+(6/str)", "could divide by 0"),
         ("damage:1d1!", "never end"),
         ("damage:1 uses:0", "will not do for uses"),
         ("damage:1 saved:half", "there is no save"),

@@ -139,6 +139,9 @@ def _choice(option: str, text: str) -> str:
 
 def _amount(option: str, text: str) -> str:
     amount = read_amount(text)
+    if amount.may_divide_by_zero:
+        # It would refuse whichever command set the ability off, even the turn's passing.
+        raise Refusal(f"{option}:{amount.text} could divide by 0. Use another divisor.")
     if amount.highest <= 0:
         raise Refusal(f"{option}:{amount.text} never comes to more than 0. Raise it or drop it.")
     if amount.with_stats(dict.fromkeys(STATS, 1)).highest > LARGEST_AMOUNT:
