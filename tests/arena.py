@@ -1,11 +1,14 @@
 """A tiny fight straight on the engine. Every die must be given, and every given die rolled."""
 
+from bot.bestiary import read_sheet
 from bot.dice import GivenDice
 from bot.rules import actions, engine
 from bot.rules.events import Remarked
 from bot.rules.fight import Answer, Fight
 from bot.rules.house_rules import HouseRules
-from bot.rules.sheets.options import new_character, read_options
+from bot.rules.sheets.ability import Ability
+from bot.rules.sheets.ability_options import read_ability
+from bot.rules.sheets.options import new_character
 
 
 class Arena:
@@ -23,7 +26,7 @@ class Arena:
 
     def npc(self, name, count=1, side=None, area=None, master=None, owner=None, **options):
         typed = {key.rstrip("_"): value for key, value in options.items()}
-        character = new_character(name, read_options(typed), pc=owner is not None)
+        character = new_character(name, read_sheet(typed).options, pc=owner is not None)
         return self.do(actions.Enlist(character, count, side, area, master, owner))
 
     def do(self, action, *faces):
@@ -48,6 +51,18 @@ class Arena:
 
     def move(self, fighter, area, *faces, **how):
         return self.do(actions.Move([fighter], area, **how), *faces)
+
+    def give(self, fighter, name, **options):
+        return self.do(actions.Give([fighter], read_ability({"name": name, **options})))
+
+    def art(self, fighter, name):
+        return self.do(actions.Give([fighter], Ability(name, "art")))
+
+    def use(self, by, ability, targets, *faces):
+        return self.do(actions.Use(by, ability, targets.split("+") if targets else []), *faces)
+
+    def condition(self, fighter, name, **does):
+        return self.do(actions.SetCondition(fighter, name, **does))
 
     def policy(self, fighter, **answers):
         return self.do(actions.SetPolicy([fighter], answers))

@@ -39,7 +39,7 @@ class Deadlines(commands.Cog):
 
     async def _fire(self, caller: Caller) -> None:
         desk = self._desk
-        fired = await deadlines.fire(desk.database, desk.dice, caller, clock.now())
+        fired = await deadlines.fire(desk.database, desk.dice, caller)
         if not fired:
             return
         channel = self._client.get_partial_messageable(caller.channel_id)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bot import clock
 from bot.dice import DiceSource
 from bot.rules import actions, questions
 from bot.rules.fight import Answer
@@ -30,10 +31,10 @@ async def due(database: Database, now: int) -> list[Caller]:
     return [Caller(0, guild, channel, fight_id=fight) for fight, guild, channel in found]
 
 
-async def fire(database: Database, dice: DiceSource, caller: Caller, now: int) -> Fired | None:
+async def fire(database: Database, dice: DiceSource, caller: Caller) -> Fired | None:
     """None if a member, or another process, got there first."""
     async with sit(database, caller, even_ended=True) as sitting:
-        kept, due_at = sitting.record.watch, sitting.row.due_at
+        kept, due_at, now = sitting.record.watch, sitting.row.due_at, clock.now()
         if due_at is None or due_at > now:
             return None
         assert kept

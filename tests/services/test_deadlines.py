@@ -80,11 +80,11 @@ async def test_an_ended_or_live_fight_has_no_deadline(table):
 async def test_two_processes_fire_a_deadline_once(table, database_url):
     await table.play(POST)
     databases = [Database(database_url), Database(database_url)]
-    for hours, what in ((25, "reminder"), (73, "timeout")):
-        now = clock.now() + hours * 3600
-        claims = [(it, *await deadlines.due(it, now)) for it in databases]
+    for hours, what in ((25, "reminder"), (48, "timeout")):
+        clock.shift(hours * 3600)
+        claims = [(it, *await deadlines.due(it, clock.now())) for it in databases]
         fired = await asyncio.gather(
-            *(deadlines.fire(it, SeededDice(1), caller, now) for it, caller in claims)
+            *(deadlines.fire(it, SeededDice(1), caller) for it, caller in claims)
         )
         assert [it.what for it in fired if it] == [what]
     for database in databases:
