@@ -16,6 +16,7 @@ from bot.cogs.joining import Joining
 from bot.cogs.odds import Odds
 from bot.cogs.reference import Reference
 from bot.cogs.rolling import Rolling
+from bot.cogs.setting_up import SettingUp
 from bot.cogs.sheets import Bestiary, Characters
 from bot.cogs.turns import Turns
 
@@ -29,6 +30,7 @@ FEATURES = (
     Care,
     Abilities,
     Buttons,
+    SettingUp,
     Rolling,
     Odds,
     Characters,

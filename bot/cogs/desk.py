@@ -9,16 +9,15 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs import announcer
 from bot.cogs.trackers import Trackers
 from bot.cogs.visit import Visit
 from bot.dice import DiceSource
 from bot.refusal import Refusal
 from bot.services import play
-from bot.services.seat import Seat
 from bot.services.sitting import Report
 from bot.services.worker import Workers
 from bot.storage.database import Database, StorageFailure
-from bot.ui import replies
 from bot.ui.message import PREFIX
 from bot.ui.refusals import APOLOGY, refusal
 
@@ -89,17 +88,7 @@ class Desk(commands.Cog):
         await self.announce(visit, report, secret=secret)
 
     async def announce(self, visit: Visit, report: Report, *, secret: bool = False) -> None:
-        """A `secret` command may have an NPC's numbers in it, and Discord shows anyone who can see
-        a reply what was typed for it."""
-        self.trackers.outdate(visit, report.view, afresh=replies.new_turn(report))
-        fight = report.view.fight
-        is_gm = Seat(fight, visit.caller).is_gm
-        for_gm = is_gm and (report.backstage or (secret and fight.rules.secrets == "on"))
-        message = replies.reply(report, for_gm=for_gm)
-        message.private = for_gm or report.entries[0].kind == "wait"
-        await visit.send(message)
-        # The fight's own history counts this reply.
-        visit.posted = False
+        await announcer.announce(self.trackers, visit, report, secret=secret)
 
     async def drain(self, seconds: float) -> None:
         """Finish the commands in hand, and turn new ones away."""

@@ -1,0 +1,65 @@
+"""A GM's way into a fight by buttons alone."""
+
+from bot.bestiary.starter_sets import starter_sets
+from bot.cogs.feature import Feature, click
+from bot.cogs.single_use import used_up
+from bot.cogs.visit import Visit
+from bot.refusal import Refusal
+from bot.rules.house_rules import PACES
+from bot.services import enlisting, play, shelves
+from bot.services.seat import Seat
+from bot.services.sitting import seat_of
+from bot.ui import setting_up
+from bot.ui.choices import key_of
+
+
+class SettingUp(Feature):
+    @click("start", private=True)
+    async def start(self, visit: Visit, pace: str = "") -> None:
+        await visit.replace(setting_up.system_picker(pace))
+
+    @click("begin")
+    async def begin(self, visit: Visit, system: str, pace: str) -> None:
+        report = await play.start(self.database, visit.caller, system, None, PACES.get(pace))
+        await visit.retire_controls()
+        await self.desk.announce(visit, report)
+
+    @click("foes", private=True)
+    async def foes(self, visit: Visit, fight: str, page: str = "1") -> None:
+        await self._gm(visit, fight)
+        await visit.replace(setting_up.foe_picker(int(fight), await self._all(visit), int(page)))
+
+    @click("stock", private=True)
+    async def stock(self, visit: Visit, fight: str) -> None:
+        starters = starter_sets()[(await self._gm(visit, fight)).fight.system]
+        await shelves.stock_missing(self.database, shelves.bestiary(visit.caller), starters)
+        await self.foes(visit, fight)
+
+    @click("foe", private=True)
+    async def foe(self, visit: Visit, fight: str, key: str) -> None:
+        await self._gm(visit, fight)
+        await visit.replace(setting_up.count_picker(int(fight), await self._entry(visit, key)))
+
+    @click("enlist")
+    async def enlist(self, visit: Visit, fight: str, key: str, count: str) -> None:
+        name = await self._entry(visit, key)
+        async with used_up(visit, fight) as caller:
+            report, _ = await enlisting.add(
+                self.database, self.desk.dice, caller, name, count, None, None, None, {}
+            )
+        await self.desk.announce(visit, report, secret=True)
+
+    async def _gm(self, visit: Visit, fight: str) -> Seat:
+        seat = await seat_of(self.database, visit.at_fight(fight))
+        seat.require_gm("add NPCs")
+        return seat
+
+    async def _all(self, visit: Visit) -> list[str]:
+        cards = await shelves.browse(self.database, shelves.bestiary(visit.caller))
+        return [card.character.name for card in cards]
+
+    async def _entry(self, visit: Visit, key: str) -> str:
+        for name in await self._all(visit):
+            if key_of(name) == key:
+                return name
+        raise Refusal("That entry has left your bestiary, so nothing changed.")

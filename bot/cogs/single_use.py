@@ -1,0 +1,28 @@
+"""A private picker changes the fight once, and then loses its buttons."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.cogs.visit import Visit
+from bot.refusal import Refusal
+from bot.services.caller import Caller
+from bot.storage.fights import ReceiptUsed
+
+
+@asynccontextmanager
+async def used_up(visit: Visit, fight: str) -> AsyncIterator[Caller]:
+    """Around the change that a click makes. The tracker's own buttons stay."""
+    clicked = visit.interaction.message
+    on_picker = bool(clicked and clicked.flags.ephemeral)
+    try:
+        yield visit.at_fight(fight, once=on_picker)
+    except Refusal as refusal:
+        if not (on_picker and isinstance(refusal.__context__, ReceiptUsed)):
+            raise
+        await visit.retire_controls()
+        raise Refusal(
+            "Those buttons work once and have been used, so nothing changed. The tracker gives "
+            "you fresh ones."
+        ) from None
+    if on_picker:
+        await visit.retire_controls()
