@@ -1,23 +1,94 @@
 """`/fight log`"""
 
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import cached_property, partial
+
 from bot.cogs.feature import Feature, click, slash
 from bot.cogs.visit import Visit
+from bot.refusal import Refusal
 from bot.services import log
-from bot.services.seat import Seat
-from bot.ui.log import log_page
+from bot.services.caller import Caller
+from bot.services.sitting import Sitting, take_seat
+from bot.storage.database import Connection, Database
+from bot.ui.log import FILE, LARGEST_FILE, LAST, log_file, log_page, markdown, pages_of, told
 from bot.ui.message import Message
+
+Find = Callable[[Connection, Caller], Awaitable[Sitting]]
+
+_FILES_IN_LINE = 10
+
+
+class Logbook:
+    """Shows the log of whatever `find` finds. Its buttons are `VERB:FIGHT:…`, for `turn`.
+
+    The wording is done on a thread, since one command may have thousands of sentences.
+    """
+
+    def __init__(self, database: Database, find: Find, verb: str) -> None:
+        self._database, self._find, self._verb = database, find, verb
+        self._writing = asyncio.Lock()
+        self._in_line: set[int] = set()
+
+    async def open(self, visit: Visit) -> None:
+        """At its end, and with the file unless it is long."""
+        stretch, lines, pages = await self._read(visit.caller, None)
+        message = log_page(stretch, pages, LAST, self._verb)
+        if stretch.is_whole:
+            message.files = [log_file(stretch.view.fight.title, markdown(lines))]
+        await visit.send(message)
+
+    async def turn(self, visit: Visit, fight: str, page: str, edge: str | None = None) -> None:
+        caller = visit.at_fight(fight)
+        if page == FILE:
+            await visit.send(await self._file(caller))
+            return
+        number = int(page)
+        stretch, _, pages = await self._read(caller, int(edge or 1))
+        # Without an edge, pages count from the start of the log.
+        while not edge and number > len(pages) and stretch.last < stretch.view.version:
+            number -= len(pages)
+            stretch, _, pages = await self._read(caller, stretch.last + 1)
+        await visit.replace(log_page(stretch, pages, number, self._verb))
+
+    async def _read(
+        self, caller: Caller, edge: int | None
+    ) -> tuple[log.Stretch, list[str], list[str]]:
+        async with self._database.read() as connection:
+            stretch = await log.read(await self._find(connection, caller), edge)
+        lines = await asyncio.to_thread(told, stretch)
+        return stretch, lines, await asyncio.to_thread(pages_of, lines)
+
+    async def _file(self, caller: Caller) -> Message:
+        if caller.user_id in self._in_line:
+            raise Refusal("Your last file is still being written. It will arrive shortly.")
+        if len(self._in_line) >= _FILES_IN_LINE:
+            raise Refusal("Many long logs are being written just now. Try again in a minute.")
+        self._in_line.add(caller.user_id)
+        try:
+            async with self._writing:
+                async with self._database.read() as connection:
+                    sitting = await self._find(connection, caller)
+                parts: list[bytes] = []
+                async for stretch in log.backwards(self._database, sitting):
+                    parts.append(markdown(await asyncio.to_thread(told, stretch)))
+                    if sum(map(len, parts)) > LARGEST_FILE:
+                        break
+        finally:
+            self._in_line.discard(caller.user_id)
+        file = log_file(sitting.record.fight.title, b"".join(reversed(parts)))
+        return Message("The log, as Markdown.", files=[file], private=True)
 
 
 class Log(Feature):
+    @cached_property
+    def _logbook(self) -> Logbook:
+        return Logbook(self.database, partial(take_seat, even_ended=True), "log")
+
     @slash("The blow-by-blow, in pages and as a Markdown file", private=True)
     async def log(self, visit: Visit) -> None:
-        await visit.send(await self._log(visit, None))
+        await self._logbook.open(visit)
 
     @click("log", private=True)
-    async def turn_log_page(self, visit: Visit, fight: str, page: str) -> None:
-        visit.at_fight(fight)
-        await visit.replace(await self._log(visit, int(page)))
-
-    async def _log(self, visit: Visit, page: int | None) -> Message:
-        view, commands = await log.read(self.database, visit.caller)
-        return log_page(view, commands, page, for_gm=Seat(view.fight, visit.caller).is_gm)
+    async def turn_log_page(self, visit: Visit, fight: str, *place: str) -> None:
+        await self._logbook.turn(visit, fight, *place)

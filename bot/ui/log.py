@@ -1,36 +1,68 @@
 """The log, in pages and as a file."""
 
-from bot.services.log import Logged
-from bot.services.sitting import View
-from bot.ui.message import File, Message, Panel, page_buttons
+from bot.services.log import Stretch
+from bot.ui.message import Button, File, Message, Panel, address, page_buttons
 from bot.ui.narration import Voice, narrate
 from bot.ui.text import escape, paginate
 
+FILE = "file"
+"""In a button's address, in place of a page."""
+LAST = 0
+LARGEST_FILE = 10_000_000
+"""Bytes, just under what Discord takes. Past that, the newest commands are kept."""
 _PAGE = 3000
-# Discord takes 10 MiB, which is some 50,000 commands. Past that, the newest are kept.
-_LARGEST_FILE = 10_000_000
+_CUT = "The start of this log is left out, since a file holds 10 MB."
 
 
-def log_page(view: View, commands: list[Logged], page: int | None, *, for_gm: bool) -> Message:
-    """Private, since it may hold a GM's secrets. Without a page: the last one, and the file."""
-    voice = Voice(view.fight, for_gm=for_gm)
-    stories = []
-    for command in reversed(commands):
+def told(stretch: Stretch) -> list[str]:
+    """Line by line."""
+    voice, lines = Voice(stretch.view.fight, for_gm=stretch.for_gm), []
+    for command in stretch.commands:
         story = list(filter(None, narrate(command.events, voice.at(command.known)).splitlines()))
         if command.undone:
             story = [f"↩️ **Undone:** {escape(command.label)}", *(f"> {line}" for line in story)]
-        else:
-            voice.go_back(command.events)
-        stories.append(story)
-    lines = [line for story in reversed(stories) for line in (*story, "")]
-    pages = paginate(lines, _PAGE)
-    shown = min(page or len(pages), len(pages))
-    panel = Panel("The log", "\n".join(pages[shown - 1]).strip(), f"page {shown} of {len(pages)}")
-    message = Message(panel=panel, private=True)
-    if buttons := page_buttons(shown, len(pages), "log", view.id):
-        message.rows = [buttons]
-    if page is None:
-        body = "\n".join(f"{line}  " if line else "" for line in lines)
-        heading = f"# {escape(view.fight.title or 'A fight')}\n\n"
-        message.files = [File("fight-log.md", (heading + body).encode()[-_LARGEST_FILE:])]
-    return message
+        lines += [*story, ""] if story else []
+    return lines
+
+
+def pages_of(lines: list[str]) -> list[str]:
+    pages = ("\n".join(page).strip() for page in paginate(lines, _PAGE))
+    return list(filter(None, pages)) or ["Nothing more happened."]
+
+
+def log_page(stretch: Stretch, pages: list[str], page: int, verb: str) -> Message:
+    """Private, since it may hold a GM's secrets."""
+    shown, view = min(page or len(pages), len(pages)), stretch.view
+    if stretch.is_whole:
+        footer = f"page {shown} of {len(pages)}"
+        rows = [page_buttons(shown, len(pages), verb, view.id)]
+    else:
+        reached = stretch.first + (stretch.last - stretch.first) * shown / len(pages)
+        footer = f"a long log · about {reached / view.version:.0%} of the way through"
+        whole = Button("The whole log as a file", address(verb, view.id, FILE))
+        rows = [_steps(stretch, shown, len(pages), verb), [whole]]
+    panel = Panel("The log", pages[shown - 1], footer)
+    return Message(panel=panel, rows=[row for row in rows if row], private=True)
+
+
+def _steps(stretch: Stretch, page: int, pages: int, verb: str) -> list[Button]:
+    """To number a long log's pages would be to read all of it."""
+    first, last, view = stretch.first, stretch.last, stretch.view
+    steps: dict[str, tuple[int, ...]] = {}
+    if page > 1 or first > 1:
+        steps["Start"] = (1,)
+        steps["Earlier"] = (page - 1, stretch.edge) if page > 1 else (LAST, 1 - first)
+    if page < pages or last < view.version:
+        steps["Later"] = (page + 1, stretch.edge) if page < pages else (1, last + 1)
+        steps["End"] = (LAST, 0)
+    return [Button(label, address(verb, view.id, *to)) for label, to in steps.items()]
+
+
+def markdown(lines: list[str]) -> bytes:
+    return "".join(f"{line}  \n" if line else "\n" for line in lines).encode()
+
+
+def log_file(title: str, body: bytes) -> File:
+    if len(body) > LARGEST_FILE:
+        body = f"*{_CUT}*\n\n".encode() + body[-LARGEST_FILE:].partition(b"\n")[2]
+    return File("fight-log.md", f"# {escape(title or 'A fight')}\n\n".encode() + body)

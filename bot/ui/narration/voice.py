@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from bot.dice import parse_amount
-from bot.rules.events import Edited, Event, Joined, Roll
+from bot.rules.events import Event, Roll
 from bot.rules.fight import Fight
 from bot.ui.text import DICE, escape
 
@@ -30,18 +30,6 @@ class Voice:
         then = Voice()
         then._known = set(known)
         return then
-
-    def go_back(self, events: list[Event]) -> None:
-        """For what came before these events, when a name may have been someone else's."""
-        if self._known is None:
-            return
-        for event in events:
-            if isinstance(event, Joined):
-                self._known -= set(event.names)
-            elif isinstance(event, Edited) and (new := event.changes.get("name")):
-                was_known = new in self._known
-                self._known -= {new}
-                self._known |= set(event.names if was_known else ())
 
     def veils(self, *names: str | None) -> bool:
         known = self._known
