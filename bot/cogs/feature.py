@@ -12,6 +12,8 @@ from discord.ext import commands
 from msgspec import Struct
 
 from bot.cogs.desk import Desk, Handler
+from bot.cogs.suggesting import Suggester, completer, read_labels
+from bot.cogs.visit import Visit
 
 H = TypeVar("H", bound=Handler)
 
@@ -20,7 +22,7 @@ class About(Struct, frozen=True):
     """An option. `kind` is for one that a handler takes through `**`."""
 
     description: str
-    suggest: Callable[..., Any] | None = None
+    suggest: Suggester | None = None
     kind: Any = None
 
 
@@ -58,6 +60,8 @@ def slash(
     """The handler gets a visit in place of the interaction.
 
     Options that it does not name are optional, and reach its `**` only when they are given.
+    A slow command is deferred privately if it is `private`, or names someone or something in the
+    fight: a placeholder shows what was typed, which may be a secret. Its reply can still be public.
     """
     abouts = {
         f"{option}_" if keyword.iskeyword(option) else option: (
@@ -65,6 +69,9 @@ def slash(
         )
         for option, about in (options or {}).items()
     }
+
+    suggesters = {key.rstrip("_"): it.suggest for key, it in abouts.items() if it.suggest}
+    about_fight = {option for option, it in suggesters.items() if it.looks_at_fight}
 
     def declare(handler: Handler) -> app_commands.Command[Any, ..., None]:
         named = [
@@ -84,12 +91,20 @@ def slash(
                 for key, value in values.items()
                 if value is not None or key not in optional
             }
-            await cog.desk.serve(interaction, lambda it: handler(cog, it, **given), private=private)
+
+            async def work(visit: Visit) -> None:
+                read = await read_labels(suggesters, cog.database, visit.caller, given)
+                await handler(cog, visit, **read)
+
+            discreet = private or any(given.get(option) for option in about_fight)
+            await cog.desk.serve(interaction, work, private=discreet)
 
         callback.__signature__ = inspect.Signature(named + extra)  # type: ignore[attr-defined]
         app_commands.describe(**{key: it.description for key, it in abouts.items()})(callback)
         app_commands.rename(**{key: key[:-1] for key in abouts if key.endswith("_")})(callback)
-        suggestions = {key: it.suggest for key, it in abouts.items() if it.suggest}
+        suggestions = {
+            key: completer(suggesters, key.rstrip("_")) for key, it in abouts.items() if it.suggest
+        }
         app_commands.autocomplete(**suggestions)(callback)
         return app_commands.Command(
             name=name or handler.__name__,

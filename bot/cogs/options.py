@@ -1,51 +1,32 @@
 """Options that several commands share, and their autocomplete."""
 
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any
+from collections.abc import Callable
 
-import discord
 from discord import app_commands
 
-from bot.cogs.desk import Desk
 from bot.cogs.feature import About, one_of
-from bot.cogs.visit import caller_of
-from bot.refusal import Refusal
+from bot.cogs.suggesting import Source, Suggester
 from bot.rules.sheets.names import same_as
 from bot.rules.sheets.options import SHEET_OPTIONS
 from bot.services import rolling, shelves
 from bot.services.caller import Caller
 from bot.services.seat import Seat
+from bot.services.sheet_search import named_like
 from bot.services.sitting import seat_of
-from bot.storage.database import Database, StorageFailure
+from bot.storage.database import Database
 from bot.ui import manual, suggestions
-from bot.ui.suggestions import Filled, Offer
-
-Source = Callable[[Database, Caller, Filled], Awaitable[list[Offer]]]
-Suggest = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+from bot.ui.offers import MOST, TYPED, Filled, Offer
 
 
-def suggest(*sources: Source) -> Suggest:
-    async def complete(
-        interaction: discord.Interaction, typed: str
-    ) -> list[app_commands.Choice[str]]:
-        desk: Desk = interaction.client.get_cog("Desk")  # type: ignore[attr-defined]
-        filled = {name: str(value) for name, value in interaction.namespace if value}
-        offers = []
-        for source in sources:
-            try:
-                offers += await source(desk.database, caller_of(interaction), filled)
-            except (Refusal, StorageFailure):
-                continue
-        narrowed = suggestions.narrow(offers, typed)
-        return [app_commands.Choice(name=label, value=value) for label, value in narrowed]
-
-    return complete
+def suggest(*sources: Source) -> Suggester:
+    return Suggester(sources)
 
 
 def in_fight(offer: Callable[[Seat, Filled], list[Offer]]) -> Source:
     async def source(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
         return offer(await seat_of(database, caller), filled)
 
+    source.looks_at_fight = True  # type: ignore[attr-defined]
     return source
 
 
@@ -60,8 +41,8 @@ async def characters(database: Database, caller: Caller, filled: Filled) -> list
 
 
 async def bestiary(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
-    cards = await shelves.browse(database, shelves.bestiary(caller))
-    return [(card.character.name, card.character.sheet.weapon) for card in cards]
+    found = await named_like(database, shelves.bestiary(caller), filled[TYPED], MOST)
+    return [(entry.name, entry.sheet.weapon) for entry in found]
 
 
 async def saved_pieces(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
@@ -111,7 +92,7 @@ AREA = from_fight("Where they stand; any name will do (field)", suggestions.area
 ROLLS = "Faces of real dice in the order rolled, as in 15 5 6; the bot rolls the rest"
 DICE = About("Such as 2d6+1, d20+5 adv or 6x 4d6kh3", suggest(recent_rolls))
 ATTACK: dict[str, About | str] = {
-    "target": from_fight("Who is attacked; several share out the attackers", suggestions.targets),
+    "target": from_fight("Who is attacked; several share out the attackers", suggestions.foes),
     "by": from_fight("A fighter or a whole group; by default your own", suggestions.own_or_group),
     "weapon": from_fight("Switch to this weapon first", suggestions.weapons),
     "bonus": "Added to the attack roll; negative for a penalty",

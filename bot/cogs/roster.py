@@ -27,6 +27,7 @@ class Roster(Feature):
             "hidden": "Players know nothing of them until they act, are hit or are revealed",
             **SHEET,
         },
+        private=True,
     )
     async def add(
         self,
@@ -39,7 +40,6 @@ class Roster(Feature):
         hidden: bool = False,
         **sheet: Any,
     ) -> None:
-        visit.private |= hidden
         report, meant = await enlisting.add(
             self.database,
             self.desk.dice,

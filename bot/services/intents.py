@@ -158,7 +158,8 @@ def equip(seat: Seat, weapon: str, by: str | None) -> actions.Equip:
 
 
 def heal(seat: Seat, target: str, amount: str | None, debility: str | None) -> actions.Heal:
-    return actions.Heal(_allies(seat, target), amount and plain_amount(amount, "Healing"), debility)
+    names = _allies(seat, target, looking_closely=bool(debility))
+    return actions.Heal(names, amount and plain_amount(amount, "Healing"), debility)
 
 
 def plain_amount(typed: str, what: str) -> str:
@@ -168,12 +169,15 @@ def plain_amount(typed: str, what: str) -> str:
     return amount.text
 
 
-def _allies(seat: Seat, typed: str) -> list[str]:
-    return [seat.require_ally(fighter).name for fighter in seat.several(typed)]
+def _allies(seat: Seat, typed: str, *, looking_closely: bool) -> list[str]:
+    return [
+        seat.require_ally(fighter, looking_closely=looking_closely).name
+        for fighter in seat.several(typed)
+    ]
 
 
 def repair(seat: Seat, target: str, piece: str | None, amount: int | None = None) -> actions.Repair:
-    first, *more = _allies(seat, target)
+    first, *more = _allies(seat, target, looking_closely=True)
     return actions.Repair(first, piece and checked(piece), amount, more)
 
 

@@ -9,6 +9,8 @@ from bot.rules.fight import Fight, Fighter
 from bot.rules.sheets.names import listed
 from bot.services.caller import Caller
 
+_PLAYERS_SIDE = "party"
+
 
 class Seat:
     def __init__(self, fight: Fight, caller: Caller) -> None:
@@ -40,10 +42,20 @@ class Seat:
         return fighter
 
     def is_ally(self, fighter: Fighter) -> bool:
-        fighters = self.fight.fighters.values()
-        return self.is_gm or any(it.side == fighter.side and self.runs(it) for it in fighters)
+        """Anyone can take any side, so under secrets that is no claim on its NPCs."""
+        if self.is_gm:
+            return True
+        if self.is_veiled(fighter) and fighter.side != _PLAYERS_SIDE:
+            return False
+        return any(it.side == fighter.side and self.runs(it) for it in self.fight.fighters.values())
 
-    def require_ally(self, fighter: Fighter) -> Fighter:
+    def is_veiled(self, fighter: Fighter) -> bool:
+        return self.kept_in_the_dark and not self.fight.players(fighter)
+
+    def require_ally(self, fighter: Fighter, *, looking_closely: bool = False) -> Fighter:
+        """`looking_closely` is for what would show their gear or their numbers."""
+        if self.is_veiled(fighter) and (looking_closely or fighter.side != _PLAYERS_SIDE):
+            raise Refusal(f"This fight has secrets, so only a GM can do that for {fighter.name}.")
         if not self.is_ally(fighter):
             raise Refusal(
                 f"You run nobody on {fighter.name}'s side. Ask someone who does, or a GM."

@@ -1,7 +1,8 @@
 """What autocomplete offers for a fight: the likely choice first, with its state beside it."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 
 from bot.refusal import Refusal
@@ -9,33 +10,17 @@ from bot.rules import care
 from bot.rules.effects.abilities import usable, uses_left
 from bot.rules.fight import Fighter
 from bot.rules.sheets.ability import USUAL_EFFECTS
-from bot.rules.sheets.names import BESIDE, fold, split_number
+from bot.rules.sheets.names import BESIDE, fold, same_as, split_number
 from bot.rules.sheets.sheet import Character, Harm
 from bot.rules.sheets.weapons import KNOWN_WEAPONS, Weapon
 from bot.services.seat import Seat
-from bot.ui.narration import Voice
+from bot.ui.offers import TYPED, Filled, Offer, split_list
 from bot.ui.pickers import brief, likely_targets
-from bot.ui.text import clip
+from bot.ui.text import counted
 
-Offer = tuple[str, str]
-"""A value, and what to show beside it."""
-Filled = Mapping[str, str]
-"""The command's other options so far."""
+__all__ = ["Filled", "Offer"]
 
-MOST = 25
-
-
-def narrow(offers: Iterable[Offer], typed: str) -> list[tuple[str, str]]:
-    """The labels and values that match what is typed, those that begin with it first."""
-    wanted, seen = fold(typed), dict[str, str]()
-    for value, beside in offers:
-        seen.setdefault(value, beside)
-    matching = [value for value in seen if wanted in fold(value) and 0 < len(value) <= 100]
-    matching.sort(key=lambda value: not fold(value).startswith(wanted))
-    return [
-        (clip(f"{value}{BESIDE}{seen[value]}" if seen[value] else value, 100), value)
-        for value in matching[:MOST]
-    ]
+_OPEN_RANGE = re.compile(r"(.*\S) ([0-9]{1,9}) ?[-–] ?[0-9]{0,9}")
 
 
 def _actor(seat: Seat, filled: Filled) -> Fighter | None:
@@ -46,7 +31,7 @@ def _actor(seat: Seat, filled: Filled) -> Fighter | None:
 
 def _target(seat: Seat, filled: Filled) -> Fighter | None:
     with suppress(Refusal):
-        return seat.one(filled.get("target", ""))
+        return seat.many(filled.get("target", "")).fighters[0]
     return None
 
 
@@ -64,44 +49,116 @@ def _with_groups(offers: list[Offer]) -> list[Offer]:
     return result
 
 
+def _with_lists(seat: Seat, filled: Filled, offers: list[Offer]) -> list[Offer]:
+    """For an option that takes several: what is typed so far, and the ways to go on with it."""
+    typed = filled.get(TYPED, "").strip()
+    before, last = split_list(typed)
+    ranges = _ranges(last, offers)
+    if not before and not ranges:
+        return offers
+    chosen = _names(seat, before)
+    fresh = [
+        (before + value, note)
+        for value, note in (*ranges, *offers)
+        if value not in chosen and fold(value) not in map(fold, before.split(","))
+    ]
+    # Enter picks the first suggestion, which must not be a longer list than the one typed.
+    whole = last.rpartition(" ")[2][-1:].isdigit() or same_as(last, (it for it, _ in offers))
+    meant = _names(seat, typed) if whole and BESIDE not in typed else []
+    return [(typed, counted(len(meant), "fighter"))] * bool(meant) + fresh + offers
+
+
+def _names(seat: Seat, typed: str) -> list[str]:
+    with suppress(Refusal):
+        return seat.many(typed).names if typed else []
+    return []
+
+
+def _ranges(typed: str, offers: list[Offer]) -> list[Offer]:
+    """The longest first."""
+    if not (begun := _OPEN_RANGE.fullmatch(typed)):
+        return []
+    members = [split_number(value) for value, _ in offers]
+    stem, low = same_as(begun[1], (stem for stem, _ in members)), int(begun[2])
+    numbers = sorted({number for name, number in members if name == stem and number >= low})
+    spans = [(f"{stem} {low}-{high}", counted(n, "fighter")) for n, high in enumerate(numbers, 1)]
+    return spans[:0:-1]
+
+
+def _sides(fighters: Iterable[Fighter]) -> list[Offer]:
+    return [(side, "the whole side") for side in dict.fromkeys(it.side for it in fighters)]
+
+
+def _unseen(seat: Seat) -> list[Offer]:
+    return [(fighter.name, "hidden") for fighter in seat.hidden]
+
+
 def targets(seat: Seat, filled: Filled) -> list[Offer]:
     actor = _actor(seat, filled)
-    return _offers(seat, (f for f in likely_targets(seat.fight, actor) if f.status == "up"), actor)
+    standing = (f for f in likely_targets(seat.fight, actor) if f.status == "up")
+    return _offers(seat, standing, actor) + _unseen(seat)
+
+
+def foes(seat: Seat, filled: Filled) -> list[Offer]:
+    """One by one first, since most attacks have one target."""
+    singly, actor = targets(seat, filled), _actor(seat, filled)
+    others = (f for f in seat.fight.fighters.values() if not actor or f.side != actor.side)
+    return _with_lists(seat, filled, singly + _with_groups(singly) + _sides(others))
 
 
 def helpless(seat: Seat, filled: Filled) -> list[Offer]:
     return _offers(seat, (f for f in seat.fight.fighters.values() if f.status == "helpless"))
 
 
-def anyone(seat: Seat, filled: Filled) -> list[Offer]:
+def _in_sight(seat: Seat) -> list[Offer]:
     return _offers(seat, likely_targets(seat.fight, None))
 
 
+def anyone(seat: Seat, filled: Filled) -> list[Offer]:
+    return _in_sight(seat) + _unseen(seat)
+
+
 def anyone_or_group(seat: Seat, filled: Filled) -> list[Offer]:
-    sides = [(side, "the whole side") for side in seat.fight.sides]
-    return _with_groups(anyone(seat, filled)) + sides + hidden(seat, filled)
+    sides = _sides([*seat.fight.fighters.values(), *seat.hidden])
+    return _with_lists(
+        seat, filled, _with_groups(_in_sight(seat)) + sides + _with_groups(_unseen(seat))
+    )
+
+
+def _own(seat: Seat) -> list[Fighter]:
+    likely = seat.likeliest(lambda fighter: fighter.status == "up")
+    first = {fighter.id for fighter in likely}
+    return likely + [
+        f for f in likely_targets(seat.fight, None) if seat.runs(f) and f.id not in first
+    ]
 
 
 def own(seat: Seat, filled: Filled) -> list[Offer]:
-    likely = seat.likeliest(lambda fighter: fighter.status == "up")
-    rest = [f for f in likely_targets(seat.fight, None) if seat.runs(f) and f not in likely]
-    return _offers(seat, likely + rest)
+    return _offers(seat, _own(seat)) + _unseen(seat)
 
 
 def own_or_group(seat: Seat, filled: Filled) -> list[Offer]:
-    return _with_groups(own(seat, filled)) + hidden(seat, filled)
+    mine = _own(seat)
+    sides = _sides([*mine, *seat.hidden]) if seat.is_gm else []
+    offers = _with_groups(_offers(seat, mine)) + sides + _with_groups(_unseen(seat))
+    return _with_lists(seat, filled, offers)
 
 
 def allies(seat: Seat, filled: Filled) -> list[Offer]:
-    fighters = seat.fight.fighters.values()
-    sides = {fighter.side for fighter in fighters if seat.runs(fighter)}
-    friends = [fighter for fighter in fighters if fighter.side in sides]
-    friends.sort(key=lambda f: f.status == "up" and f.harm == Harm() and not f.staggered)
-    return _offers(seat, friends)
+    """Those who look worst first."""
+
+    def seems_whole(it: Fighter) -> bool:
+        unhurt = not (it.harm.hp or it.harm.wounds) if seat.is_veiled(it) else it.harm == Harm()
+        return it.status == "up" and unhurt and not it.staggered
+
+    friends = sorted(filter(seat.is_ally, seat.fight.fighters.values()), key=seems_whole)
+    singly = _offers(seat, friends) + _unseen(seat)
+    return _with_lists(seat, filled, singly + _with_groups(singly) + _sides(friends))
 
 
 def masters(seat: Seat, filled: Filled) -> list[Offer]:
     free = _offers(seat, (f for f in seat.fight.fighters.values() if not f.master))
+    free += [(fighter.name, "hidden") for fighter in seat.hidden if not fighter.master]
     return free + [("none", "no master")] * ("fighter" in filled)
 
 
@@ -116,6 +173,7 @@ def areas(seat: Seat, filled: Filled) -> list[Offer]:
     there = Counter(f.area for f in seat.fight.fighters.values() if f.status == "up")
     actor = _actor(seat, filled)
     known = sorted(seat.fight.known_areas, key=lambda area: bool(actor and actor.area == area))
+    known += [fighter.area for fighter in seat.hidden]
     return [(area, f"{there[area] or 'nobody'} there") for area in known]
 
 
@@ -138,7 +196,7 @@ def _traits(weapon: Weapon) -> str:
 
 def pieces(seat: Seat, filled: Filled) -> list[Offer]:
     target = _target(seat, filled)
-    if target is None or Voice(seat.fight, for_gm=seat.is_gm).veils(target.name):
+    if target is None or seat.is_veiled(target):
         return []
     return pieces_of(target)
 
@@ -157,7 +215,8 @@ def conditions(seat: Seat, filled: Filled) -> list[Offer]:
 
 def abilities(seat: Seat, filled: Filled) -> list[Offer]:
     actor = _actor(seat, filled)
-    owners = [actor] if actor and filled.get("by") else seat.likeliest(lambda it: bool(usable(it)))
+    able = seat.likeliest(lambda it: it.status == "up" and bool(usable(it)))
+    owners = [actor] if actor and filled.get("by") else able + seat.hidden
     return [
         (it.name, owner.name + (f", {left} left" if (left := uses_left(owner, it)) else ""))
         for owner in owners
@@ -171,7 +230,7 @@ def asking_abilities(seat: Seat, filled: Filled) -> list[Offer]:
 
 
 def hidden(seat: Seat, filled: Filled) -> list[Offer]:
-    return _with_groups([(fighter.name, "hidden") for fighter in seat.hidden])
+    return _with_lists(seat, filled, _with_groups(_unseen(seat)) + _sides(seat.hidden))
 
 
 def answers(seat: Seat, filled: Filled) -> list[Offer]:
