@@ -14,6 +14,7 @@ from bot.cogs.effects import Effects
 from bot.cogs.fight import FightCommands
 from bot.cogs.joining import Joining
 from bot.cogs.odds import Odds
+from bot.cogs.party import Party
 from bot.cogs.reference import Reference
 from bot.cogs.rolling import Rolling
 from bot.cogs.setting_up import SettingUp
@@ -28,6 +29,7 @@ FEATURES = (
     Effects,
     Battlefield,
     Care,
+    Party,
     Abilities,
     Buttons,
     SettingUp,

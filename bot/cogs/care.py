@@ -3,22 +3,21 @@
 from typing import Literal
 
 from bot.cogs import options as shared
-from bot.cogs.feature import About, Feature, slash
+from bot.cogs.feature import About, slash
 from bot.cogs.options import ROLLS, Duration, Modifier, from_fight, in_fight, suggest
+from bot.cogs.tending import Tending
 from bot.cogs.visit import Visit
 from bot.rules.sheets.ability import Effect
-from bot.services import downtime, intents
-from bot.ui import replies, suggestions
-from bot.ui.message import Message
-from bot.ui.narration import Voice, narrate
+from bot.services import intents
+from bot.ui import suggestions
 
 _PATIENT = About(
-    "A fighter, or between fights a saved character of yours",
+    "A fighter; between fights, one of the party or a saved character of yours",
     suggest(in_fight(suggestions.allies), shared.characters),
 )
 
 
-class Care(Feature):
+class Care(Tending):
     @slash(
         "Heal someone and bring them back up, or remove a debility",
         {
@@ -36,15 +35,9 @@ class Care(Feature):
         debility: Literal["str", "dex", "con", "int", "wis", "cha"] | None = None,
         rolls: str | None = None,
     ) -> None:
-        if await downtime.means_saved_character(self.database, visit.caller, target):
-            events = await downtime.heal(
-                self.database, self.desk.dice, visit.caller, target, amount, debility, rolls
-            )
-            await visit.send(replies.fitted(narrate(events, Voice()), Message()))
-        else:
-            await self.desk.act(
-                visit, lambda seat: intents.heal(seat, target, amount, debility), rolls
-            )
+        await self.tend(
+            visit, [target], lambda seat: intents.heal(seat, target, amount, debility), rolls
+        )
 
     @slash(
         "Mend broken armor, shields and weapons",
@@ -60,11 +53,7 @@ class Care(Feature):
     async def repair(
         self, visit: Visit, target: str, piece: str | None = None, amount: Duration | None = None
     ) -> None:
-        if await downtime.means_saved_character(self.database, visit.caller, target):
-            events = await downtime.repair(self.database, visit.caller, target, piece, amount)
-            await visit.send(replies.fitted(narrate(events, Voice()), Message()))
-        else:
-            await self.desk.act(visit, lambda seat: intents.repair(seat, target, piece, amount))
+        await self.tend(visit, [target], lambda seat: intents.repair(seat, target, piece, amount))
 
     @slash(
         "Put a condition on fighters, or take one off",
@@ -96,6 +85,8 @@ class Care(Feature):
         remove: bool = False,
     ) -> None:
         does = turns, damage, attack, ac, effect, lasting
-        await self.desk.act(
-            visit, lambda seat: intents.condition(seat, target, name, rounds, remove, *does)
+        await self.tend(
+            visit,
+            [target],
+            lambda seat: intents.condition(seat, target, name, rounds, remove, *does),
         )

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from bot.cogs.feature import Feature, slash
+from bot.cogs.feature import slash
 from bot.cogs.options import BY, ROLLS, Duration, Modifier, from_fight
+from bot.cogs.tending import Tending
 from bot.cogs.visit import Visit
 from bot.rules.actions import Kind
 from bot.services import intents
@@ -15,7 +16,7 @@ _SEVERAL = from_fight("A fighter, a group, a range or a side", suggestions.anyon
 _OWN = from_fight("A fighter or a group; by default your own", suggestions.own_or_group)
 
 
-class Effects(Feature):
+class Effects(Tending):
     @slash(
         "GM: an automatic hit, by a fighter or a hazard",
         {
@@ -67,7 +68,7 @@ class Effects(Feature):
         bonus: Modifier = 0,
         rolls: str | None = None,
     ) -> None:
-        await self.desk.act(visit, lambda seat: intents.save(seat, target, vs, bonus), rolls)
+        await self.tend(visit, [target], lambda seat: intents.save(seat, target, vs, bonus), rolls)
 
     @slash(
         "Spend the turn on a spell or another ability",
@@ -86,7 +87,8 @@ class Effects(Feature):
         by: str | None = None,
         rolls: str | None = None,
     ) -> None:
-        await self.desk.act(visit, lambda seat: intents.use(seat, ability, target, by), rolls)
+        named = [by, target] if target else [by]
+        await self.tend(visit, named, lambda seat: intents.use(seat, ability, target, by), rolls)
 
     @slash(
         "GM: check morale now",

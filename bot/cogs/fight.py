@@ -11,9 +11,10 @@ from bot.cogs.feature import About, click, one_of, slash
 from bot.cogs.log import Log
 from bot.cogs.roster import Roster, person
 from bot.cogs.visit import Visit
+from bot.refusal import Refusal
 from bot.rules.house_rules import HOURS, PACES, VALUES
 from bot.rules.systems import SYSTEMS
-from bot.services import export, intents, play, salvage
+from bot.services import export, intents, parties, play, salvage
 from bot.services.documents import Damaged
 from bot.services.seat import Seat
 from bot.services.sitting import look
@@ -22,6 +23,12 @@ from bot.ui.glossary import HOUSE_RULE_TOPICS
 from bot.ui.message import File, Message
 from bot.ui.tracker import tracker
 
+SYSTEM_CHOICES = app_commands.choices(
+    system=[
+        app_commands.Choice(name=f"{name}: {system.summary}", value=name)
+        for name, system in SYSTEMS.items()
+    ]
+)
 _SALVAGED = (
     "The damaged fight is closed. Its saved characters are free, as they were before it. "
     "/fight start begins another."
@@ -31,31 +38,36 @@ _SALVAGED = (
 class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
     """Start, run and end this channel's fight"""
 
-    @app_commands.choices(
-        system=[
-            app_commands.Choice(name=f"{name}: {system.summary}", value=name)
-            for name, system in SYSTEMS.items()
-        ]
-    )
+    @SYSTEM_CHOICES
     @slash(
         "Start a fight here, with you as its GM",
         {
-            "system": "How damage works",
+            "system": "How damage works; with party:true, the party's way by default",
             "title": "A name for the fight",
             "secrets": "on: players see an NPC's state in words, not numbers",
             "pace": "live at one table; post over days; solo with NPCs who play themselves",
+            "party": "Bring in this channel's party, hirelings and all",
         },
     )
     async def start(
         self,
         visit: Visit,
-        system: str,
+        system: str | None = None,
         title: str | None = None,
         secrets: Literal["on", "off"] | None = None,
         pace: Literal["live", "post", "solo"] | None = None,
+        party: bool = False,
     ) -> None:
         rules = (PACES[pace] if pace else {}) | ({"secrets": secrets} if secrets else {})
-        report = await play.start(self.database, visit.caller, system, title, rules)
+        if party:
+            report = await parties.start_fight(
+                self.database, self.desk.dice, visit.caller, system, title, rules
+            )
+        elif system:
+            report = await play.start(self.database, visit.caller, system, title, rules)
+        else:
+            ways = "; ".join(f"{name} ({it.summary})" for name, it in SYSTEMS.items())
+            raise Refusal(f"A fight needs a system. Add system: with one of these: {ways}.")
         await self.desk.announce(visit, report)
 
     @slash(

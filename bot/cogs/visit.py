@@ -21,9 +21,12 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 # Discord allows 3 seconds, and the trips there and back count against them.
 _DEFER_AFTER = 1.5
 _ALREADY_ANSWERED = 40060
+_BETWEEN_FIGHTS = {"hit", "heal", "repair", "condition", "save", "use", "answer", "policy", "party"}
 
 
 def caller_of(interaction: discord.Interaction) -> Caller:
+    channel = interaction.channel
+    data: dict[str, object] = dict(interaction.data or {})
     return Caller(
         interaction.user.id,
         interaction.guild_id or 0,
@@ -31,6 +34,8 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         interaction.user.display_name,
         bool(interaction.guild_id) and interaction.permissions.manage_guild,
         interaction.id,
+        parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
+        reaches_party=data.get("name") in _BETWEEN_FIGHTS,
     )
 
 

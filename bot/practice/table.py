@@ -42,6 +42,7 @@ class Result(Struct):
     messages: list[Post]
     note: str
     """What the table itself, not the bot, has to say."""
+    party: dict[str, Any] | None = None
 
 
 class Table:
@@ -100,6 +101,13 @@ class Table:
             # The stored fight is damaged. The bot says so itself, to whoever uses it.
             return None
 
+    async def party(self) -> dict[str, Any] | None:
+        try:
+            parent_id = self.server.env.backend.get_channel(self.channel.id).parent_id
+            return await export.party_for_gm(self.bot.database, self.channel.id, parent_id)
+        except Refusal:
+            return None
+
     async def suggest(self, line: str) -> tuple[str, list[dict[str, Any]]]:
         """What is typed of the last option on a line, and the bot's autocomplete for it."""
         speaker, text = lines.split_speaker(line)
@@ -138,7 +146,9 @@ class Table:
                 ok = False
                 self.dice.take_back_line()
             text = "\n\n".join(filter(None, [*(post.whole for post in posts), note]))
-            return Result(ok, text, self.dice.rolled, await self.fight(), posts, note)
+            return Result(
+                ok, text, self.dice.rolled, await self.fight(), posts, note, await self.party()
+            )
 
     def _new_bot(self) -> Swordbreaker:
         return Swordbreaker(self._settings, self.dice, force_sync=True, tracker_pause=0)
@@ -191,6 +201,7 @@ class Table:
         """The newest button, or option of a select, with that label or for that typed answer."""
         seen = [it for it in self.server.messages(self.channel) if it.visible_to(self.member.id)]
         question = (await self.fight() or {}).get("question")
+        question = question or (await self.party() or {}).get("question")
         choices = [fold(choice) for choice in question["choices"]] if question else []
         place = str(choices.index(fold(label))) if fold(label) in choices else None
         for message in reversed(seen):

@@ -16,6 +16,7 @@ from bot.rules.sheets.sheet import Character
 from bot.rules.sheets.weapons import FISTS
 
 _ARMOR = ("shield", "armor", "resilience")
+_MEASURES: tuple[Literal["hp", "wounds"], ...] = ("hp", "wounds")
 _A_NIGHT = parse_amount("1d3")
 
 
@@ -33,21 +34,28 @@ def heal(ref: Referee, action: Heal) -> None:
 def heal_one(ref: Referee, target: Fighter, amount: Amount | None, by: Fighter) -> None:
     """In full without an amount, which counts the fight's unit and is converted as damage is."""
     way = way_of(ref.fight, target)
-    if way.measure is None:
+    others = _lost_elsewhere(target, way.measure) if ref.fight.between else []
+    roll = ref.roll_amount(amount, by) if amount and (way.measure or others) else None
+    rolled = max(0, roll.total) if roll else None
+    if way.measure is None or (ref.fight.between and target.staggered):
         ref.raise_up(target)
         stagger.steady(target)
         ref.tell(Steadied(target.name, "heal"))
-        if amount and not ref.in_ability:
+        if amount and not roll and not ref.in_ability:
             ref.tell(Remarked("amount-unused", target.name))
-        return
-    roll = extra = gain = None
-    if amount:
-        roll = ref.roll_amount(amount, by)
-        gain = max(0, roll.total)
+    if way.measure:
+        gain, extra = rolled, None
         if way.unit != ref.system.unit and gain:
             extra = blows.as_points(ref, by, gain) if way.unit == "points" else None
             gain = extra.total if extra else blows.as_wounds(gain)
-    _restore(ref, target, way.measure, gain, roll, extra)
+        _restore(ref, target, way.measure, gain, roll, extra)
+    for what in others:
+        ref.tell(restored(target, what, rolled, roll))
+
+
+def _lost_elsewhere(target: Fighter, own: str | None) -> list[Literal["hp", "wounds"]]:
+    """What fights in other systems took, which only care between fights can reach."""
+    return [what for what in _MEASURES if what != own and getattr(target.harm, what)]
 
 
 def _restore(

@@ -107,6 +107,32 @@ class Remarked(_Event):
     name: str
 
 
+Tiding = Literal[
+    "formed",
+    "adopted",
+    "joined",
+    "left",
+    "gm",
+    "no-longer-gm",
+    "disbanded",
+    "fighting",
+    "passed-over",
+    "changed-since",
+    "rejoined",
+    "uses-back",
+]
+
+
+class PartyNews(_Event):
+    """What befalls a party, or saved characters, outside the rules of a fight."""
+
+    tiding: Tiding
+    names: list[str] = []
+    title: str = ""
+    other: str = ""
+    """A master, a system, or a member's id."""
+
+
 class SpareFaces(_Event):
     faces: tuple[int, ...]
 
@@ -528,4 +554,5 @@ Event: TypeAlias = (
     | PassedOver
     | SelfPlayed
     | Rested
+    | PartyNews
 )

@@ -9,11 +9,15 @@ from bot.refusal import Refusal
 from bot.rules.actions import Action
 from bot.rules.events import Roll
 from bot.rules.house_rules import HouseRules
+from bot.rules.sheets.ability import Condition
 from bot.rules.sheets.sheet import Character, Harm, SystemName
 
 Status = Literal["up", "helpless", "out", "fled", "surrendered"]
 IN_PLAY = ("up", "helpless")
 """Those who still have turns."""
+
+Footing = Literal["", "staggered", "recovering", "helpless", "out"]
+"""Empty for one who is up and solid."""
 
 Turn: TypeAlias = str | int
 """A side, or under `initiative:fighter` a fighter's id."""
@@ -32,11 +36,24 @@ class Tally(_Stored, gc=False):
     falls: int = 0
 
 
+class Lasting(_Stored):
+    """All that fights and parties change of a saved character."""
+
+    harm: Harm
+    conditions: dict[str, Condition] = {}
+    standing_answers: dict[str, str] = {}
+    footing: Footing = ""
+
+
 class Origin(_Stored):
-    """The saved character behind a fighter, and the harm that it came with."""
+    """The saved character behind a fighter, and the harm that the fighter came with."""
 
     id: int
     harm: Harm
+    found: Lasting | None = None
+    """What the sheet held then, whatever options the fighter joined with."""
+    left: Lasting | None = None
+    """What it was given when the fight ended."""
 
 
 class Executing(_Stored):

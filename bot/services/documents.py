@@ -9,7 +9,7 @@ from msgspec import Struct
 from bot.refusal import Refusal
 from bot.rules.actions import Action
 from bot.rules.events import Backstage, Event
-from bot.rules.fight import Fight, inconsistency
+from bot.rules.fight import Fight, Fighter, inconsistency
 from bot.rules.patch import Patch
 from bot.rules.sheets.sheet import Character
 from bot.services.upgrades import UPGRADERS
@@ -25,6 +25,7 @@ class Damaged(Refusal):
     def __init__(self, what: str, cause: object) -> None:
         way_out = {
             "fight": "A GM can close it with /fight end, and start another.",
+            "party": "Its characters are safe. /party create makes another in its place.",
             "history": "The fight can go on, or end with /fight end.",
         }
         super().__init__(
@@ -73,6 +74,8 @@ class Record(_Document):
     """The entry on top of the undo stack, or 0."""
     redo: int = 0
     watch: Watch | None = None
+    party_at_end: tuple[int, int] | None = None
+    """The id and version of the channel's party as the fight ended: which is newer, for /undo."""
 
 
 class Entry(_Document, tag_field="format", tag=FORMAT):
@@ -93,6 +96,8 @@ class Entry(_Document, tag_field="format", tag=FORMAT):
     order: Order | None = None
     known: list[str] | None = None
     """The names that players ran at the time, which are no secret. Format 1 kept none."""
+    touched: dict[int, Fighter] = {}
+    """In a party, those whom it changed, as it left them. `back` leads on from these."""
 
     @property
     def backstage(self) -> bool:

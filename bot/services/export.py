@@ -11,10 +11,11 @@ from bot.rules.effects.abilities import uses_left
 from bot.rules.fight import Fight, Fighter, inconsistency
 from bot.rules.harm import way_of
 from bot.rules.sheets.options import read_option
+from bot.services import parties
 from bot.services.caller import Caller
 from bot.services.documents import FORMAT, UNREADABLE, upgraded
 from bot.services.seat import Seat
-from bot.services.sitting import NoFight, View, look
+from bot.services.sitting import NoFight, NoParty, View, look
 from bot.storage.database import Database
 
 _NO_SECRET = ("stance", "recovering")
@@ -91,6 +92,19 @@ async def for_gm(database: Database, channel_id: int) -> dict[str, Any] | None:
         return document(await look(database, caller), caller)
     except NoFight:
         return None
+
+
+async def party_for_gm(
+    database: Database, channel_id: int, parent_id: int | None
+) -> dict[str, Any] | None:
+    caller = Caller(0, 0, channel_id, manages_server=True, parent_id=parent_id)
+    try:
+        view = (await parties.show(database, caller)).view
+    except NoParty:
+        return None
+    facts = document(view, caller)
+    shown = ("system", "question", "waiting", "fighters")
+    return {"name": view.fight.title, **{key: facts[key] for key in shown}}
 
 
 class _Export(Struct):

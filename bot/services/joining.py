@@ -1,6 +1,7 @@
 """`/join`: a PC from a saved character, or from the options alone."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -10,17 +11,17 @@ from bot.refusal import Refusal
 from bot.rules.actions import Enlist
 from bot.rules.field import naming
 from bot.rules.field.roster import require_room
-from bot.rules.sheets.names import LONGEST_NAME, fighters_name, fold, tidy
-from bot.rules.sheets.options import new_character, revise
+from bot.rules.sheets.names import LONGEST_NAME, fighters_name, fold, listed, near_misses, tidy
+from bot.rules.sheets.options import amend, new_character
 from bot.services import play
 from bot.services.caller import Caller
 from bot.services.enlisting import placed
 from bot.services.hints import never_read_hints
 from bot.services.lasting_harm import require_free
 from bot.services.shelves import character_of, characters
-from bot.services.sitting import Report, sit
-from bot.storage import sheets
-from bot.storage.database import Database
+from bot.services.sitting import Report, party_record, sit
+from bot.storage import parties, sheets
+from bot.storage.database import Connection, Database
 
 
 async def join(
@@ -32,7 +33,7 @@ async def join(
     area: str | None = None,
     typed: Mapping[str, object] | None = None,
 ) -> Report:
-    reading = read_sheet(typed or {})
+    reading, pointers = read_sheet(typed or {}), []
     async with sit(database, caller) as sitting:
         wanted = fold(fighters_name(name)) if name else None
         row = await sheets.called(sitting.connection, characters(caller), wanted)
@@ -46,11 +47,12 @@ async def join(
                     f"{character.name} has already joined. To bring a second fighter, use "
                     "/join name: with another name."
                 )
-            require_free(row, character.name)
+            require_free(row.fight_id, character.name)
+            await _require_unasked(sitting.connection, row.id)
             # Options are for this fight. They heal and repair nothing.
-            revise(character, reading.options)
-            character.bear(character_of(row).harm)
+            amend(character, reading.options)
         else:
+            pointers = await _saved_like(sitting.connection, caller, name) if name else []
             name = fighters_name(name or tidy(caller.name)[:LONGEST_NAME])
             character = new_character(name, reading.options, pc=True)
         fight = play.foreseen_seat(sitting).fight
@@ -59,4 +61,35 @@ async def join(
         action.player = naming.digest(caller.name)
         report = await play.submit(sitting, dice, placed(action, side, area))
         hints = never_read_hints(fight, fight.system_of(character), typed or {})
-        return replace(report, notes=reading.notes + hints)
+        return replace(report, notes=reading.notes + hints + pointers)
+
+
+async def _saved_like(connection: Connection, caller: Caller, typed: str) -> list[str]:
+    rows = {row.folded_name: row for row in await sheets.on_shelf(connection, characters(caller))}
+    wanted = fold(typed)
+    alike = [it for it in rows if it.startswith(wanted) or wanted in it.split()]
+    alike = alike or near_misses(typed, list(rows), cutoff=80)
+    meant = [character_of(rows[it]).name for it in alike]
+    if not meant:
+        return []
+    return [
+        f"This is a new fighter, not your saved {listed(meant, 'or')}. If you meant them, /undo "
+        f"and /join name:{meant[0]}"
+    ]
+
+
+async def _require_unasked(connection: Connection, sheet_id: int) -> None:
+    """Or else a fight would be a way out from under a trap."""
+    for party in await parties.of_sheet(connection, sheet_id):
+        with suppress(Refusal):
+            fight = party_record(party).fight
+            asked = fight.question and fight.named(fight.question.fighter)
+            if asked and asked.origin and asked.origin.id == sheet_id:
+                break
+    else:
+        return
+    assert asked
+    raise Refusal(
+        f"{asked.name} has a question open in their party, {fight.title}. Answer it first, with "
+        "its buttons or with /answer."
+    )

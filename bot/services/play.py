@@ -1,6 +1,7 @@
 """Starting a fight, acting in it, answering its questions, and ending it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -14,18 +15,19 @@ from bot.rules.house_rules import HouseRules
 from bot.rules.questions import KINDS, read_choice
 from bot.rules.sheets.names import LONGEST_COMMENT, checked
 from bot.rules.tactics import auto
-from bot.services import shelves
+from bot.services import lasting_harm, shelves
 from bot.services.caller import Caller
 from bot.services.documents import FORMAT, Entry, Order, Record, decode
 from bot.services.labels import label
 from bot.services.seat import Seat
-from bot.services.sitting import Report, Sitting, sit
+from bot.services.sitting import NoParty, Report, Sitting, find_party, require_insider, sit
 from bot.storage import fights, sheets
 from bot.storage.database import Connection, Database
 
 MOST_WAITING = 20
 
 Intent = Callable[[Seat], actions.Action]
+Cast = Callable[[Sitting], Awaitable[list[Event]]]
 
 
 async def start(
@@ -46,8 +48,9 @@ async def begin(
     system: str,
     title: str | None,
     house_rules: Mapping[str, str],
+    cast: Cast | None = None,
 ) -> Sitting:
-    """`house_rules` change those that the channel had last."""
+    """`house_rules` change those that the channel had last. `cast` brings the first fighters."""
     title = checked(title, "A title", LONGEST_COMMENT) if title else ""
     last = await fights.latest(connection, caller.channel_id)
     if last and last.ended_at is None:
@@ -59,7 +62,10 @@ async def begin(
     row = await fights.create(connection, caller.guild_id, caller.channel_id)
     record = Record(FORMAT, Fight(system, title, [caller.user_id], rules.but(house_rules)))
     sitting = Sitting(connection, caller, row, record)
-    await sitting.write(Entry("command", caller.user_id, "/fight start", 1, [Began(system, title)]))
+    events = [Began(system, title), *(await cast(sitting) if cast else ())]
+    entry = Entry("command", caller.user_id, "/fight start", 1, events)
+    entry.known = _known(record.fight, record.fight) if cast else None
+    await sitting.write(entry)
     return sitting
 
 
@@ -82,13 +88,17 @@ def foreseen_seat(sitting: Sitting) -> Seat:
 
 
 async def submit(
-    sitting: Sitting, dice: DiceSource, action: actions.Action, rolls: str | None = None
+    sitting: Sitting,
+    dice: DiceSource,
+    action: actions.Action,
+    rolls: str | None = None,
+    called: str | None = None,
 ) -> Report:
     """Run an action now, or put it in line behind the open question."""
     record, seat, faces = sitting.record, foreseen_seat(sitting), parse_faces(rolls or "")
     if isinstance(action, actions.Auto):
         action = replace(action, seed=_seed(sitting) * (action.tactics == "random"))
-    order = Order(sitting.caller.user_id, label(seat.fight, action), action, faces)
+    order = Order(sitting.caller.user_id, called or label(seat.fight, action), action, faces)
     order.own_dice = bool(faces) and seat.kept_in_the_dark
     order.backstage = hiding.is_backstage(seat.fight, action) or bool(
         hiding.named_in(seat.fight, action)
@@ -115,9 +125,10 @@ def _seed(sitting: Sitting) -> int:
 
 async def run(sitting: Sitting, dice: DiceSource, order: Order) -> None:
     """With no question open."""
+    action, told = await sitting.admit(order.action)
     before, roller = sitting.record.fight, order.user if order.own_dice else None
-    fight, events = engine.act(before, order.action, dice, order.faces, sitting.next_number, roller)
-    await sitting.become(fight)
+    fight, events = engine.act(before, action, dice, order.faces, sitting.next_number, roller)
+    events += [*told, *await sitting.become(fight)]
     await _push(sitting, order.user, order.label, events, before)
     await _let_npcs_play(sitting, dice, before, order.action)
 
@@ -143,7 +154,7 @@ async def _push(
     record = sitting.record
     back = patch.between(record.fight, before)
     entry = Entry("command", user, label, sitting.next_number, events, back, record.undo)
-    entry.known = _known(before, record.fight)
+    entry.known, entry.touched = _known(before, record.fight), sitting.touched(before)
     record.undo = await sitting.write(entry)
 
 
@@ -173,6 +184,8 @@ async def answer(
     """A button gives the `serial` of its question, and its choice by its place in the list."""
     note = checked(note, "A note", LONGEST_COMMENT) if note else ""
     async with sit(database, caller) as sitting:
+        if serial is None and not (sitting.muster or sitting.record.fight.pending):
+            sitting = await _party_that_asks(sitting) or sitting
         fight, seat = sitting.record.fight, sitting.seat
         if serial is not None and (not fight.pending or fight.pending.serial != serial):
             raise Refusal("That question has been answered or taken back, so nothing changed.")
@@ -189,6 +202,15 @@ async def answer(
         return await sitting.save()
 
 
+async def _party_that_asks(fight: Sitting) -> Sitting | None:
+    """Its question stays open when a fight begins in the channel."""
+    with suppress(NoParty):
+        party = await find_party(fight.connection, fight.caller, lock=True)
+        if party.record.fight.question:
+            return require_insider(party)
+    return None
+
+
 async def give_answer(
     sitting: Sitting,
     dice: DiceSource,
@@ -201,6 +223,8 @@ async def give_answer(
     assert fight.pending
     before, asked = engine.before_question(fight), await sitting.entry(record.undo)
     record.redo = 0
+    if not sitting.muster:
+        await lasting_harm.lock_for(sitting.connection, record)
     try:
         after, events = engine.answer(fight, reply, dice, faces, sitting.next_number, roller)
     except engine.OutOfStep:
@@ -209,10 +233,11 @@ async def give_answer(
         await sitting.write(Entry("undo", sitting.caller.user_id, asked.label, asked.command, note))
         record.undo = asked.below
     else:
-        await sitting.become(after)
+        events += await sitting.become(after)
         # The answer takes its command's place on the undo stack, so that both go back as one.
         back, known = patch.between(after, before), _known(before, after)
         entry = replace(asked, kind="answer", events=events, back=back, known=known)
+        entry.touched = sitting.touched(before)
         record.undo = await sitting.write(entry)
         await _let_npcs_play(sitting, dice, before, fight.pending.action)
     while record.waiting and not record.fight.pending:
@@ -230,10 +255,14 @@ async def _run_or_drop(sitting: Sitting, dice: DiceSource, order: Order) -> None
 async def end(database: Database, caller: Caller, *, only_if_decided: bool = False) -> Report:
     async with sit(database, caller) as sitting:
         sitting.seat.require_gm("end the fight")
-        before = sitting.record.fight
-        if only_if_decided and len(before.sides_up) > 1:
+        if only_if_decided and len(sitting.record.fight.sides_up) > 1:
             raise Refusal("More than one side is up again, so nothing changed. /fight end ends it.")
-        await sitting.become(replace(before, ended=True))
-        await _push(sitting, caller.user_id, "/fight end", [Ended()], before)
-        sitting.record.redo = 0
-        return await sitting.save()
+        return await close(sitting, "/fight end")
+
+
+async def close(sitting: Sitting, called: str) -> Report:
+    before = sitting.record.fight
+    await sitting.become(replace(before.copy(), ended=True))
+    await _push(sitting, sitting.caller.user_id, called, [Ended()], before)
+    sitting.record.redo = 0
+    return await sitting.save()

@@ -1,27 +1,36 @@
-"""The unit of work on one fight: load it, change it, and commit, under the channel's lock."""
+"""The unit of work on one fight or party: load it, change it, and commit.
+
+Locks are taken in one order: the channel's, then the party's, then the sheets' by id.
+"""
 
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
 from msgspec import Struct
 
 from bot import clock
 from bot.refusal import Refusal
-from bot.rules.actions import SetGm
-from bot.rules.events import Backstage, Event, Remarked
-from bot.rules.fight import Fight
+from bot.rules.actions import Action, Enlist, SetGm
+from bot.rules.events import Backstage, Event
+from bot.rules.fight import Fight, Fighter
 from bot.services import lasting_harm, watch
 from bot.services.caller import Caller
 from bot.services.documents import Damaged, Entry, Record, decode, encode
+from bot.services.muster import Muster, in_party_words
 from bot.services.seat import Seat
-from bot.storage import fights
+from bot.storage import fights, parties
 from bot.storage.database import Connection, Database
 
 
 class NoFight(Refusal):
     def __init__(self) -> None:
         super().__init__("There is no fight in this channel. Start one with /fight start.")
+
+
+class NoParty(Refusal):
+    def __init__(self) -> None:
+        super().__init__("This channel has no party. A GM makes one with /party create.")
 
 
 class View(Struct):
@@ -62,6 +71,8 @@ class Sitting:
         self.caller = caller
         self.row = row
         self.record = record
+        self.muster: Muster | None = None
+        """A party's."""
         self._written: list[Entry] = []
 
     @property
@@ -90,20 +101,46 @@ class Sitting:
             row.tracker_version,
         )
 
+    async def admit(self, action: Action) -> tuple[Action, list[Event]]:
+        """Just before an action runs: a saved sheet may have changed since it was typed."""
+        if self.muster:
+            self.catch_up()
+            return self.muster.admit(self.record.fight, action)
+        if isinstance(action, Enlist) and action.saved_as:
+            action = await lasting_harm.as_saved(self.connection, action)
+        return action, []
+
+    def catch_up(self) -> None:
+        """Bring a party up to its sheets, unless a question must be replayed from how it stood."""
+        if self.muster and not self.record.fight.pending:
+            self.record.fight = self.muster.called(self.record.fight)
+
     async def become(self, fight: Fight, *, undoing: bool = False) -> list[Event]:
         """Every change of state passes here, so that saved characters follow it."""
         before = self.record.fight
-        overtaken = await lasting_harm.follow(
-            self.connection, self.row.id, before, fight, undoing=undoing
-        )
-        if fight.ended and not before.ended:
-            await fights.keep_house_rules(self.connection, self.row, encode(fight.rules))
+        if self.muster:
+            told = await self.muster.follow(before, fight)
+        else:
+            told = await lasting_harm.follow(
+                self.connection, self.row.id, before, fight, undoing=undoing
+            )
+            if fight.ended and not before.ended:
+                await fights.keep_house_rules(self.connection, self.row, encode(fight.rules))
+                party = await parties.of_channel(self.connection, self.caller.home)
+                self.record.party_at_end = (party.id, party.version) if party else None
         self.record.fight = fight
-        return [Remarked("overtaken", name) for name in overtaken]
+        return told
+
+    def touched(self, before: Fight) -> dict[int, Fighter]:
+        """For `Entry.touched`."""
+        fighters = self.record.fight.fighters if self.muster else {}
+        return {key: it for key, it in fighters.items() if it != before.fighters.get(key)}
 
     async def write(self, entry: Entry) -> int:
         """Add to the history, and return the entry's number."""
         self.row.version += 1
+        if self.muster:
+            entry.events = list(map(in_party_words, entry.events))
         receipt = None if self._written else self.caller.receipt
         try:
             await fights.add_entry(
@@ -129,6 +166,7 @@ class Sitting:
         raise Damaged("history", f"entry {number} is missing")
 
     async def save(self) -> Report:
+        self.catch_up()
         by_member = bool(self.caller.user_id)
         self.row.due_at = watch.wind(self.record, clock.now(), by_member=by_member)
         self.row.state = encode(self.record)
@@ -137,14 +175,67 @@ class Sitting:
         return Report(self.view, self._written)
 
 
-async def take_seat(connection: Connection, caller: Caller, *, even_ended: bool = False) -> Sitting:
+async def take_seat(
+    connection: Connection, caller: Caller, *, even_ended: bool = False, lock: bool = False
+) -> Sitting:
+    """At the channel's fight; or at its party, for its buttons and the commands that reach it."""
     row = await fights.latest(connection, caller.channel_id)
     over = row is None or (row.ended_at is not None and not even_ended)
-    if caller.fight_id and (over or (row and row.id != caller.fight_id)):
+    if row and not over and caller.fight_id in (None, row.id):
+        return Sitting(connection, caller, row, decode(row.state, Record))
+    if caller.fight_id or caller.reaches_party:
+        row = await parties.of_channel(connection, caller.home, lock=lock)
+        if row and caller.fight_id in (None, row.id) and (even_ended or row.ended_at is None):
+            return require_insider(await at_party(connection, caller, row, lock=lock))
+    if caller.fight_id:
         raise Refusal("That button belongs to a fight that is over, so nothing changed.")
-    if row is None or over:
-        raise NoFight
-    return Sitting(connection, caller, row, decode(row.state, Record))
+    raise NoFight
+
+
+async def find_party(
+    connection: Connection, caller: Caller, *, lock: bool = False, also: Collection[int] = ()
+) -> Sitting:
+    """At the channel's party, whether or not there is a fight, and whoever the caller is."""
+    row = await parties.of_channel(connection, caller.home, lock=lock)
+    if row is None or row.ended_at is not None:
+        raise NoParty
+    return await at_party(connection, caller, row, lock=lock, also=also)
+
+
+async def at_party(
+    connection: Connection,
+    caller: Caller,
+    row: fights.FightRow,
+    *,
+    lock: bool,
+    also: Collection[int] = (),
+) -> Sitting:
+    """`also` are sheets that the command will need, besides the members'."""
+    sitting = Sitting(connection, caller, row, party_record(row))
+    sitting.muster = Muster(connection, caller, row)
+    await sitting.muster.gather(sitting.record, also, lock=lock)
+    sitting.catch_up()
+    return sitting
+
+
+def party_record(row: fights.FightRow) -> Record:
+    try:
+        return decode(row.state, Record)
+    except Damaged as damage:
+        raise Damaged("party", damage.cause) from None
+
+
+def is_insider(seat: Seat) -> bool:
+    return seat.is_gm or any(map(seat.runs, seat.fight.fighters.values()))
+
+
+def require_insider(party: Sitting) -> Sitting:
+    waiting = any(order.user == party.caller.user_id for order in party.record.waiting)
+    if not (is_insider(party.seat) or waiting):
+        raise Refusal(
+            "You have nobody in this channel's party. /party join brings a saved character to it."
+        )
+    return party
 
 
 @asynccontextmanager
@@ -152,7 +243,7 @@ async def sit(
     database: Database, caller: Caller, *, even_ended: bool = False
 ) -> AsyncIterator[Sitting]:
     async with database.write(caller.channel_id) as connection:
-        yield await take_seat(connection, caller, even_ended=even_ended)
+        yield await take_seat(connection, caller, even_ended=even_ended, lock=True)
 
 
 async def look(database: Database, caller: Caller) -> View:

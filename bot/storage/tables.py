@@ -23,6 +23,8 @@ metadata = MetaData(
 )
 
 # A direct message has no server, and is stored under guild 0.
+# A party is a row here too. It may have many channels, so its `channel_id` is a negative number of
+# its own, which serves as its lock just as a fight's channel does.
 fights = Table(
     "fights",
     metadata,
@@ -74,8 +76,26 @@ sheets = Table(
     Column("active", Boolean, nullable=False),
     Column("fight_id", ForeignKey("fights.id", ondelete="SET NULL"), index=True),
     Column("body", Text, nullable=False),
+    # Staggered or down, between fights. It is kept out of `body`, which an edit writes anew.
+    Column("footing", Text, nullable=False, server_default=""),
     UniqueConstraint("guild_id", "user_id", "shelf", "folded_name"),
     sqlite_autoincrement=True,
+)
+
+party_channels = Table(
+    "party_channels",
+    metadata,
+    Column("channel_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False, index=True),
+    Column("party_id", ForeignKey("fights.id", ondelete="CASCADE"), nullable=False, index=True),
+)
+
+# For finding a character's parties. Who is in a party is for its state to say.
+party_members = Table(
+    "party_members",
+    metadata,
+    Column("party_id", ForeignKey("fights.id", ondelete="CASCADE"), primary_key=True),
+    Column("sheet_id", ForeignKey("sheets.id", ondelete="CASCADE"), primary_key=True, index=True),
 )
 
 recent_rolls = Table(

@@ -1,16 +1,19 @@
 """The closing summary."""
 
+from bot.rules.events import PartyNews
 from bot.rules.fight import Fight, Fighter
 from bot.rules.sheets.sheet import Character, Harm
 from bot.services.sitting import View
 from bot.ui.message import Button, Message, Panel, address
-from bot.ui.narration import Voice
+from bot.ui.narration import Voice, narrate
 from bot.ui.states import debilities, state
-from bot.ui.text import bold, counted, names, paginate
+from bot.ui.text import bold, counted, escape, names, paginate
 
 
 def summary(view: View) -> Message:
     fight, voice = view.fight, Voice(view.fight)
+    if fight.between:
+        return Message(narrate([PartyNews("disbanded")], voice))
     lines = [f"{bold(fight.title)}\n"] if fight.title else []
     lasted = f" after {counted(fight.round, 'round')}" if fight.round else ""
     standing = fight.sides_up_in_order
@@ -19,18 +22,40 @@ def summary(view: View) -> Message:
     else:
         lines.append(f"It ends{lasted} with {names(standing) or 'nobody'} still standing.\n")
     foremost = sorted(fight.fighters.values(), key=lambda f: (f.owner is None, -f.tally.felled))
-    first, *rest = paginate((_deeds(fight, fighter, voice) for fighter in foremost), 2000, 15)
-    lines += first + [f"… and {sum(map(len, rest))} more."] * bool(rest)
-    saved = [fighter for fighter in fight.fighters.values() if fighter.origin]
-    carried = [f"{bold(f.name)}: {lasting_harm(f) or 'no lasting harm'}" for f in saved]
-    fields = []
-    if saved:
-        fields = [("Saved until /heal or /repair", "\n".join(paginate(carried, 1000)[0]))]
+    lines.append(_some([_deeds(fight, fighter, voice) for fighter in foremost], 2000, 15))
+    fields = [(name, _some(found)) for name, found in _aftermath(fight, voice).items() if found]
     buttons = [
         Button("Read the log", address("log", view.id, 1)),
         Button("Undo", address("undo", view.id, view.version)),
     ]
     return Message(panel=Panel("The fight is over", "\n".join(lines), "", fields), rows=[buttons])
+
+
+def _some(lines: list[str], room: int = 1000, most: int = 1000) -> str:
+    first, *rest = paginate(lines, room, most)
+    return "\n".join(first + [f"… and {sum(map(len, rest))} more."] * bool(rest))
+
+
+def _aftermath(fight: Fight, voice: Voice) -> dict[str, list[str]]:
+    """Told from what the sheets were given, which may differ from how the fighters stand."""
+    carried, lasting, ended = [], [], []
+    for fighter in fight.fighters.values():
+        if not fighter.origin or not (left := fighter.origin.left):
+            continue
+        name = bold(fighter.name)
+        if not voice.veils(fighter.name):
+            harm = lasting_harm(Character(fighter.name, fighter.sheet, left.harm))
+            harm = ", ".join(filter(None, (left.footing, harm)))
+            carried.append(f"{name}: {harm or 'no lasting harm'}")
+        if left.conditions:
+            lasting.append(f"{name}: {names(list(left.conditions), most=10)}")
+        if gone := [it for it in fighter.conditions if it not in left.conditions]:
+            ended.append(f"{name}: {names(gone, most=10)}")
+    return {
+        "Saved until /heal or /repair": carried,
+        "Conditions that last": lasting,
+        "Conditions that ended": ended,
+    }
 
 
 def _deeds(fight: Fight, fighter: Fighter, voice: Voice) -> str:
@@ -56,4 +81,5 @@ def lasting_harm(character: Character) -> str:
         broken += [counted(dice, f"{piece} die", f"{piece} dice")] * bool(dice)
     if broken := broken + harm.weapons:
         parts.append(f"{names(broken)} broken")
-    return ", ".join(parts + debilities(character))
+    used = [f"{escape(name)} used {counted(n, 'time')}" for name, n in harm.used.items() if n]
+    return ", ".join(parts + debilities(character) + used)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.rules.events import Backstage, Event
-from bot.ui.narration import armor, arts, d20, effects, field, roster
+from bot.ui.narration import armor, arts, d20, effects, field, party, roster
 from bot.ui.narration.voice import SENTENCES, Voice
 
-__all__ = ["Voice", "armor", "arts", "d20", "effects", "field", "narrate", "roster"]
+__all__ = ["Voice", "armor", "arts", "d20", "effects", "field", "narrate", "party", "roster"]
 
 
 def narrate(events: Sequence[Event], voice: Voice) -> str:

@@ -1,0 +1,49 @@
+"""Queries on the sheets of those whose harm is kept: saved characters and hirelings."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from msgspec import Struct
+from sqlalchemy import insert, select, update
+
+from bot.storage.database import Connection
+from bot.storage.tables import sheets
+
+
+class KeptRow(Struct):
+    id: int
+    fight_id: int | None
+    body: str
+    footing: str
+
+
+_ROWS = select(*(sheets.c[name] for name in KeptRow.__struct_fields__)).order_by(sheets.c.id)
+
+
+def hirelings_shelf(party_id: int) -> str:
+    return f"hirelings of {party_id}"
+
+
+async def by_ids(
+    connection: Connection, ids: Collection[int], lock: Literal["wait", "or fail"] | None = None
+) -> dict[int, KeptRow]:
+    """Rows are locked in order of id. Whoever holds some already must not wait for more."""
+    query = _ROWS.where(sheets.c.id.in_(ids))
+    if lock:
+        query = query.with_for_update(nowait=lock == "or fail")
+    return {row.id: KeptRow(*row) for row in await connection.execute(query)} if ids else {}
+
+
+async def save(connection: Connection, row: KeptRow) -> None:
+    values = {"fight_id": row.fight_id, "body": row.body, "footing": row.footing}
+    await connection.execute(update(sheets).filter_by(id=row.id).values(values))
+
+
+async def add_hireling(
+    connection: Connection, guild_id: int, party_id: int, key: str, body: str, footing: str
+) -> KeptRow:
+    """A hireling is the party's, and so no member's."""
+    shelf = {"guild_id": guild_id, "user_id": 0, "shelf": hirelings_shelf(party_id)}
+    new = insert(sheets).values(**shelf, folded_name=key, active=False, body=body, footing=footing)
+    added = await connection.execute(new.returning(sheets.c.id))
+    return KeptRow(added.scalar_one(), None, body, footing)

@@ -1,0 +1,47 @@
+"""A party's comings and goings, and what happens to saved characters outside a fight's rules."""
+
+from bot.rules import events as e
+from bot.rules.systems import SYSTEMS
+from bot.ui.narration.voice import LINE, Voice, tells
+from bot.ui.text import bold, escape, mentions, names
+
+
+@tells(e.PartyNews, LINE)
+def _(it: e.PartyNews, voice: Voice) -> str:
+    who, several = f"**{names(it.names)}**", len(it.names) > 1
+    s = "" if several else "s"
+    match it.tiding:
+        case "formed":
+            return (
+                f"🏕️ A party forms: {bold(it.title or 'nameless')}, in **{it.other}** "
+                f"({SYSTEMS[it.other].summary}).\nPlayers: bring a saved character with /party "
+                "join. GM: /hit springs a trap, and /fight start party:true brings everyone in."
+            )
+        case "adopted":
+            return f"🏕️ The party is now at home in <#{it.other}> too."
+        case "joined":
+            master = f" as {escape(it.other)}'s minion{'s' * several}" if it.other else ""
+            return f"{who} join{s} the party{master}."
+        case "left":
+            return f"{who} leave{s} the party."
+        case "gm" | "no-longer-gm":
+            member = mentions([int(it.other)]) or "A member"
+            return f"{member} is {'now' if it.tiding == 'gm' else 'no longer'} a GM of the party."
+        case "disbanded":
+            return "The party disbands. Its characters stay saved, as they are. /undo reunites it."
+        case "fighting":
+            return f"The party is here: **{names(it.names, most=12)}**."
+        case "passed-over":
+            return f"Passed over, being in a fight: {who}."
+        case "changed-since":
+            return (
+                f"⚠️ {who} had been healed, repaired or hurt elsewhere meanwhile. That is kept, "
+                "and only this command's difference is counted. /party show has the result."
+            )
+        case "rejoined":
+            return (
+                f"⚠️ {who} had changed since, and comes back as saved now. So nothing after this "
+                "can be redone."
+            )
+        case "uses-back":
+            return f"{who} has every ability's uses back."
