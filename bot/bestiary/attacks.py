@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.bestiary.damage import Damage, damage_list, one_damage, outside_brackets
-from bot.rules.sheets.names import LONGEST_NAME, fold
+from bot.rules.sheets.names import LONGEST_NAME, fold, tidy
 from bot.rules.sheets.routines import compact, require_short
 from bot.rules.sheets.weapons import NO_DAMAGE, kind_of, singulars
 
@@ -131,7 +131,7 @@ def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
         if previous and joint == "or":
             shared = attack.count is None and attack.damage and not (previous.damage or opens)
             if shared and not _HARMLESS.search(previous.name):
-                previous.name = f"{previous.name} or {attack.name}"[:LONGEST_NAME]
+                previous.name = f"{previous.name} or {attack.name}"[:LONGEST_NAME].strip()
                 previous.damage, previous.bonus = attack.damage, attack.bonus
                 continue
             # In "bite or breath, 1 tail" the breath stands for the bite alone.
@@ -197,7 +197,7 @@ def _name(text: str) -> str:
     name = " ".join(text.split()).strip(" .:*-[]()")
     name = re.sub(r"(?i)^(?:an?|x|with) |(?:^| )(?:attacks?|each|for|at|per \w+)$", "", name)
     name = _WEAPON.sub("weapon", name)
-    return name.lower()[:LONGEST_NAME].strip() if fold(name) else ""
+    return tidy(name.lower())[:LONGEST_NAME].strip() if fold(name) else ""
 
 
 def _stems(text: str) -> set[str]:
@@ -277,7 +277,7 @@ def _in_order(
 
 def _unnamed(counted: Attack, damages: list[Damage], read: Attacks) -> list[Attack]:
     first = [it for it in damages if not it.alternative]
-    first = [it for it in first if it.dice != NO_DAMAGE] or first[:1]
+    first = [it for it in first if it.dice != NO_DAMAGE or it.listed] or first[:1]
     count = counted.count or len(first)
     if 1 < len(first) < count:
         read.said.append(f"{count} attacks have {len(first)} damages, so the first is repeated")

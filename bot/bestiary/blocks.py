@@ -67,10 +67,10 @@ def read_blocks(found: Found, text: str) -> None:
         text = "\n" * front[0].count("\n") + text[front.end() :]
     elif front:
         text = front[1].replace('"', "") + text[front.end() - 1 :]
-    lines = _outside_tables(found, _lines(text))
-    blocks = _blocks([part for line in lines for part in _one_monster_each(line)])
+    lines = _outside_tables(found, found.in_time(_lines(text)))
+    blocks = _blocks(found.in_time(part for line in lines for part in _one_monster_each(line)))
     sharing = Counter(block.heading.number for block in blocks if block.heading)
-    for block in blocks:
+    for block in found.in_time(blocks):
         fields = split_line("\n".join(block.lines))
         if len(fields.known.keys() & ESSENTIAL) < 2 and not (
             fields.known.keys() & ESSENTIAL and len(fields.known) > 1
@@ -170,7 +170,7 @@ def _has_numbers(row: Row) -> bool:
     return bool({field_called(str(cell)) for cell in row.cells.values()} & ESSENTIAL)
 
 
-def _blocks(lines: list[_Line]) -> list[_Block]:
+def _blocks(lines: Iterator[_Line]) -> list[_Block]:
     blocks: list[_Block] = []
     block, heading = None, None
     between: list[_Line] = []
@@ -254,9 +254,14 @@ def _labels(text: str) -> tuple[set[str], bool]:
         same = {"aac": "ac", "dac": "dac", "hit dice": "hd"}.get(opening, opening)
         attacks = {"attacks"} if re.search(r"(?i)\bat(?:t|k|tacks?)?\b", text) else set()
         return {same} | attacks | (anchors if len(anchors) > 1 or ":" not in text else set()), False
-    inline = len(anchors) > 1 or (anchors and len(split_line(text[:300]).known) > 2)
+    inline = len(anchors) > 1 or (anchors and _is_stat_line(text))
     inline = inline and not _MID_SENTENCE.search(text)
     return (anchors | {"attacks"}, True) if inline else (set(), False)
+
+
+def _is_stat_line(text: str) -> bool:
+    known = split_line(text[:200]).known
+    return len(known) > 2 or {"ac", "hd"} <= known.keys()
 
 
 def _title(lines: list[_Line]) -> int | None:

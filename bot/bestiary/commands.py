@@ -101,6 +101,6 @@ def _respelled(read: Options, options: Options) -> str:
 def _say_traits(reading: Reading, owned: Iterable[str]) -> None:
     name = str(reading.options.get("weapon", ""))
     shown = [trait for trait in ("reach", "damage", "size") if trait not in reading.options]
-    reading.notes = [note for note in reading.notes if not note.startswith(f"{name}: ")]
+    reading.notes = [note for note in reading.notes if not note.startswith(f"{name} is ")]
     if name and shown and fold(name) not in KNOWN_WEAPONS and not same_as(name, owned):
         reading.notes.append(traits_of(weapon_called(str(read_option("weapon", name))), shown))

@@ -20,10 +20,12 @@ class Damage(Struct):
     """It does something that the dice do not say."""
     alternative: bool = False
     by_weapon: bool = False
+    listed: bool = False
+    """A slash sets it off, so it is an attack even if it has no dice."""
 
     @property
     def name(self) -> str:
-        name = re.split(r"[+(,]|\bor\b", self.words)[0].strip(" )")
+        name = re.split(r"[+(,]|\bor\b", self.words.lstrip("("))[0].strip(" )")
         return name if kind_of(name) and not self.by_weapon else ""
 
 
@@ -93,6 +95,10 @@ def damage_list(text: str, attacks: int, said: list[str]) -> list[Damage]:
             if kind_of(part) and not _EFFECT.search(part):
                 damages[-1].words += f" or {part}"
             continue
+        damage.listed = joint == "/" and bool(damages)
+        wordy = damage.listed and damage.dice == NO_DAMAGE and damage.rider
+        if wordy and not (_EFFECT.search(part) or kind_of(part)):
+            raise unreadable(text, "damage", "1d4/1d4/1d8")
         if part:
             damage.alternative = alternative = joint == "or" or (alternative and joint == "/")
             damages += [damage] * (int(next(filter(None, repeated.groups()))) if repeated else 1)

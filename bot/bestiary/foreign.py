@@ -20,6 +20,7 @@ ArmorClassOption = Literal["ascending", "descending"]
 HitDiceOption = Literal["die", "count"]
 
 _EMPTY = re.compile(r"n/?a|[-–—]+|null|nan", re.I)
+_MARKUP = re.compile(r"</?[a-z][^<>]{0,99}>|\*\*+|`")
 _NUMBERED = re.compile(r"(?:(attack|atk|att)|damage|dmg|dam)(\d)(name|damage|dmg|dam)?")
 _LAST_IN_NOTES = ("description", "desc", "text", "flavor", "flavour", "source")
 
@@ -46,7 +47,9 @@ def entry_of(record: Record) -> Entry:
     for heading, cell in record.cells:
         text = ("yes" if cell else "no") if isinstance(cell, bool) else one_line(str(cell))
         field, column = field_called(heading), column_called(heading)
-        if _EMPTY.fullmatch(text) or numbered.take(heading, text):
+        if field not in ("name", "notes"):
+            text = " ".join(_MARKUP.sub(" ", text).split())
+        if not text or _EMPTY.fullmatch(text) or numbered.take(heading, text):
             continue
         if field == "name" and not entry.name:
             entry.name = text
@@ -93,6 +96,31 @@ class _Numbered:
             known["damage"] = "/".join(damage for _, damage in attacks)
 
 
+def settle_attack_column(entries: Sequence[Entry]) -> list[str]:
+    """Under `Atk` or `Attack`, a bare 2 may be a bonus or a count. Returns the guess, if any."""
+    for field in ("attack", "attacks"):
+        cells = [(it, it.fields.known[field]) for it in entries if field in it.fields.known]
+        heading = cells[0][0].headings.get(field, "") if cells else ""
+        if letters(heading) not in ("attack", "atk", "att") or "#" in heading:
+            continue
+        values = [plain_signs(text) for _, text in cells]
+        given = {name for entry in entries for name in entry.fields.known}
+        if not all(re.fullmatch(r"[-+]?\d\d?", it) for it in values) or "to hit" in given:
+            continue
+        signed = any(not it.isdigit() for it in values)
+        by_dice = any(counts_dice(entry.fields.known) for entry in entries)
+        like_counts = 2 * values.count("1") >= len(values) or field == "attacks"
+        counts = not signed and ("thac0" in given or (by_dice and like_counts))
+        meaning = "attacks" if counts and (field == "attacks" or "attacks" not in given) else "to hit"
+        for entry, _ in cells:
+            entry.fields.known[meaning] = entry.fields.known.pop(field)
+            entry.headings[meaning] = heading
+        if not signed:
+            what = "number of attacks" if meaning == "attacks" else "bonus to hit"
+            return [f"“{heading}” is read as the {what}."]
+    return []
+
+
 def customs_of(
     entries: Sequence[Entry], ac: ArmorClassOption | None, hd_counts: bool
 ) -> tuple[Customs, list[str]]:
@@ -112,6 +140,8 @@ def customs_of(
         said.append(f"Hit dice are read as a count of d8{overrule}.")
     elif any("hd" in row for row in rows):
         said.append("hd is read as the Hit Die, so 8 is a d8.")
+    if any("level" in row and not counts_dice(row) for row in rows):
+        said.append("Level serves as hit dice.")
     stats = [row[stat] for row in rows for stat in STATS if stat in row]
     numeric = [it for it in stats if numbers.leading(it) and "(" not in it]
     # A bestiary has its mindless and its godlike, whose scores lie off the scale.

@@ -7,14 +7,15 @@ from itertools import islice
 from typing import Any
 
 from bot.bestiary.labels import ESSENTIAL, NO_RULE, field_called, letters
-from bot.bestiary.records import Found, Record, as_typed, one_line
+from bot.bestiary.records import MOST_SHEETS, Found, Record, as_typed, one_line
 from bot.bestiary.sheet_rows import SIGNATURE, column_called
 from bot.refusal import Refusal
 
 FORMAT = 1
 
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\{\s*\w+\s*:|\[\s*[{\]])')
-_STRAY_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*+[\]},])')
+_STRAY_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]},])')
+_COMMENT = re.compile(r"(?m)^[ \t]*//.*")
 _DEEPEST = 4
 _MOST_KEYS = 200
 _VALUES = ("raw", "text", "formula", "notation", "dice", "value", "average", "base", "score")
@@ -23,7 +24,7 @@ _COUNTS = ("count", "number", "num", "times", "quantity", "qty")
 
 
 def is_json(text: str) -> bool:
-    return _OPENING.match(text) is not None
+    return _OPENING.match(_COMMENT.sub("", text[:5000])) is not None
 
 
 def read_json(found: Found, text: str) -> None:
@@ -35,8 +36,8 @@ def read_json(found: Found, text: str) -> None:
         found.export = True
         monsters = [("", sheet) for sheet in sheets]
     else:
-        monsters = list(_monsters(document, "", 0))
-    for number, (key, monster) in enumerate(monsters, 1):
+        monsters = list(islice(_monsters(document, "", 0), 2 * MOST_SHEETS + 1))
+    for number, (key, monster) in enumerate(found.in_time(monsters), 1):
         where = f"Sheet {number}"
         if not isinstance(monster, dict) or len(monster) > _MOST_KEYS:
             found.add(Record(where, [], f"{where} is not an object of up to {_MOST_KEYS} keys."))
@@ -53,10 +54,14 @@ def read_json(found: Found, text: str) -> None:
 
 def _decoded(text: str) -> Any:
     lines = f"[{','.join(filter(str.strip, text.splitlines()))}]"
+
+    def mended() -> str:
+        return _STRAY_COMMA.sub(r"\1", _COMMENT.sub("", text))
+
     problems = []
     for attempt in (text, lines, None):
         try:
-            return json.loads(attempt or _STRAY_COMMA.sub(r"\1", text), strict=False)
+            return json.loads(attempt or mended(), strict=False)
         except (ValueError, RecursionError) as error:
             problems.append(str(error)[:100])
     raise _unreadable(problems[0])

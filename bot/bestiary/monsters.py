@@ -8,12 +8,13 @@ from msgspec import Struct
 from bot.bestiary import numbers
 from bot.bestiary.attacks import NOTHING, Attack, read_attacks
 from bot.bestiary.numbers import LARGEST, LONGEST_VALUE, HitDice, leading, unreadable
+from bot.bestiary.records import one_line
 from bot.bestiary.stat_lines import Fields, plain_signs
 from bot.dice import STATS
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.amounts import average, size_by
-from bot.rules.sheets.names import fold
+from bot.rules.sheets.names import fold, listed
 from bot.rules.sheets.options import LONGEST_NOTES, MOST_WEAPONS, SUFFIXES, read_option
 from bot.rules.sheets.routines import compact, spell_routine
 from bot.rules.sheets.sheet import Options
@@ -384,7 +385,9 @@ class _Reader:
                 options.setdefault(f"reach{suffix}", "unarmed")
             elif attack.name and f"reach{suffix}" not in options:
                 assumed = "" if kind_of(attack.name) else "assumed to be "
-                by_reach.setdefault(assumed + usual.reach, []).append(usual.name)
+                size = options.get(f"size{suffix}", usual.size)
+                traits = usual.reach + f", {size}" * (size != "serious")
+                by_reach.setdefault(assumed + traits, []).append(usual.name)
             if attack.bonus is not None and (more := attack.bonus - int(options.get("attack", 0))):
                 if {"thac0", "to hit"} & self.known.keys():
                     self.said.append(f"the {attack.bonus:+} of {attack.name} is left out")
@@ -392,7 +395,7 @@ class _Reader:
                     options[f"bonus{suffix}"] = read_option("bonus", more)
         for reach, names in by_reach.items():
             if not self.customs.in_file or (reach.startswith("assumed") and names != [UNNAMED]):
-                self.said.append(f"{', '.join(names)}: {reach}")
+                self.said.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {reach}")
         if len(routine) > 1:
             swings = [
                 Weapon(it.name and weapon_called(it.name).name, damage=damage_of(it))
@@ -426,6 +429,8 @@ class _Reader:
             armor = numbers.armor_by(int(options["ac"]))
             if self._fill("armor", armor):
                 filled.append(f"{armor.replace('none', 'no')} armor")
+        if dice and "ac" in options and not {"weapon", "damage"} & options.keys():
+            self.said.append("no attack is given, so a new sheet gets a sword")
         if filled:
             self._say_alone(f"for the other systems: {', '.join(filled)}")
 
@@ -433,9 +438,9 @@ class _Reader:
         kept = "; ".join(self.kept)
         if kept:
             self._say_alone(f"kept as notes: {kept if len(kept) <= 120 else f'{kept[:119]}…'}")
-        notes = "; ".join(filter(None, [self.known.get("notes"), kept]))
+        notes = one_line("; ".join(filter(None, [self.known.get("notes"), kept])))
         if len(notes) > LONGEST_NOTES:
             notes = f"{notes[: LONGEST_NOTES - 1]}…"
             self.said.append(f"notes are cut at {LONGEST_NOTES:,} characters")
-        if notes:
+        if fold(notes):
             self.options["notes"] = "" if notes == "none" else notes

@@ -14,7 +14,7 @@ LONGEST_VALUE = 400
 LARGEST = 999
 """In someone else's file, a larger number was a date."""
 
-_N = r"([-+]? ?\d{1,9})(?:\.0+)?(?!\d|\.\d|d\d|,\d{3})"
+_N = r"([-+]? ?\d{1,9})(?:\.0+)?(?!\d|\.\d|d\d|,\d{3}|-$)"
 _LEADING = re.compile(_N, re.A)
 _BOTH_WAYS = re.compile(rf"{_N} ?\[ ?{_N} ?\]", re.A)
 _ALTERNATIVE = re.compile(r"[ *]*(?:[-/,(]|or\b|to\b) ?(?:or )?[-+]?\d")
@@ -47,10 +47,7 @@ _SAVES = (
     (2, 2, 2, 2, 4),
     (2, 2, 2, 2, 2),
 )
-_FIVE_SAVES = re.compile(
-    r"[ ,/;]+".join(rf"(?:{letter}[a-z]* ?:? ?)?(\d\d?)" for letter in "dwpbs") + r"(?!\d)",
-    re.I | re.A,
-)
+_ONE_SAVE = re.compile(r"(?:([a-z])[a-z/]* ?:? ?)?(\d\d?)(?!\d)[ ,/;]*", re.I | re.A)
 _SAVES_AS = re.compile(
     r"(?:as )?(?:f|ftr|fighter|fighting.man|c|cl|cleric|t|th|thief|m|mu|m-u|magic.user|e|elf|d"
     r"|dw|dwarf|h|halfling|l|level|monster)[ :.-]{0,3}(\d\d?)(?!\d)",
@@ -132,7 +129,7 @@ class HitDice(Struct):
 def hit_dice(text: str) -> HitDice:
     dated = is_date(text) and not re.fullmatch(r"1/[2-8]|3/4|\d\d?/\d\d?/\d\d", text)
     found = None if dated else _hit_dice(text)
-    if found is None or found.count > MOST_DICE:
+    if found is None or found.hp > 9999:
         raise unreadable(text, "hit dice", "4, 3+1, 1/2 or 2d8+2")
     found.several = re.match(r"[ *]*(?:[-/,]|or\b|to\b|\((?=\d+\**\))) ?\d", found.rest) is not None
     if stated := _STATED_HP.search(found.rest):
@@ -184,8 +181,19 @@ def saves_by_level(level: int) -> tuple[int, ...]:
 
 def saves(text: str, *, level: bool) -> tuple[int, ...] | None:
     """With `level`, a bare number is the level that they save as."""
-    if five := _FIVE_SAVES.match(text):
-        return tuple(map(int, five.groups()))
+    run: list[tuple[str, int]] = []
+    at = 0
+    while len(run) < 5 and (one := _ONE_SAVE.match(text, at)):
+        run.append(((one[1] or "").lower(), int(one[2])))
+        at = one.end()
+    initials = "".join(letter for letter, _ in run)
+    if sorted(initials) == sorted("dwpbs"):
+        return tuple(dict(run)[letter] for letter in "dwpbs")
+    # Dolmenwood's doom, ray, hold, blast and spell stand in the same order.
+    if len(run) == 5 and initials in ("", "drhbs"):
+        return tuple(number for _, number in run)
+    if len(set(initials)) > 2:
+        return None
     if found := _SAVES_AS.match(text):
         return saves_by_level(int(found[1]))
     if _NORMAL_HUMAN.match(text):

@@ -1,8 +1,11 @@
 """What a file holds, whatever its layout: one record for each monster, not yet understood."""
 
 import re
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bot.refusal import Refusal
 from bot.rules.sheets.names import tidy
@@ -11,6 +14,9 @@ MOST_SHEETS = 1000
 MOST_LINES = 50_000
 """That are not blank."""
 
+T = TypeVar("T")
+
+_MOST_SECONDS = 4
 _LONGEST_CELL = 20_000
 _DECIMAL = re.compile(r"[-+]?\d{1,9}(?:[.,]0{1,2}|(?:[.,]\d{1,15})?e[-+]?0?\d)", re.I | re.A)
 
@@ -32,6 +38,14 @@ class Found(Struct):
     said: list[str] = []
     export: bool = False
     """It says that it is ours."""
+    deadline: float = field(default_factory=lambda: time.thread_time() + _MOST_SECONDS)
+
+    def in_time(self, items: Iterable[T]) -> Iterator[T]:
+        """The work on each item is bounded, and this bounds the sum."""
+        for item in items:
+            if time.thread_time() > self.deadline:
+                raise Refusal("That file takes too long to read. Split it into smaller ones.")
+            yield item
 
     def add(self, record: Record) -> None:
         self.records.append(record)

@@ -2,9 +2,10 @@
 
 import json
 import re
-import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, count
 
 from msgspec import Struct
 
@@ -24,13 +25,13 @@ from bot.bestiary.sheet_rows import (
 from bot.dice import parse_amount
 from bot.refusal import Refusal
 from bot.rules.sheets.names import LONGEST_NAME, fold, listed
-from bot.rules.sheets.sheet import Character
+from bot.rules.sheets.sheet import Character, Options
 
 # Text copied from a chat keeps its code fence.
 _FENCE = re.compile(r"(?m)^```\w*(?=\r?$)")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|averages?)(?: (?:xp|hp|monsters))?:?", re.I)
 _RENAMED = "renamed, since another has the same name"
-_MOST_SECONDS = 3.5
 
 
 class Imported(Struct):
@@ -64,30 +65,30 @@ def read(
     hd: HitDiceOption | None = None,
 ) -> Imported:
     spreadsheets.require_small(len(data))
-    reader, found = _Reader(pc), Found()
+    found = Found()
     if workbooks.is_workbook(data):
         tables.read_worksheets(found, workbooks.worksheets(data))
     else:
         _read_text(found, spreadsheets.decode(data))
-    return reader.read(found, ac, hd)
+    return _Reader(found, pc=pc).read(ac, hd)
 
 
 def read_pasted(text: str) -> Imported:
     """Blocks that are pasted together may come from several games, so each is judged alone."""
     found = Found()
     _read_text(found, text)
-    return _Reader(pc=False, alone="" in found.headings).read(found, None, None)
+    return _Reader(found, pc=False, alone="" in found.headings).read()
 
 
 def read_prepared(data: bytes) -> list[Character]:
     """What `write` made of an import, which its notes may have taken past the limit of a file."""
     found = Found()
     json_files.read_json(found, data.decode())
-    return _Reader(pc=False).read(found, None, None).characters
+    return _Reader(found, pc=False).read().characters
 
 
 def _read_text(found: Found, text: str) -> None:
-    text = _FENCE.sub("", text)
+    text = _COLOUR.sub("", _FENCE.sub("", text))
     if json_files.is_json(text):
         json_files.read_json(found, text)
         return
@@ -99,11 +100,11 @@ def _read_text(found: Found, text: str) -> None:
 
 
 class _Reader:
-    def __init__(self, pc: bool, alone: bool = False) -> None:
-        self.pc, self.alone = pc, alone
-        self.deadline = time.thread_time() + _MOST_SECONDS
+    def __init__(self, found: Found, *, pc: bool, alone: bool = False) -> None:
+        self.found, self.pc, self.alone = found, pc, alone
 
-    def read(self, found: Found, ac: ArmorClassOption | None, hd: HitDiceOption | None) -> Imported:
+    def read(self, ac: ArmorClassOption | None = None, hd: HitDiceOption | None = None) -> Imported:
+        found = self.found
         if not found.headings and not found.records and not found.export:
             raise Refusal(
                 "No monsters or characters were found in that. A table needs a column headed "
@@ -145,17 +146,11 @@ class _Reader:
             ours.old_school = theirs.characters
         return ours
 
-    def _in_time(self, records: Sequence[Record]) -> Iterator[Record]:
-        for record in records:
-            if time.thread_time() > self.deadline:
-                raise Refusal("That file takes too long to read. Split it into smaller ones.")
-            yield record
-
     def _ours(self, records: Sequence[Record], exported: bool) -> Imported:
         imported, skipped = Imported(), []
         unknown: dict[str, None] = {}
         places: dict[str, str] = {}
-        for record in self._in_time(records):
+        for record in self.found.in_time(records):
             cells = {column: it for name, it in record.cells if (column := column_called(name))}
             unknown |= {name: None for name, _ in record.cells if not column_called(name)}
             name = str(cells.get("name", ""))
@@ -183,23 +178,25 @@ class _Reader:
         hd_counts: bool,
         descending: bool = False,
     ) -> Imported:
-        entries = [foreign.entry_of(record) for record in self._in_time(records)]
+        entries = [foreign.entry_of(record) for record in self.found.in_time(records)]
         numbered = any(entry.has_numbers for entry in entries)
         skipped = [it for it in entries if _is_total(it.record) or (numbered and _is_bare(it))]
         passed_over = set(map(id, skipped))
         entries = [entry for entry in entries if id(entry) not in passed_over]
         if len(entries) > MOST_SHEETS:
             raise too_many()
+        on_attacks = foreign.settle_attack_column(entries)
         customs, said = foreign.customs_of(entries, ac, hd_counts)
         if descending and not ac and not customs.descending and hd_counts:
             customs, said = foreign.customs_of(entries, "descending", hd_counts)
         if self.alone:
             customs, said = Customs(in_file=True), []
-        imported, taken = Imported(said=said), {fold(entry.name) for entry in entries}
-        seen: set[str] = set()
+        imported, taken = Imported(said=said + on_attacks), {fold(entry.name) for entry in entries}
+        given = {field for entry in entries for field in entry.fields.known}
+        seen = Counter[str]()
         filled: set[str] = set()
         for entry, record in zip(
-            entries, self._in_time([it.record for it in entries]), strict=True
+            entries, self.found.in_time([it.record for it in entries]), strict=True
         ):
             try:
                 _require_sound(record)
@@ -211,11 +208,12 @@ class _Reader:
                 _blame(imported, record, entry.name, error, entry.headings)
                 continue
             if fold(name) in seen:
-                character.name = _told_apart(entry, character, taken)
+                character.name = _told_apart(name, character, taken, seen[fold(name)] + 1)
                 remarks.append(_RENAMED)
             elif name != entry.name:
                 remarks.append(f"its name is cut at {LONGEST_NAME} characters")
-            seen.add(fold(name))
+            remarks += _defaults(reading.options, character, given)
+            seen[fold(name)] += 1
             taken |= {fold(name), fold(character.name)}
             filled |= reading.filled
             imported.characters.append(character)
@@ -264,6 +262,14 @@ def _with_skipped(imported: Imported, names: list[str]) -> Imported:
     return imported
 
 
+def _defaults(options: Options, character: Character, given: set[str]) -> Iterator[str]:
+    """What other rows have, and this one lacks."""
+    if "ac" not in options and given & {"ac", "aac", "dac"}:
+        yield f"no armor class is given, so it is {character.sheet.ac}"
+    if "hp" not in options and "max" not in options and given & {"hp", "hd", "hit dice"}:
+        yield f"no hit points are given, so it has {character.sheet.hp}"
+
+
 def _on_the_whole(entries: Sequence[Entry], filled: set[str]) -> list[str]:
     said = []
     by_dice = {"hp": "hit points", "attack": "to hit", "breath": "saves"}
@@ -288,11 +294,11 @@ def _fitting(name: str, suffix: str) -> str:
     )
 
 
-def _told_apart(entry: Entry, character: Character, taken: set[str]) -> str:
-    """By its hit dice if that will do, or else by a number."""
+def _told_apart(name: str, character: Character, taken: set[str], place: int) -> str:
+    """By its hit dice if that will do, or else by its place among those of its name."""
     dice = re.sub(r"d8\b", "", character.sheet.hit_dice or "")
-    suffixes = [f" ({dice[:12]} HD)"] * bool(dice)
-    names = (_fitting(entry.name, it) for it in (*suffixes, *(f" ({n})" for n in range(2, 9999))))
+    suffixes = chain([f"{dice[:12]} HD"] * bool(dice), map(str, count(place)))
+    names = (_fitting(name, f" ({suffix})") for suffix in suffixes)
     return next(name for name in names if fold(name) not in taken)
 
 

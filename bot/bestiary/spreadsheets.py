@@ -48,7 +48,7 @@ def require_small(size: int) -> None:
 
 def decode(data: bytes) -> str:
     marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    if not marked and b"\0" in data[:200]:
+    if not marked and 4 * data[:200].count(0) > len(data[:200]):
         marked = ["utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"]
     for encoding in marked[:1] or ["utf-8-sig", "cp1252"]:
         try:

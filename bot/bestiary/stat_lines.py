@@ -23,7 +23,9 @@ class Fields(Struct):
     """What precedes the first label, which is often a name."""
 
 
-_SIGNS = {ord(sign): "-" for sign in "−–—‐‑"} | {
+_FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+_SIGNS = _FULL_WIDTH | {ord(sign): "-" for sign in "−–—‐‑"}
+_SIGNS |= {
     ord(sign): plain for sign, plain in zip("×⁄½¼⅛", ("x", "/", "1/2", "1/4", "1/8"), strict=True)
 }
 _LETTERS = dict(zip(("s", "d", "c", "i", "w"), STATS, strict=False))
@@ -67,6 +69,7 @@ _SEPARATORS = ",;|\n·•.\t"
 _NUMBER_FIRST = re.compile(r"(?i)(^|[,;] ?)(\d+(?:[-+/]\d+)?\**) ?(hp|hd)(?= ?(?:[,;.]|$))")
 _EMPHASIS = re.compile(r"\*(?!\d)|(?<![\d)])\*|(?<![^\W_])_+|_+(?![^\W_])|`|\\")
 _BRACKETS = re.compile(r"\([^()]{0,300}\)|\[[^][]{0,300}\]")
+_INITIALS = re.compile(r"\bS:? ?[-+]?\d\d?(?:[,; ]{1,2}[DCIW]:? ?[-+]?\d\d?(?![-\dd])){1,4}")
 _PROSE = re.compile(r"\.\s+(?=[A-Z▶►•])|(?<![,/+])(?<! or)\n(?![a-z(\[\d+])|\n\n|[▶►]")
 
 
@@ -80,6 +83,7 @@ def split_line(text: str) -> Fields:
     )
     text = _EMPHASIS.sub("", plain_signs("\n".join(lines)).replace("**", ""))
     text = _NUMBER_FIRST.sub(r"\1\3 \2", text)
+    text = _INITIALS.sub(_spelled_out, text)
     labels = list(_labels(text))
     fields = Fields(before=_trimmed(text[: labels[0][1].start()] if labels else text))
     for place, (field, label) in enumerate(labels):
@@ -94,6 +98,10 @@ def split_line(text: str) -> Fields:
             fields.known[field] = _trimmed(value)
             fields.rest += filter(None, map(_trimmed, prose))
     return fields
+
+
+def _spelled_out(initials: re.Match[str]) -> str:
+    return re.sub(r"\b[SDCIW](?![a-z])", lambda it: _LETTERS[it[0].lower()].upper(), initials[0])
 
 
 def _unpiped(line: str) -> str:
@@ -154,6 +162,7 @@ def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str |
     at += 2 * text.startswith("| ", at)
     written = value.strip(" *>-")
     apart = not written or written[-1] in _SEPARATORS or value.endswith((" / ", " - "))
+    apart |= not last and written.endswith((":", "("))
     if last and not written.strip("|") and not colon and last not in (NO_RULE, "shield"):
         # In `system armor` and `damage weapon`, the second word is the value.
         return None
@@ -169,6 +178,8 @@ def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str |
     fits = bool(_BEGINS.get(field, _A_NUMBER).match(text, at))
     in_prose = len(seen) > 2 and _PROSE.search(value[-400:].rstrip()) is not None
     if fits and value.rstrip(" |").endswith("\n") and not word.islower():
+        return field
+    if word in ("AC", "HD", "THAC0") and field not in seen and last != NO_RULE and not in_prose:
         return field
     if apart and not in_prose:
         return field if fits or (field not in _WARY and not _is_prose(word, value, field)) else None
@@ -193,8 +204,11 @@ def _letter(letter: str, text: str, at: int, last: str, seen: set[str]) -> str |
     """Shadowdark's `D -1` is DEX, a module's `D 2-8` damage, and `SV D12` a save."""
     if _A_MODIFIER.match(text, at):
         return _LETTERS[letter]
-    if letter != "d" or "damage" in seen or text[at - 1] in "dD":
+    if letter != "d" or "damage" in seen:
         return None
+    if text[at - 1] in "dD":
+        joined = text[at - 1] == "D" and re.match(r"\d+(?:-|d)\d", text[at : at + 6])
+        return "damage" if joined else None
     if last in ("save", "save as") and re.match(r"\d+,? ?W", text[at : at + 6], re.I):
         return None
     return "damage" if text[at - 1] in " :=" else None

@@ -92,7 +92,7 @@ def read_table(found: Found, rows: Sequence[Row], within: str = "", called: str 
     body = rows[start + 1 :]
     headings = _headings(found, rows[start], body, within)
     previous = rows[start]
-    for place, row in enumerate(body):
+    for place, row in enumerate(found.in_time(body)):
         where = f"{called} {row.number}{within}"
         if row.problem:
             found.add(Record(where, [], f"{where} {row.problem}"))

@@ -1,13 +1,16 @@
 import csv
 import io
+import json
 import zipfile
 
 import openpyxl
 import pytest
+from msgspec.structs import replace
 
-from bot.bestiary import sheet_files
+from bot.bestiary import read_sheet, sheet_files
 from bot.bestiary.starter_sets import starter_sets
 from bot.refusal import Refusal
+from bot.rules.sheets.ability import Ability, Condition
 from bot.rules.sheets.options import new_character, revise
 from bot.rules.sheets.sheet import Harm
 
@@ -122,3 +125,32 @@ def test_every_worksheet_of_sheets_is_read():
             worksheet.append(row.split(","))
     book.save(out)
     assert [it.name for it in read(out.getvalue()).characters] == ["Orc", "Imp"]
+
+
+@pytest.mark.parametrize("kind", ["json", "csv"])
+def test_an_export_carries_everything(kind):
+    line = "AC 4, HP 30, LV 6, ATK 2 claw +4 (1d4+1) and 1 bite +6 (2d6), ML 9, system armor, MV 9"
+    troll = new_character("TOTAL", read_sheet({"stats": line}).options, pc=False)
+    revise(troll, {"weapon": "axe (old), 2 x used", "damage": "(1d6 + 1) × 2 # hot, wet"})
+    troll.sheet.routine += [replace(troll.sheet.in_hand, size="raw")]
+    troll.sheet.weapons.insert(0, troll.sheet.weapons.pop())
+    troll.sheet.abilities = [Ability("=Zap", damage="1d6", uses=2), Ability("Shield Arm", "art")]
+    troll.harm.used = {"=Zap": 1}
+    troll.conditions = {"cursed": Condition(attack=-1, damage="1d4", lasting=True)}
+    troll.standing_answers = {"disarm": "yes"}
+    assert read(sheet_files.write([troll], kind)) == sheet_files.Imported([troll])
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("abilities", [{"name": "Zap"}]),
+        ("abilities", "not JSON"),
+        ("conditions", {"cursed": {"damage": "1d"}}),
+        ("uses spent", {"Zap": -1}),
+        ("routine", "claw, claw"),
+    ],
+)
+def test_an_edited_export_is_checked(column, cell):
+    export = json.dumps({"format": 1, "sheets": [{"name": "Orc", column: cell}]})
+    assert f"column {column} (Orc)" in read(export).problems[0]

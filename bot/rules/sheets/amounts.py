@@ -42,7 +42,7 @@ def read_amount(text: str) -> Amount:
 
 def read_typed(text: str) -> Amount:
     """Damage or healing as it is typed."""
-    dice, mark, comment = " ".join(text.split()).partition("#")
+    dice, mark, comment = " ".join(text.split()).rstrip("; ").partition("#")
     dice = dice.strip()
     if is_date(dice):
         raise Refusal(

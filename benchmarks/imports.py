@@ -1,0 +1,124 @@
+"""Reading files, the awkward ones too, and how long a second import holds the write lock.
+
+Targets: any file within 5 s of CPU and 100 MB; twice the file, under thrice the time; another
+server's write waits under 0.25 s. Runs against any version of the bot that has `sheet_files`.
+"""
+
+import asyncio
+import importlib
+import importlib.util
+import io
+import sys
+import tempfile
+import time
+import tracemalloc
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+
+import openpyxl
+
+from bot.refusal import Refusal
+from bot.services import shelves
+from bot.storage.database import Database
+from bot.storage.migrate import migrate
+from bot.storage.sheets import Shelf
+
+HOME = "bot.bestiary" if importlib.util.find_spec("bot.bestiary") else "bot.services"
+sheet_files = importlib.import_module(f"{HOME}.sheet_files")
+
+MEGABYTE = 1024 * 1024
+LINE = "AC 6 [13], HD 4 (18hp), Att 2 x claw (1d3), 1 x bite (1d6), THAC0 16 [+3], ML 7"
+
+
+def ours(rows: int, hp: int = 9, heading: str = "") -> bytes:
+    body = "".join(f"M{n},{hp}\n" for n in range(rows))
+    return f"name,hp{heading}\n{body}".encode()
+
+
+def theirs(rows: int) -> bytes:
+    row = '6,4+1,"2 claws, 1 bite",1-3/1-3/1-6,F2,7,' + "lore " * 180
+    body = "".join(f"M{n},{row}\n" for n in range(rows))
+    return f"Monster,AC,HD,Attacks,Damage,Save,ML,Description\n{body}".encode()
+
+
+def markdown(rows: int) -> bytes:
+    return "".join(f"# M{n}\n\n{LINE}\n\n{'It lurks. ' * 90}\n\n" for n in range(rows)).encode()
+
+
+def formatted(rows: int) -> bytes:
+    """One monster, above rows of empty cells that have a format."""
+    book, plain, out = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    book.active.append(["name", "hp"])
+    book.active.append(["Orc", 5])
+    book.save(plain)
+    empty = "".join(
+        f'<row r="{n}">' + "".join(f'<c r="{chr(65 + c)}{n}" s="0"/>' for c in range(26)) + "</row>"
+        for n in range(3, rows + 3)
+    )
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(
+                name, old.read(name).replace(b"</sheetData>", f"{empty}</sheetData>".encode())
+            )
+    return out.getvalue()
+
+
+FILES: dict[str, tuple[Callable[[int], bytes], int]] = {
+    "1,000 rows of our own": (ours, 1000),
+    "1,000 rows of another game's": (theirs, 1000),
+    "1,000 stat lines in Markdown": (markdown, 1000),
+    "a heading of 16,000 commas": (lambda n: ours(n // 16, heading="," * n), 16_000),
+    "1 MB of blank lines": (lambda n: ours(1) + b"\n" * n, MEGABYTE - 20),
+    "1 MB of labels": (lambda n: b"AC 5 HD 2 ML 7 SV 9 " * 99 + b"\n" + b"Att 1 D 2 " * n, 100_000),
+    "10,000 empty formatted rows": (formatted, 10_000),
+}
+
+
+def read(data: bytes) -> str:
+    with suppress(Refusal):
+        return f"{len(sheet_files.read(data, pc=False).characters):,} read"
+    return "refused"
+
+
+def seconds(data: bytes) -> float:
+    started = time.process_time()
+    read(data)
+    return time.process_time() - started
+
+
+def files() -> bool:
+    met = True
+    print(f"{'file':32}{'KB':>6}{'CPU s':>8}{'of half':>9}{'peak MB':>9}")
+    for name, (make, size) in FILES.items():
+        data = make(size)
+        half, whole = seconds(make(size // 2)), seconds(data)
+        tracemalloc.start()
+        read(data)
+        peak = tracemalloc.get_traced_memory()[1] / MEGABYTE
+        tracemalloc.stop()
+        print(f"{name:32}{len(data) // 1024:6}{whole:8.2f}{half:9.2f}{peak:9.1f}  {read(data)}")
+        met &= whole < 5 and peak < 100 and whole < 3 * half + 0.05
+    return met
+
+
+async def second_import() -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        database = Database(f"sqlite:///{folder}/bot.db")
+        await migrate(database)
+        shelf = Shelf(1, 1, "bestiary")
+        await shelves.stock(database, shelf, sheet_files.read(ours(1000), pc=False).characters)
+        changed = sheet_files.read(ours(1000, hp=10), pc=False).characters
+        importing, longest = asyncio.create_task(shelves.stock(database, shelf, changed)), 0.0
+        while not importing.done():
+            started = time.perf_counter()
+            await shelves.save(database, Shelf(2, 2, "bestiary"), "Orc", {"hp": 5})
+            longest = max(longest, time.perf_counter() - started)
+        await importing
+        await database.close()
+    print(f"\nWhile 1,000 rows are replaced, another server's write takes up to {longest:.2f} s.")
+    return longest < 0.25
+
+
+if __name__ == "__main__":
+    sys.exit(not all([files(), asyncio.run(second_import())]))
