@@ -28,6 +28,8 @@ _ONLY_A_KIND = re.compile(
 )
 _MID_SENTENCE = re.compile(r" (?:is|has|have|to|gains?|becomes?) (?:AC|HD|LV|HP)\b")
 _NEXT_MONSTER = re.compile(r"(?<=[).;]) (?=[^().;]{1,80}[(:][* ]{0,3}(?:AC|HD) ?[-\d])")
+_FIRST_LABELS = {"ac", "hd", "hp", "name"}
+"""One of these, come again, begins another monster."""
 _TABLE_RULE = re.compile(r"(?m)^[ >]{0,8}\|? ?:?-{2,}:? ?\|")
 
 
@@ -47,6 +49,7 @@ class _Block(Struct):
     prose: list[str] = []
     labels: set[str] = set()
     closed: bool = False
+    """Its description has begun, in which a label is only a word."""
 
     @property
     def complete(self) -> bool:
@@ -173,55 +176,47 @@ def _has_numbers(row: Row) -> bool:
 def _blocks(lines: Iterator[_Line]) -> list[_Block]:
     blocks: list[_Block] = []
     block, heading = None, None
+    # Lines since the last label, which may wrap it, describe it, or introduce the next monster.
     between: list[_Line] = []
-    """Lines since the last label, which may wrap it, describe it, or introduce the next."""
-
-    def finish(keep: int) -> None:
-        if block:
-            _add_prose(block, between[:keep])
-        del between[:keep]
-
     for line in lines:
         if line.heading and not _ANCHOR.search(line.text):
             if not _NO_NAME.fullmatch(line.text.strip("*_: ")):
-                finish(len(between))
-                block, heading = None, line
+                _add_prose(block, between)
+                block, heading, between = None, line, []
             continue
         labels, named = _labels(line.text)
         if not labels:
             between.append(line)
             continue
-        essential = labels & {"ac", "hd", "hp", "name"}
-        title = _title(between) if block is None or block.complete or not block.anchored else None
-        repeated = block and (labels & block.labels if not block.closed else essential)
-        if (
-            block is None
-            or (essential and (repeated or named))
-            or (title is not None and _opens(block, line, repeated))
-        ):
-            if title is None and not named:
-                title = _title(between)
-            finish(len(between) if title is None and block else title or 0)
-            name = between.pop(0).text if title is not None else ""
-            block = _Block(
-                line.number, heading, name, prose=[_bare(it.text) for it in between[-20:]]
-            )
+        title = _title(between)
+        if block is None or _begins_another(block, line, labels, named, titled=title is not None):
+            cut = title if title is not None else len(between) if block else 0
+            _add_prose(block, between[:cut])
+            own = between[cut:]
+            name = own.pop(0).text if title is not None else ""
+            block = _Block(line.number, heading, name, prose=[_bare(it.text) for it in own[-20:]])
             blocks.append(block)
         else:
             _add_prose(block, between)
-        between.clear()
-        if block.closed and not essential:
+        between = []
+        if block.closed and not labels & _FIRST_LABELS:
             block.prose.append(_bare(line.text))
         else:
             block.lines.append(line.text)
             block.labels |= labels
-    finish(len(between))
+    _add_prose(block, between)
     return _anchored(blocks)
 
 
-def _opens(block: _Block, line: _Line, repeated: object) -> bool:
-    """Whether a label that follows a title begins another monster."""
-    return bool(repeated) or block.closed or line.apart or not block.anchored
+def _begins_another(
+    block: _Block, line: _Line, labels: set[str], named: bool, *, titled: bool
+) -> bool:
+    repeated = bool(labels & (_FIRST_LABELS if block.closed else block.labels))
+    if labels & _FIRST_LABELS and (repeated or named):
+        return True
+    if not titled:
+        return False
+    return not block.anchored or (block.complete and (repeated or block.closed or line.apart))
 
 
 def _anchored(blocks: list[_Block]) -> list[_Block]:
@@ -235,7 +230,9 @@ def _anchored(blocks: list[_Block]) -> list[_Block]:
     return kept
 
 
-def _add_prose(block: _Block, lines: list[_Line]) -> None:
+def _add_prose(block: _Block | None, lines: list[_Line]) -> None:
+    if block is None:
+        return
     wrapping = not block.closed
     for line in lines[:100]:
         wrapping &= not line.apart or block.lines[-1].rstrip("*_").endswith(":")

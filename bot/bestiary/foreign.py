@@ -111,7 +111,9 @@ def settle_attack_column(entries: Sequence[Entry]) -> list[str]:
         by_dice = any(counts_dice(entry.fields.known) for entry in entries)
         like_counts = 2 * values.count("1") >= len(values) or field == "attacks"
         counts = not signed and ("thac0" in given or (by_dice and like_counts))
-        meaning = "attacks" if counts and (field == "attacks" or "attacks" not in given) else "to hit"
+        meaning = (
+            "attacks" if counts and (field == "attacks" or "attacks" not in given) else "to hit"
+        )
         for entry, _ in cells:
             entry.fields.known[meaning] = entry.fields.known.pop(field)
             entry.headings[meaning] = heading

@@ -101,7 +101,7 @@ def test_damage():
     chance = random.Random(2)
     seeds = ["1d4/1d4/1d8", "2-8", "1d6 + poison", "2d4 or by weapon"]
     texts = [mangled(chance, chance.choice(seeds)) for _ in range(300 * ROUNDS)]
-    assert any([survives(from_damage, text, 1) for text in texts])
+    assert sum(survives(from_damage, text, 1) for text in texts)
 
 
 def test_text_files():

@@ -1,7 +1,6 @@
 """Damage and healing as the hobby writes them: dice, ranges such as 2-8, and "by weapon"."""
 
 import re
-from contextlib import suppress
 from functools import lru_cache
 
 from bot.dice import STATS, Amount, SeededDice, parse_amount, refuse_hidden_modifier
@@ -32,16 +31,7 @@ _SEVERAL = re.compile(r"/ ?[0-9]*d[0-9]|/ ?[0-9]+[-–][0-9]|/[^/]*/|/ ?1 ?$", r
 
 
 def read_amount(text: str) -> Amount:
-    """Damage or healing. A waiting command brings its stored text here again, to roll as it is."""
-    with suppress(Refusal):
-        if (stored := parse_amount(text)).text == text:
-            require_rollable(stored)
-            return stored
-    return read_typed(text)
-
-
-def read_typed(text: str) -> Amount:
-    """Damage or healing as it is typed."""
+    """Damage or healing as it is typed. Stored text goes to `parse_amount`."""
     dice, mark, comment = " ".join(text.split()).rstrip("; ").partition("#")
     dice = dice.strip()
     if is_date(dice):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from bot.dice import STATS
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES, Save
-from bot.rules.sheets.amounts import MOST_DICE, read_amount, read_typed
+from bot.rules.sheets.amounts import MOST_DICE, read_amount
 from bot.rules.sheets.names import checked, fold, listed, same_as, tidy
 from bot.rules.sheets.routines import follow, split_routine, swing
 from bot.rules.sheets.sheet import Armor, Character, Class, Options, Sheet, SystemName, Value
@@ -101,7 +101,7 @@ def read_option(name: str, value: object, *, called: str | None = None) -> Value
     if word == "none" and name in ("damage", "hit_dice", "morale"):
         return {"damage": NO_DAMAGE, "hit_dice": ""}.get(name, 0)
     if name == "damage":
-        return read_typed(text).text
+        return read_amount(text).text
     if name == "hit_dice":
         amount = read_amount(text)
         if amount.uses_stats:
