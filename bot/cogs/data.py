@@ -14,6 +14,7 @@ from bot.cogs.visit import Visit
 from bot.refusal import Refusal
 from bot.services import data_export, privacy
 from bot.ui.message import Button, File, Message, address
+from bot.ui.text import names
 
 Scope = Literal["me", "server"]
 
@@ -23,10 +24,11 @@ _CONFIRM_SECONDS = 600
 _AT_ONCE = 2
 _CHANNELS_NAMED = 20
 _WARNINGS = {
-    "me": "This deletes your characters, bestiary and recent rolls **on every server**, and takes "
-    "your id, notes and titles out of every fight. Fighters stay in their fights, for the GM to "
-    "run.",
-    "server": "This deletes **everyone's** fights, logs, characters and bestiaries on this server.",
+    "me": "This deletes your characters, bestiary, abilities and recent rolls **on every server**, "
+    "and takes your id, notes and titles out of every fight and party. Your characters leave their "
+    "parties. Fighters stay in their fights, for the GM to run.",
+    "server": "This deletes **everyone's** fights, parties, logs, characters, bestiaries and "
+    "abilities on this server.",
 }
 
 
@@ -94,7 +96,7 @@ class Data(Feature, commands.GroupCog, group_name="data"):
 
 def _at_stake(stakes: privacy.Stakes) -> list[str]:
     lines = []
-    if channels := stakes.left_without_gm:
+    if channels := stakes.fights_without_gm:
         where = ", ".join(f"<#{channel}>" for channel in channels[:_CHANNELS_NAMED])
         if len(channels) > _CHANNELS_NAMED:
             where += f" and {len(channels) - _CHANNELS_NAMED} more channels"
@@ -102,6 +104,11 @@ def _at_stake(stakes: privacy.Stakes) -> list[str]:
             f"⚠️ You are the **only GM** in {where}. Hand the seat over first with /fight gm, or "
             "else anyone in the fight may take it, and with it any secrets."
         )
+    if stakes.parties_without_gm:
+        lines.append(
+            f"⚠️ You are the **only GM** of {names(stakes.parties_without_gm, 3)}. Hand the seat "
+            "over first with /party gm, or else anyone in the party may take it."
+        )
     if stakes.in_private:
-        lines.append("⚠️ Your fights in direct messages with the bot are deleted too.")
+        lines.append("⚠️ Your fights and parties in direct messages with the bot are deleted too.")
     return lines

@@ -55,7 +55,7 @@ def _seat_in(state: str, user_id: int) -> Row:
     except Refusal:
         return {"damaged": True}
     own = [fighter for fighter in fight.fighters.values() if fighter.owner == user_id]
-    return {"gm": user_id in fight.gms, "fighters": own}
+    return {"party": fight.between, "gm": user_id in fight.gms, "fighters": own}
 
 
 def _deed_in(body: str, user_id: int) -> Row:

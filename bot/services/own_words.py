@@ -1,42 +1,58 @@
-"""A member's free text in a fight's documents: its title, and the notes on their answers.
+"""A member's own in a fight's documents: its title, their notes, and the digest of their name.
 
 This works on the JSON itself, so that a document of any format stays in that format.
 """
 
-from collections.abc import Collection
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
 
-KEYS = ("title", "note")
+Word = tuple[str, str]
+"""A key and its text."""
+
+_WRITTEN = ("title", "note")
+KEYS = (*_WRITTEN, "player")
 
 
-def written_in(entry: str) -> list[tuple[str, str]]:
-    """Each key and text. They are the words of whoever caused the entry."""
-    events = _parsed(entry).get("events", [])
-    return [(key, event[key]) for event in events for key in KEYS if event.get(key)]
+def written_in(entry: str) -> list[Word]:
+    """The words of whoever caused the entry."""
+    events = _objects(_parsed(entry).get("events"))
+    return [(key, text) for event in events for key in _WRITTEN if (text := _at(event, key))]
 
 
-def without(document: str, words: Collection[tuple[str, str]], *, told_by_another: bool) -> str:
+def names_in(document: str, user_id: int) -> list[Word]:
+    theirs = (it for it in _objects(_parsed(document)) if it.get("owner") in (user_id, [user_id]))
+    return [("player", digest) for it in theirs if (digest := _at(it, "player"))]
+
+
+def replaced(document: str, words: Mapping[Word, str], *, told_by_another: bool) -> str:
     """Someone else's event keeps its note, even if they wrote the same."""
-    if not (words and (parsed := _parsed(document))):
-        return document
-    for part, value in parsed.items():
-        if not (told_by_another and part == "events"):
-            _blank(value, words)
-    return msgspec.json.encode(parsed).decode()
-
-
-def _blank(value: object, words: Collection[tuple[str, str]]) -> None:
-    if isinstance(value, dict):
+    parsed = _parsed(document) if words else {}
+    parts = [value for part, value in parsed.items() if not (told_by_another and part == "events")]
+    changed = False
+    for it in _objects(parts):
         for key in KEYS:
-            text = value.get(key)
-            if isinstance(text, str) and (key, text) in words:
-                value[key] = ""
+            if (other := words.get((key, _at(it, key)))) is not None:
+                it[key], changed = [other] if isinstance(it[key], list) else other, True
+    return msgspec.json.encode(parsed).decode() if changed else document
+
+
+def _at(holder: dict[str, Any], key: str) -> str:
+    """A patch keeps a value inside a list."""
+    match holder.get(key):
+        case str(text) | [str(text)]:
+            return text
+    return ""
+
+
+def _objects(value: object) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
         value = list(value.values())
     if isinstance(value, list):
         for inner in value:
-            _blank(inner, words)
+            yield from _objects(inner)
 
 
 def _parsed(document: str) -> dict[str, Any]:

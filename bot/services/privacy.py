@@ -12,7 +12,7 @@ from bot.refusal import Refusal
 from bot.services import own_words
 from bot.services.caller import Caller
 from bot.services.documents import Record, decode
-from bot.storage import retention
+from bot.storage import parties, retention
 from bot.storage.database import HOUSEKEEPING, Connection, Database
 
 DAYS_AFTER_LEAVING = 30
@@ -21,15 +21,17 @@ DAYS_OF_ROLLS = 90
 _DAY = 86_400
 _ENTRIES_AT_ONCE = 100
 
-_Words = set[tuple[str, str]]
+_Words = dict[own_words.Word, str]
+"""Each with what takes its place."""
 
 
 class Stakes(Struct):
-    """What a member's deletion would do to fights."""
+    """What a member's deletion would do to fights and parties."""
 
-    left_without_gm: list[int]
-    """Their channels."""
     in_private: bool
+    fights_without_gm: list[int] = []
+    """Their channels."""
+    parties_without_gm: list[str] = []
 
 
 def require_manager(caller: Caller) -> None:
@@ -41,18 +43,22 @@ def require_manager(caller: Caller) -> None:
 
 async def stakes(database: Database, user_id: int) -> Stakes:
     async with database.read() as connection:
-        found = Stakes([], bool(await retention.fights_in_private(connection, user_id)))
+        found = Stakes(bool(await retention.fights_in_private(connection, user_id)))
         async for rows in retention.live_fights_naming(connection, user_id):
             for row in rows:
                 with suppress(Refusal):
-                    gms = set(decode(row["state"], Record).fight.gms) - {0}
-                    if row["guild_id"] and gms == {user_id}:
-                        found.left_without_gm.append(row["channel_id"])
+                    fight = decode(row["state"], Record).fight
+                    if not row["guild_id"] or set(fight.gms) - {0} != {user_id}:
+                        continue
+                    if fight.between:
+                        found.parties_without_gm.append(fight.title)
+                    else:
+                        found.fights_without_gm.append(row["channel_id"])
     return found
 
 
 async def delete_member(database: Database, user_id: int) -> None:
-    """Fights belong to their tables, so they stay, without the member's id and words."""
+    """Fights and parties belong to their tables, and stay without the member's id and words."""
     async with database.read() as connection:
         private = await retention.fights_in_private(connection, user_id)
         named = await retention.fights_naming(connection, user_id)
@@ -76,6 +82,9 @@ async def _take_out_of_fight(
     """
     async with database.read() as connection:
         words = await _words_of(connection, fight_id, user_id)
+    if parties.is_party(channel_id):
+        # A party is chosen by its name, so it must have one.
+        words |= {word: f"Party {fight_id}" for word in words if word[0] == "title"}
     async with database.write(channel_id) as connection:
         version = await _take_out_of_state(connection, fight_id, user_id, words)
     for last in range(version, 0, -_ENTRIES_AT_ONCE):
@@ -89,8 +98,13 @@ async def _take_out_of_fight(
 
 
 async def _words_of(connection: Connection, fight_id: int, user_id: int) -> _Words:
-    found = retention.with_keys(connection, fight_id, own_words.KEYS, user_id=user_id)
-    return {it async for rows in found for row in rows for it in own_words.written_in(row["body"])}
+    _, state = await retention.state_of(connection, fight_id) or (0, "")
+    words = own_words.names_in(state, user_id)
+    async for rows in retention.with_keys(connection, fight_id, own_words.KEYS):
+        for row in rows:
+            words += own_words.names_in(row["body"], user_id)
+            words += own_words.written_in(row["body"]) if row["user_id"] == user_id else []
+    return dict.fromkeys(words, "")
 
 
 async def _take_out_of_state(
@@ -98,7 +112,7 @@ async def _take_out_of_state(
 ) -> int:
     """Returns the fight's version, or 0 if it is gone."""
     version, state = await retention.state_of(connection, fight_id) or (0, "")
-    clean = own_words.without(state, words, told_by_another=False).replace(str(user_id), "0")
+    clean = own_words.replaced(state, words, told_by_another=False).replace(str(user_id), "0")
     if clean != state:
         await retention.rewrite_state(connection, fight_id, clean)
     return version
@@ -113,7 +127,7 @@ async def _take_out_of_history(
         ):
             for row in rows:
                 another = row["user_id"] != user_id
-                body = own_words.without(row["body"], words, told_by_another=another)
+                body = own_words.replaced(row["body"], words, told_by_another=another)
                 if body != row["body"]:
                     await retention.rewrite_entry(connection, fight_id, row["number"], body)
     await retention.anonymise(connection, fight_id, numbers, user_id)

@@ -1,16 +1,28 @@
-"""Queries that find, and delete, all that is stored about a member or a server."""
+"""Queries that find, and delete, all that is stored about a member or a server.
+
+A party is a row of `fights`, so whatever is said of fights here holds for parties.
+"""
 
 from collections.abc import AsyncIterator
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
 from bot.storage.database import Connection, upsert
+from bot.storage.kept import hirelings_shelf
 from bot.storage.paging import Rows, pages
-from bot.storage.tables import channels, departures, entries, fights, recent_rolls, sheets
+from bot.storage.tables import (
+    channels,
+    departures,
+    entries,
+    fights,
+    party_channels,
+    recent_rolls,
+    sheets,
+)
 
 Pages = AsyncIterator[Rows]
 
-_OF_A_SERVER = (channels, sheets)
+_OF_A_SERVER = (channels, sheets, party_channels)
 _OF_A_MEMBER = (sheets, recent_rolls)
 # A state is as large as a few hundred entries.
 _FIGHTS_A_PAGE = 10
@@ -90,7 +102,6 @@ def with_keys(
     keys: tuple[str, ...],
     *,
     numbers: range | None = None,
-    user_id: int | None = None,
 ) -> Pages:
     """A fight's entries in which any of those JSON keys occurs."""
     where = [
@@ -99,8 +110,6 @@ def with_keys(
     ]
     if numbers is not None:
         where.append(entries.c.number.between(numbers.start, numbers.stop - 1))
-    if user_id is not None:
-        where.append(entries.c.user_id == user_id)
     return pages(connection, entries, *where, by=[entries.c.number])
 
 
@@ -146,15 +155,18 @@ async def delete_some_of_fight(
     connection: Connection, fight_id: int, ended_before: int | None = None
 ) -> bool:
     """The oldest of its history, or all that remains. Returns whether any is left."""
-    fight = select(fights.c.version).filter_by(id=fight_id)
+    fight = select(fights.c.version, fights.c.guild_id).filter_by(id=fight_id)
     if ended_before is not None:
         fight = fight.where(fights.c.ended_at < ended_before)
-    if (newest := await connection.scalar(fight)) is None:
+    if (found := (await connection.execute(fight)).first()) is None:
         return False
+    newest, guild_id = found
     oldest = await connection.scalar(
         select(func.min(entries.c.number)).filter_by(fight_id=fight_id)
     )
     if oldest is None or newest - oldest < _ROWS_A_DELETE:
+        hirelings = {"guild_id": guild_id, "user_id": 0, "shelf": hirelings_shelf(fight_id)}
+        await connection.execute(delete(sheets).filter_by(**hirelings))
         await connection.execute(delete(fights).filter_by(id=fight_id))
         return False
     early = entries.c.number < oldest + _ROWS_A_DELETE

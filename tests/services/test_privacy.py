@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import select, update
 
 from bot.refusal import Refusal
+from bot.rules.field.naming import digest
 from bot.services import data_export, privacy
 from bot.services.caller import Caller
 from bot.storage import retention
@@ -37,6 +38,14 @@ WORDS = """
     gm: /undo
     gm: /redo
 """
+PARTY = """
+    gm: /party create name:Delvers system:hp
+    ann: /character create name:Mira
+    ann: /party join
+    bob: /character create name:Birch
+    bob: /party join
+    gm: /party hire name:Porter master:Mira
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -67,9 +76,14 @@ async def test_a_member_gets_their_own_data_and_no_secrets(table):
 async def test_a_member_is_forgotten_after_confirming_and_the_fight_goes_on(table):
     ann = str(table.server.member("ann").id)
     await table.play(f"{EVENING}\nann: /data delete\nann: click Cancel")
-    assert ann in str(await everything(table))
+    await table.play("gm: /fight edit fighter:Mira owner:bob\ngm: /fight remove fighter:Mira")
+    traces = ann, f'"{digest("ann")}"', "Sting"
+    before = str(await everything(table))
     await table.play("ann: /data delete\nann: click Delete")
-    assert ann not in str(await everything(table))
+    after = str(await everything(table))
+    assert all(trace in before and trace not in after for trace in traces)
+    assert digest("bob") in after
+    await table.play("gm: /undo\ngm: /undo")
     await table.play(
         "refused ann: /attack target:Orc\ngm: /attack by:Mira target:Orc\ngm: /fight end"
     )
@@ -116,6 +130,45 @@ async def test_a_fight_in_a_direct_message_is_deleted_with_its_member(table):
     assert [len(left[name]) for name in ("fights", "channels")] == [1, 1]
     assert str(bob.id) in left["fights"][0].state
     assert "⛔" not in (await ann.slash("fight start", system="hp")).response.content
+
+
+async def test_a_party_is_exported_and_goes_on_without_a_member_or_its_gm(table):
+    await table.play(f"{PARTY}\nann: /data export")
+    (party,) = json.loads(table.attached)["fights"]
+    assert (party["party"], [it["name"] for it in party["fighters"]]) == (True, ["Mira"])
+    await table.play("gm: /data export")
+    assert b"Delvers" in table.attached
+    await table.play("""
+        ann: /data delete
+        ann: click Delete
+        gm: /data delete
+        says only GM of Delvers
+        gm: click Delete
+        bob: /party gm member:bob
+        channel other
+        bob: /party use name:Party 1
+        bob: /party show
+        says Porter
+        never Mira
+    """)
+    ann, gm = (str(table.server.member(name).id) for name in ("ann", "gm"))
+    stored = str(await everything(table))
+    assert not any(trace in stored for trace in (ann, gm, "Delvers", digest("ann")))
+
+
+async def test_a_party_goes_with_its_server_and_a_disbanded_one_with_its_hirelings(table):
+    await table.play(f"{PARTY}\nadmin: /data export scope:server")
+    assert len(json.loads(table.attached)["party_channels"]) == 1
+    assert b"Porter" in table.attached
+    later = int(time.time()) + 91 * DAY
+    await privacy.prune(table.bot.database, later, 90)
+    await table.play("gm: /party show\nsays Porter\ngm: /party disband")
+    await privacy.prune(table.bot.database, later, 90)
+    left = await everything(table)
+    assert (list(left), len(left["sheets"])) == (["sheets"], 2)
+    await table.play("gm: /party create name:Again system:hp\ngm: /party hire name:Porter")
+    await table.play("ann: /party join\nadmin: /data delete scope:server\nadmin: click Delete")
+    assert not await everything(table)
 
 
 async def test_a_long_export_is_whole_compressed_if_need_be_or_else_refused(table):
