@@ -12,6 +12,7 @@ from bot.cogs.deadlines import Deadlines
 from bot.cogs.desk import Desk
 from bot.cogs.effects import Effects
 from bot.cogs.fight import FightCommands
+from bot.cogs.forms import Forms
 from bot.cogs.joining import Joining
 from bot.cogs.odds import Odds
 from bot.cogs.party import Party
@@ -32,6 +33,7 @@ FEATURES = (
     Party,
     Abilities,
     Buttons,
+    Forms,
     SettingUp,
     Rolling,
     Odds,

@@ -1,22 +1,65 @@
 """Telling the table what a command did."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+
+import discord
+
 from bot.cogs.trackers import Trackers
-from bot.cogs.visit import Visit
+from bot.cogs.visit import UNDELIVERED, Visit
+from bot.refusal import Refusal
+from bot.services import prompts
+from bot.services.caller import Caller
 from bot.services.seat import Seat
 from bot.services.sitting import Report
+from bot.storage.database import Database, StorageFailure
 from bot.ui import replies
 
 
-async def announce(trackers: Trackers, visit: Visit, report: Report, *, secret: bool) -> None:
-    """A `secret` command may have an NPC's numbers in it, and Discord shows anyone who can see a
-    reply what was typed for it."""
-    fight = report.view.fight
-    if not fight.between:
-        trackers.outdate(visit, report.view, afresh=replies.new_turn(report))
-    is_gm = Seat(fight, visit.caller).is_gm
-    for_gm = is_gm and (report.backstage or (secret and fight.rules.secrets == "on"))
-    message = replies.reply(report, for_gm=for_gm)
-    message.private = for_gm or report.entries[0].kind == "wait"
-    await visit.send(message)
-    # The fight's own history counts this reply.
-    visit.posted = False
+class Announcer:
+    def __init__(self, database: Database, trackers: Trackers) -> None:
+        self._database = database
+        self._trackers = trackers
+
+    async def announce(self, visit: Visit, report: Report, *, secret: bool) -> None:
+        """A `secret` command may have an NPC's numbers in it, and Discord shows anyone who can see
+        a reply what was typed for it."""
+        fight, interaction = report.view.fight, visit.interaction
+        if not fight.between:
+            self._trackers.outdate(visit, report.view, afresh=replies.new_turn(report))
+        is_gm = Seat(fight, visit.caller).is_gm
+        for_gm = is_gm and (report.backstage or (secret and fight.rules.secrets == "on"))
+        private = for_gm or report.entries[0].kind == "wait"
+        bare = interaction.response.type is discord.InteractionResponseType.message_update
+        last = None
+        for message in replies.messages(report, for_gm=for_gm, by=visit.caller.user_id):
+            message.private = private
+            last = await visit.send(message)
+        # The fight's own history counts this reply.
+        visit.posted = False
+        posted = _asked_in(report, last) if replies.asks(report) and not private else {}
+        if posted or any(it.kind in ("answer", "undo") for it in report.entries) or fight.ended:
+            done = interaction.message.id if bare and interaction.message else None
+            await self._sweep(interaction.client, visit.caller, posted, done)
+
+    async def _sweep(
+        self,
+        client: discord.Client,
+        caller: Caller,
+        posted: Mapping[int, int],
+        done: int | None = None,
+    ) -> None:
+        """Closed questions lose their buttons; `done` has already. Any that stay only refuse."""
+        channel = client.get_partial_messageable(caller.channel_id)
+        with suppress(Refusal, StorageFailure):
+            for message_id in await prompts.sweep(self._database, caller, posted):
+                if message_id != done:
+                    with suppress(*UNDELIVERED):
+                        await channel.get_partial_message(message_id).edit(
+                            view=None, allowed_mentions=discord.AllowedMentions.none()
+                        )
+
+
+def _asked_in(report: Report, message_id: int | None) -> dict[int, int]:
+    pending = report.view.fight.pending
+    return {message_id: pending.serial} if message_id and pending else {}

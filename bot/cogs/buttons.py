@@ -1,80 +1,143 @@
 """A whole fight without typing. Every click is authorised as its command would be."""
 
-from typing import Any
-
 from bot.cogs.feature import Feature, click
+from bot.cogs.single_use import used_up
 from bot.cogs.visit import Visit
 from bot.refusal import Refusal
-from bot.rules.actions import Attack, Breath
-from bot.rules.fight import Fighter
-from bot.services import history, intents, joining, play, shelves
+from bot.rules.actions import Action, Attack, Breath, Done
+from bot.services import history, intents, play, retelling
 from bot.services.seat import Seat
-from bot.services.sitting import seat_of
-from bot.ui import pickers
+from bot.services.sitting import look, seat_of
+from bot.ui import actors, deeds, pickers, replies, tracker
+from bot.ui.message import Message
 from bot.ui.prompts import prompt
+
+_UNCHOSEN = "0"
 
 
 class Buttons(Feature):
-    @click("join")
-    async def join(self, visit: Visit, fight: str) -> None:
-        seat = await self._seat(visit, fight)
-        _require_newcomer(seat)
-        cards = await shelves.browse(self.database, shelves.characters(visit.caller))
-        if any(card.active and not card.fighting_in for card in cards):
-            report = await joining.join(self.database, self.desk.dice, visit.caller)
-            await self.desk.announce(visit, report)
-        else:
-            await visit.show(pickers.join_form(seat.fight, int(fight), visit.caller.name))
-
-    @click("joined")
-    async def joined(self, visit: Visit, fight: str) -> None:
-        typed = _typed_in(visit.interaction.data)
-        name = typed.pop("name", None)
-        caller = visit.at_fight(fight)
-        report = await joining.join(self.database, self.desk.dice, caller, name, typed=typed)
-        await self.desk.announce(visit, report)
-
     @click("aim", private=True)
-    async def aim(self, visit: Visit, fight: str, chosen: str | None = None) -> None:
-        await visit.replace(
-            pickers.attack_picker(await self._seat(visit, fight), int(fight), chosen)
-        )
+    async def aim(self, visit: Visit, fight: str, chosen: str = "", page: str = "1") -> None:
+        seat = await self._seat(visit, fight)
+        await visit.replace(pickers.attack_picker(seat, int(fight), chosen, int(page)))
 
     @click("attack")
     async def attack(self, visit: Visit, fight: str, moment: str, by: str, target: str) -> None:
         def intent(seat: Seat) -> Attack:
-            attackers = [_fighter(seat, moment, by.rstrip("+"))]
-            if by.endswith("+"):
-                able = seat.likeliest(lambda fighter: fighter.status == "up")
-                attackers = pickers.group_of(able, attackers[0])
-            names = [seat.require_runs(fighter).name for fighter in attackers]
-            return Attack(
-                names, _fighter(seat, moment, target).name, grouped=names * (by[-1] == "+")
-            )
+            names = _own(seat, by, moment)
+            foe = actors.meant(seat, target)[0]
+            return Attack(names, foe.name, grouped=names * by.endswith("+"))
 
-        visit.at_fight(fight, once=True)
-        await self.desk.act(visit, intent)
+        await self._act(visit, fight, intent)
 
     @click("breath")
-    async def breath(self, visit: Visit, fight: str, moment: str, chosen: str) -> None:
-        if chosen == "0":
+    async def breath(
+        self, visit: Visit, fight: str, moment: str, chosen: str, page: str = "1"
+    ) -> None:
+        if chosen == _UNCHOSEN:
             seat = await self._seat(visit, fight)
-            winded = seat.likeliest(lambda fighter: fighter.staggered and fighter.status != "out")
+            winded = deeds.winded(seat)
             if not winded:
-                raise Refusal("No fighter of yours is staggered, so there is no breath to catch.")
-            if len(winded) > 1:
-                await visit.send(pickers.breath_picker(seat.fight, int(fight), winded))
+                actors.require_someone_up(seat)
+                raise Refusal("No fighter of yours has breath to catch: that is for the staggered.")
+            if winded[1:] or not actors.is_own(seat, winded[0]):
+                asks = "Who catches breath?"
+                picker = deeds.who_picker(seat, int(fight), "breath", asks, winded, int(page))
+                await visit.replace(picker)
                 return
-            chosen = pickers.token(winded[0])
-        visit.at_fight(fight)
-        await self.desk.act(
-            visit, lambda seat: Breath(seat.require_runs(_fighter(seat, moment, chosen)).name)
-        )
+            chosen = actors.token(winded[0])
+        await self._act(visit, fight, lambda seat: Breath(_own(seat, chosen, moment)[0]))
+
+    @click("done")
+    async def done(
+        self, visit: Visit, fight: str, moment: str, chosen: str = _UNCHOSEN, page: str = "1"
+    ) -> None:
+        if chosen != _UNCHOSEN:
+            await self._act(visit, fight, lambda seat: Done(_own(seat, chosen, moment)))
+            return
+        seat = await self._seat(visit, fight)
+        if moment != seat.fight.moment:
+            raise actors.moved_on()
+        waited_for = {it.id for it in seat.fight.waited_for}
+        awaited = actors.candidates(seat, lambda it: it.id in waited_for)
+        if not awaited:
+            actors.require_someone_up(seat)
+            raise Refusal("Nobody is waiting for a fighter of yours, so nothing changed.")
+        own = [it for it in awaited if actors.is_own(seat, it)]
+        if not own or sum(it.owner is not None for it in own) > 1:
+            asks = "Who is done?"
+            picker = deeds.who_picker(seat, int(fight), "done", asks, awaited, int(page))
+            await visit.replace(picker)
+            return
+
+        def intent(seat: Seat) -> Done:
+            if moment != seat.fight.moment:
+                raise actors.moved_on()
+            return intents.done(seat, None)
+
+        await self._act(visit, fight, intent)
+
+    @click("deed", private=True)
+    async def deed(self, visit: Visit, fight: str, verb: str, chosen: str = "") -> None:
+        await self.deed_page(visit, fight, verb, chosen, "", "1")
+
+    @click("deeds", private=True)
+    async def deed_page(
+        self, visit: Visit, fight: str, verb: str, chosen: str, path: str, page: str
+    ) -> None:
+        seat = await self._seat(visit, fight)
+        await visit.replace(deeds.deed_picker(seat, int(fight), verb, chosen, path, int(page)))
+
+    @click("do")
+    async def do(
+        self, visit: Visit, fight: str, moment: str, verb: str, chosen: str, path: str, key: str
+    ) -> None:
+        def intent(seat: Seat) -> Action:
+            action = deeds.outcome(seat, moment, verb, chosen, path, key)
+            if isinstance(action, list):
+                raise actors.moved_on()
+            return action
+
+        seat = await self._seat(visit, fight)
+        if isinstance(deeds.outcome(seat, moment, verb, chosen, path, key), list):
+            await visit.replace(deeds.deed_picker(seat, int(fight), verb, chosen, key, 1))
+        else:
+            await self._act(visit, fight, intent)
+
+    @click("more", private=True)
+    async def more(self, visit: Visit, fight: str, page: str) -> None:
+        view = await look(self.database, visit.at_fight(fight))
+        seat = Seat(view.fight, visit.caller)
+        offered = deeds.buttons(seat, view.id)
+        await visit.replace(tracker.numbers(view, int(page), offered, for_gm=seat.is_gm))
+
+    @click("dice", private=True)
+    async def dice(self, visit: Visit, fight: str, first: str, last: str, page: str) -> None:
+        caller = visit.at_fight(fight)
+        report = await retelling.recall(self.database, caller, int(first), int(last))
+        for_gm = Seat(report.view.fight, caller).is_gm
+        await visit.replace(replies.dice_page(report, int(first), int(page), for_gm=for_gm))
+
+    @click("auto")
+    async def auto(self, visit: Visit, fight: str, moment: str) -> None:
+        await self._act(visit, fight, lambda seat: intents.auto(seat, moment=moment))
 
     @click("next")
-    async def next(self, visit: Visit, fight: str, moment: str) -> None:
-        visit.at_fight(fight)
-        await self.desk.act(visit, lambda seat: intents.next_turn(seat, moment))
+    async def next(self, visit: Visit, fight: str, moment: str, sure: str = "") -> None:
+        def intent(seat: Seat) -> Action:
+            action = intents.next_turn(seat, moment)
+            if not sure and (teammates := actors.teammates_awaited(seat)):
+                raise _AskFirst(deeds.second_thoughts(int(fight), moment, teammates))
+            return action
+
+        try:
+            await self._act(visit, fight, intent)
+        except _AskFirst as doubt:
+            await visit.send(doubt.question)
+
+    @click("wait", private=True)
+    async def wait(self, visit: Visit) -> None:
+        await visit.replace(Message("You have not passed the turn.", private=True))
 
     @click("undo")
     async def undo(self, visit: Visit, fight: str, version: str) -> None:
@@ -113,29 +176,19 @@ class Buttons(Feature):
         await visit.retire_controls()
         await self.desk.announce(visit, report)
 
+    async def _act(self, visit: Visit, fight: str, intent: play.Intent) -> None:
+        async with used_up(visit, fight) as caller:
+            report = await play.act(self.database, self.desk.dice, caller, intent)
+        await self.desk.announce(visit, report)
+
     async def _seat(self, visit: Visit, fight: str) -> Seat:
         return await seat_of(self.database, visit.at_fight(fight))
 
 
-def _require_newcomer(seat: Seat) -> None:
-    for fighter in seat.fight.fighters.values():
-        if fighter.owner == seat.caller.user_id:
-            raise Refusal(
-                f"You are already in this fight, as {fighter.name}. To bring a second fighter, "
-                "use /join name: with another name."
-            )
+class _AskFirst(Exception):
+    def __init__(self, question: Message) -> None:
+        self.question = question
 
 
-def _fighter(seat: Seat, moment: str, token: str) -> Fighter:
-    fighter = next((it for it in seat.fight.fighters.values() if pickers.token(it) == token), None)
-    if fighter is None or moment != seat.fight.moment:
-        raise Refusal(
-            "The fight has moved on since that button was made, so nothing changed. /fight show "
-            "posts fresh ones."
-        )
-    return fighter
-
-
-def _typed_in(form: Any) -> dict[str, str]:
-    boxes = (label["component"] for label in form["components"])
-    return {box["custom_id"]: box["value"] for box in boxes if (box.get("value") or "").strip()}
+def _own(seat: Seat, chosen: str, moment: str) -> list[str]:
+    return [seat.require_runs(it).name for it in actors.meant(seat, chosen, moment)]

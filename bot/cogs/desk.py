@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs import announcer
+from bot.cogs.announcer import Announcer
 from bot.cogs.trackers import Trackers
 from bot.cogs.visit import Visit
 from bot.dice import DiceSource
@@ -35,6 +35,7 @@ class Desk(commands.Cog):
         self.dice = dice
         self.workers = Workers()
         self.trackers = Trackers(database, tracker_pause)
+        self.announcer = Announcer(database, self.trackers)
         self.clicks: dict[str, tuple[Handler, bool]] = {}
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._serving: set[asyncio.Task[object]] = set()
@@ -88,7 +89,7 @@ class Desk(commands.Cog):
         await self.announce(visit, report, secret=secret)
 
     async def announce(self, visit: Visit, report: Report, *, secret: bool = False) -> None:
-        await announcer.announce(self.trackers, visit, report, secret=secret)
+        await self.announcer.announce(visit, report, secret=secret)
 
     async def drain(self, seconds: float) -> None:
         """Finish the commands in hand, and turn new ones away."""

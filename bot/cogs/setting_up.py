@@ -29,8 +29,8 @@ class SettingUp(Feature):
         await self._gm(visit, fight)
         await visit.replace(setting_up.foe_picker(int(fight), await self._all(visit), int(page)))
 
-    @click("stock", private=True)
-    async def stock(self, visit: Visit, fight: str) -> None:
+    @click("starters", private=True)
+    async def starters(self, visit: Visit, fight: str) -> None:
         starters = starter_sets()[(await self._gm(visit, fight)).fight.system]
         await shelves.stock_missing(self.database, shelves.bestiary(visit.caller), starters)
         await self.foes(visit, fight)

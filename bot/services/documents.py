@@ -76,6 +76,8 @@ class Record(_Document):
     watch: Watch | None = None
     party_at_end: tuple[int, int] | None = None
     """The id and version of the channel's party as the fight ended: which is newer, for /undo."""
+    prompts: dict[int, int] = {}
+    """The messages that still have a question's buttons, each with that question's serial."""
 
 
 class Entry(_Document, tag_field="format", tag=FORMAT):

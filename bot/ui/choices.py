@@ -33,13 +33,16 @@ def select(placeholder: str, address: str, choices: Sequence[Choice]) -> Select:
 
 
 def controls(
-    choices: Sequence[Choice], address: str, page: int, turner: tuple[object, ...], others: str
+    choices: Sequence[Choice],
+    address: str,
+    page: int,
+    turner: tuple[object, ...],
+    others: str,
+    extra: Sequence[Button] = (),
 ) -> list[list[Button] | Select]:
     """At most four rows. A choice adds its key to `address`, and a page its number to `turner`."""
     shown, page, pages = page_of(choices, page, BUTTONS + SELECT)
     rows = rows_of([Button(it.label, f"{address}:{it.key}", "primary") for it in shown[:BUTTONS]])
     if listed := shown[BUTTONS:]:
         rows.append(select(others, address, listed))
-    if pages > 1:
-        rows.append(page_buttons(page, pages, str(turner[0]), *turner[1:]))
-    return rows
+    return rows + rows_of([*page_buttons(page, pages, str(turner[0]), *turner[1:]), *extra])[:1]

@@ -28,7 +28,7 @@ def system_picker(pace: str) -> Message:
 
 def foe_picker(fight_id: int, entries: list[str], page: int) -> Message:
     if not entries:
-        offer = Button("Take the starter set", address("stock", fight_id), "primary")
+        offer = Button("Take the starter set", address("starters", fight_id), "primary")
         text = "Your bestiary is empty. Begin with six foes, or use /bestiary import or /fight add."
         return Message(text, rows=[[offer]], private=True)
     offered = [Choice(name, key_of(name)) for name in entries]

@@ -73,7 +73,7 @@ _STATES: dict[str, Callable[[Fight, Fighter, bool], State]] = {
     "armor": _armor,
 }
 _DOWN = {"helpless": "🔴", "out": "⚫", "fled": "💨", "surrendered": "🏳️"}
-LEGENDS = {"armor": f"armor dice: {WHOLE} whole, {BROKEN} broken"}
+LEGENDS = {"armor": f"{WHOLE} armor die, {BROKEN} broken"}
 
 
 def state(fight: Fight, fighter: Fighter, veiled: bool) -> State:
