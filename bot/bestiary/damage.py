@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -54,6 +55,8 @@ _EFFECT = re.compile(
     r"|spell|breath|gaze|curse|acid|swallow|suffocat|slow|web|magic)",
     re.I,
 )
+_LABELS = re.compile(r"\[[^][]*\]|\b(?:str|dex|con|int|wis|cha)\b", re.I)
+_WORD = re.compile(r"(?<![\da-z])[a-z]{2}", re.I)
 _JOINTS = re.compile(
     r",? ?\bor\b|[,;&]|\band\b|/(?! ?(?:r\b|rd|rnd|round|turn|touch|day|level|hit|attack))", re.I
 )
@@ -111,6 +114,10 @@ def damage_list(text: str, attacks: int, said: list[str]) -> list[Damage]:
 def one_damage(text: str, said: list[str]) -> Damage:
     if _BROKEN.search(text) or is_date(text):
         raise unreadable(text, "damage", "1d6 or 2-8")
+    if not _WORD.search(_LABELS.sub("", text)) and re.search(r"[*(\[]|\dd\d+[a-z!]", text):
+        with suppress(Refusal):
+            if "#" not in (exact := read_amount(text).text):
+                return Damage(exact)
     # An average may come first: 7 (2d6).
     text = re.sub(r"^\d+ ?\((\d+d\d[^()]*)\)", r"\1", text)
     first, weapon = _FIRST.search(text), _BY_WEAPON.search(text)
@@ -138,8 +145,9 @@ def one_damage(text: str, said: list[str]) -> Damage:
     except Refusal as refusal:
         cause = str(refusal).splitlines()[0]
         raise Refusal(f"“{text[:40]}” will not do for damage. {cause}") from None
-    if re.match(r" ?(?:[/(,]|or\b) ?(?:\d*d\d|\d+-\d)", text[at:]):
-        said.append(f"of damage {text}, {compact(dice)} is taken")
+    further = re.finditer(rf"{_ROLL}|[*x] ?\d+|\+ ?\d+", text[at:], re.I)
+    if any(not _NOT_DAMAGE.match(text, at + it.end()) for it in further) and not weapon:
+        said.append(f"of damage {text[:60]}, {compact(dice)} is taken")
     plain = re.fullmatch(r"[a-z ]*", words, re.I) and (not words or kind_of(words.split()[-1]))
     return Damage(dice, words, not plain and not re.fullmatch(r"or by weapon", words))
 

@@ -103,6 +103,9 @@ class _Reader:
 
     def _settle_meanings(self) -> None:
         known = self.known
+        if fold(known.get("routine", "")) == "none":
+            del known["routine"]
+            self.options["routine"] = ""
         if "routine" in known:
             known["attacks"] = known.pop("routine")
         if (attack := known.pop("attack", None)) is not None:
@@ -444,3 +447,5 @@ class _Reader:
             self.said.append(f"notes are cut at {LONGEST_NOTES:,} characters")
         if fold(notes):
             self.options["notes"] = "" if notes == "none" else notes
+            if not (self.whole or self.customs.in_file or "notes" in self.known):
+                self.options["earlier notes"] = "kept"

@@ -9,7 +9,7 @@ from contextlib import suppress
 from bot.bestiary import belongings
 from bot.bestiary.commands import read_sheet
 from bot.bestiary.labels import letters
-from bot.bestiary.monsters import Unreadable
+from bot.bestiary.monsters import Unreadable, traits_of
 from bot.dice import STATS, parse_amount
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
@@ -26,6 +26,7 @@ from bot.rules.sheets.options import (
 )
 from bot.rules.sheets.routines import spell_routine
 from bot.rules.sheets.sheet import Character, Harm, Options, Value
+from bot.rules.sheets.weapons import KNOWN_WEAPONS
 
 _HARM = {
     "lost hp": "hp",
@@ -141,6 +142,9 @@ def from_row(
     harm.debilities = {s: int(n) for s in STATS if (n := values.get(f"{s} debility"))}
     slots = [suffix for suffix in SUFFIXES if not suffix or f"weapon{suffix}" in values]
     for suffix, weapon in zip(slots, character.sheet.weapons, strict=False):
+        shown = [it for it in ("reach", "damage", "size") if it + suffix not in values]
+        if shown and f"weapon{suffix}" in cells and weapon.name not in KNOWN_WEAPONS:
+            said.append(traits_of(weapon, shown))
         if values.get(f"broken weapon{suffix}"):
             harm.weapons.append(weapon.name)
     character.bear(harm)

@@ -200,6 +200,11 @@ def test_a_name_alone_in_our_own_table_is_a_sheet_unless_set_off_as_a_heading():
     assert found.said == ["Passed over as headings or totals: UNDEAD and Wolves."]
 
 
+def test_traits_that_our_own_table_leaves_to_a_name_are_stated():
+    found = read("name,weapon,damage\nWolf,bite,1d6\nOrc,axe,")
+    assert found.remarks == [("Wolf", "bite is unarmed, serious")]
+
+
 def test_a_routine_in_our_own_damage_column():
     sheet = read("name,weapon,damage\nBear,claws,1-3/1-3/1-6").characters[0].sheet
     assert spell_routine(sheet.routine) == "2 x claws (1d3), 1 x claws (1d6)"

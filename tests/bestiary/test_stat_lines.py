@@ -133,6 +133,8 @@ def test_saves(saves, five):
         ("#AT 3, D 1d4/1d4/special", "2 x attack (1d4), 1 x attack (none)", []),
         ("D 1d6/2", "1 x attack (1d6 / 2)", []),
         ("D 1d8 piercing + 2d6 fire", "1 x attack (1d8+2d6)", []),
+        ("D (1d6+1)*2", "1 x attack ((1d6+1) × 2)", []),
+        ("D 1d8[fire]+str", "1 x attack (1d8[fire]+STR)", []),
         ("D by weapon", "1 x attack (1d6)", []),
         ("D 2d4 or by weapon +1", "1 x attack (2d4)", []),
         ("Att 1 touch, D 1d4 + 1 point Strength loss", "1 x touch (1d4)", []),
@@ -211,6 +213,7 @@ def test_other_options_override_the_line():
         ({"stats": "HD 2, MV 120"}, "kept as notes: MV 120"),
         ({"stats": "system hp, wonuds 3"}, "kept as notes: wonuds 3"),
         ({"stats": "STR 16"}, "STR 16 is a score: +2"),
+        ({"stats": "D 3-18 (+1-4 acid)"}, "3d6 is taken"),
         ({"hd": "4"}, "use stats:HD 4"),
         ({"damage": "2-8"}, "2-8 is 2d4"),
         ({"weapon": "horn bow"}, "horn bow is ranged, 1d6, serious"),
@@ -308,6 +311,16 @@ def test_a_line_replaces_the_attacks_and_a_weapon_changes_in_its_routine():
     revise(bear, {"weapon": "claw", "damage": "1d4"})
     assert [weapon.name for weapon in bear.sheet.weapons] == ["bite", "claw"]
     assert spell_routine(bear.sheet.routine) == "2 x claw (1d4), 1 x bite (1d6)"
+    revise(bear, read_sheet({"stats": "routine none"}).options)
+    assert (bear.sheet.routine, len(bear.sheet.weapons)) == ([], 2)
+
+
+def test_a_remark_is_added_to_the_notes_and_a_whole_line_replaces_them():
+    wolf = made("AC 7, HD 2, MV 60")
+    revise(wolf, read_sheet({"damage": "1d6 + poison"}).options)
+    assert wolf.sheet.notes == "MV 60; damage 1d6 + poison"
+    revise(wolf, read_sheet({"stats": "AC 7, HD 3, MV 90"}).options)
+    assert wolf.sheet.notes == "MV 90"
 
 
 def test_max_keeps_the_loss():

@@ -61,8 +61,8 @@ SHEET_OPTIONS = {
     "wounds": Option(int, "Wounds they can take: 2 for a boss, 3 or 4 for a monster (1)", 1, 99),
     **{stat: Option(int, f"{stat.upper()} modifier (0)") for stat in STATS},
 }
-WEAPON_OPTIONS = ("weapon", "damage", "reach", "size", "proficient")
 """What commands show."""
+WEAPON_OPTIONS = ("weapon", "damage", "reach", "size", "proficient")
 
 FURTHER_OPTIONS = {
     "system": Option(str, "How they are harmed", choices=(*get_args(SystemName), "none")),
@@ -74,6 +74,7 @@ FURTHER_OPTIONS = {
     "routine": Option(str, "Their attacks in one turn, as `spell_routine` writes them"),
     "arsenal": Option(str, "The weapons named are all that they have", choices=("replaced",)),
     "notes": Option(str, "For whoever runs them"),
+    "earlier notes": Option(str, "The notes given are added to them", choices=("kept",)),
 }
 """What only `stats` and files set."""
 
@@ -137,7 +138,7 @@ def new_character(name: str, options: Options, *, pc: bool) -> Character:
 
 def revise(character: Character, options: Mapping[str, Any]) -> None:
     """Set what the options name. Whatever is set anew is whole again, except by `max`."""
-    sheet, harm = character.sheet, character.harm
+    sheet, harm, earlier = character.sheet, character.harm, character.sheet.notes
     if "class" in options:
         sheet.class_ = options["class"]
         sheet.hd = _HIT_DICE[sheet.class_]
@@ -150,6 +151,9 @@ def revise(character: Character, options: Mapping[str, Any]) -> None:
                 setattr(harm, name, False if name == "shield" else 0)
         elif name in ("system", "morale", "hit_dice"):
             setattr(sheet, name, None if value in ("none", "", 0) else value)
+    if "earlier notes" in options and earlier:
+        both = earlier if sheet.notes in earlier else f"{earlier}; {sheet.notes}"
+        sheet.notes = both[-LONGEST_NOTES:].strip()
     if "max" in options:
         most = options["max"]
         harm.hp = min(harm.hp, most - 1) if character.hp else most

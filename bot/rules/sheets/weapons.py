@@ -56,12 +56,12 @@ _KINDS = {
     proboscis sucker branch vine root hug squeeze constrict constriction crush coil grab grapple
     swallow engulf envelop strangle throttle rake rend peck scratch swipe slap buffet bump jump
     leap pounce charge blow strike smash pummel knee elbow palm gaze stare breath spit spray spore
-    swarm wail shriek scream howl drain spell magic snakebite hold entangle unarmed""": Weapon(
+    swarm wail shriek scream howl drain spell snakebite hold entangle unarmed""": Weapon(
         "", "unarmed"
     ),
     "fist": FISTS,
     """bow crossbow arbalest javelin dart arrow bolt quarrel shuriken blowgun blowpipe pistol
-    musket rifle gun rock boulder""": Weapon("", "ranged"),
+    musket rifle gun cannon rock boulder""": Weapon("", "ranged"),
     "sling slingshot": KNOWN_WEAPONS["sling"],
     """greatsword greataxe greatclub polearm poleaxe halberd pike maul glaive bardiche claymore
     zweihander""": _TWO_HANDED,
