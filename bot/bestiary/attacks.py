@@ -60,22 +60,35 @@ _NO_ATTACK = re.compile(
 _HARMLESS = re.compile(
     r"\b(?:gaze|breath|breathes?|spells?|magic|special|charm|web|wail|shriek|lightning|ray)\b", re.I
 )
+_HURTS = re.compile(r"\b(?:claw|bite|talon|beak|tusk|hoo[fv]|fist|kick|slam|gore|pincer)", re.I)
+_TRAILING_LIST = re.compile(
+    r"([^()]+?) \(?((?:\d*d\d+|\d+-\d+)[-+\d]*(?: ?/ ?\d*[-d]\d[-+\d]*)+)\)?"
+)
 _WEAPON = re.compile(r"^(?:by|as|per) weapon.*", re.I)
 
 
 def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
     """`weapon` names those that have no name."""
     read = Attacks()
+    if (
+        not damage
+        and (trailing := _TRAILING_LIST.fullmatch(attacks))
+        and not _DICE.search(trailing[1])
+    ):
+        attacks, damage = trailing[1], trailing[2]
     listed = [] if NOTHING.match(attacks) else _listed(attacks, bool(damage), read)
     real = [it for it in listed if it.count or it.damage or not _NO_ATTACK.fullmatch(it.name)]
     if real and len(real) < len(listed):
         listed, read.keep = real, True
     if damage and any(attack.damage for attack in listed):
         read.keep = True
+        if _DICE.search(damage):
+            read.said.append(f"the attacks give their own damage, so {damage[:40]} is a note")
     elif damage:
         damages = damage_list(damage, sum(it.count or 1 for it in listed), read.said)
         read.keep |= any(it.rider for it in damages)
         listed = _matched(listed, damages, read)
+    given = [it.damage for it in listed if it.in_routine and it.damage and it.damage != NO_DAMAGE]
     for attack in listed:
         attack.name = attack.name or weapon
         rider = attack.joint in ("+", "plus") and attack.count is None
@@ -84,6 +97,9 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
             continue
         if attack.damage is None and _deals_none(attack.name, listed):
             attack.damage = NO_DAMAGE
+        elif attack.damage is None and attack.in_routine and len(given) == 1:
+            attack.damage = given[0]
+            read.said.append(f"{compact(given[0])} serves {attack.name or 'each attack'} too")
         if attack.in_routine and not (rider and read.routine):
             require_short(len(read.routine) + (attack.count or 1))
             read.routine += [attack] * (attack.count or 1)
@@ -98,6 +114,8 @@ def _deals_none(name: str, listed: list[Attack]) -> bool:
     """For an attack with no damage given. A sword or a claw has its usual dice."""
     if _HARMLESS.search(name):
         return True
+    if _HURTS.search(name):
+        return False
     kind = kind_of(name)
     return (kind is None or kind.reach == "unarmed") and any(it.damage for it in listed)
 
@@ -128,6 +146,8 @@ def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
             continue
         attack.joint = joint
         previous = attacks[-1] if attacks else None
+        if previous and previous.count and joint == "/" and attack.damage and not attack.count:
+            joint = joint if previous.damage or previous.count > 1 else "or"
         if previous and joint == "or":
             shared = attack.count is None and attack.damage and not (previous.damage or opens)
             if shared and not _HARMLESS.search(previous.name):

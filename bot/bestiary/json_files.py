@@ -127,7 +127,7 @@ def _cells(node: dict[str, Any], depth: int) -> Iterator[tuple[str, object]]:
         if not isinstance(value, list | dict):
             yield heading, _scalar(value)
         elif field in ("attacks", "attack", "routine"):
-            yield "attacks", _attacks(value)
+            yield "attacks", _attacks(value) or "None"
         elif isinstance(value, list):
             yield heading, _list(field, value)
         elif field not in (None, "stats", NO_RULE) and (parts := _parts(field, value)):
@@ -203,7 +203,7 @@ def _attacks(node: Any, depth: int = 0) -> str:
     if "attacks" in keys and depth < _DEEPEST:
         return _attacks(keys["attacks"], depth + 1)
     name = _first(keys, ("name", "weapon", "attack", "type"))
-    damage = _first(keys, ("damage", "dmg", "damagedice", "dice"))
+    damage = _first(keys, ("damage", "dmg", "damagedice", "dice", "fixeddamage"))
     if name is None and damage is None:
         return ", ".join(f"{one_line(key)} ({_words(it)})" for key, it in list(node.items())[:40])
     bonus = _first(keys, ("bonus", "tohit", "attackbonus"))

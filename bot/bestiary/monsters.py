@@ -255,6 +255,8 @@ class _Reader:
 
     def _to_hit(self, field: str, text: str) -> None:
         number = leading(text)
+        if self.dice and re.match(r"(?i)(?:by|as|per)(?: hd\b| hit dice|$)", text):
+            return
         if number is None or abs(number.value) > 80:
             raise unreadable(text, *(("THAC0", "16") if field == "thac0" else ("to hit", "+3")))
         bonus = re.match(r" ?[\[(] ?([-+]\d\d?|0) ?[\])]", number.rest)

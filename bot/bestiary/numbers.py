@@ -134,6 +134,8 @@ def hit_dice(text: str) -> HitDice:
     found.several = re.match(r"[ *]*(?:[-/,]|or\b|to\b|\((?=\d+\**\))) ?\d", found.rest) is not None
     if stated := _STATED_HP.search(found.rest):
         found.stated_hp = int(stated[1] or stated[2])
+        if re.match(r" ?(?:per|/) ?(?:hd|die|hit die|head)", found.rest[stated.end() :], re.I):
+            found.stated_hp *= max(found.count, 1)
         found.several &= stated.start() > 2
     if bonus := _STATED_BONUS.search(found.rest):
         found.stated_bonus = int(bonus[1])

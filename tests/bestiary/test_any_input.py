@@ -139,7 +139,7 @@ def test_workbooks(saved_workbook):
     "data",
     [
         b"name,hp" + b"," * 16_000 + b"\n" + b"".join(b"M%d,1\n" % n for n in range(50)),
-        b"name,hp\nOrc,1" + b"\n" * 200_000,
+        b"name,hp\nOrc,1" + b"\n" * 40_000,
         b"[" * 200_000,
         b"AC 5, HD 2, Att " + b"(" * 200_000,
     ],
@@ -149,6 +149,6 @@ def test_memory_grows_with_the_file_and_no_faster(data):
     tracemalloc.start()
     try:
         survives(from_file, data, 5)
-        assert tracemalloc.get_traced_memory()[1] < 40 * len(data) + 2_000_000
+        assert tracemalloc.get_traced_memory()[1] < 40 * len(data) + 1_000_000
     finally:
         tracemalloc.stop()

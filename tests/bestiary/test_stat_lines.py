@@ -90,6 +90,7 @@ def test_armor_class(line, ac):
         ("9 (+8)", "9d8", 40, 8, 10, "d12", 3),
         ("9+1", "9d8+1", 41, 8, 10, "d12", 3),
         ("13 (60hp)", "13d8", 60, 9, 5, "d20", 4),
+        ("5 to 12 (8hp per HD), THAC0 By HD", "5d8", 40, 4, 13, "d10", 2),
         ("30", "30d8", 135, 14, 2, "d20", 4),
     ],
 )
@@ -156,6 +157,10 @@ def test_saves(saves, five):
         ("Att 1 fist or by weapon, D 1d12 fist, 1d6 or by weapon", "1 x fist (1d12)", ["weapon"]),
         ("#AT 1, Dmg 1d8 (long sword) or 1d6 (short bow)", "1 x long sword (1d8)", ["short bow"]),
         ("Att 2 or 4 x weapon (1d6)", "2 x weapon (1d6)", []),
+        ("Att 1 x claw/bite (1d2)", "1 x claw or bite (1d2)", []),
+        ("Att claw/claw/bite (1d4/1d4/1d8)", "2 x claw (1d4), 1 x bite (1d8)", []),
+        ("Att 3 1-4/1-4/1-8", "2 x attack (1d4), 1 x attack (1d8)", []),
+        ("Att 2 claws, 1 bite (1d4)", "2 x claws (1d4), 1 x bite (1d4)", []),
         ("Att None", "1 x no attack (none)", []),
     ],
 )

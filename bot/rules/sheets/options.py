@@ -69,7 +69,7 @@ FURTHER_OPTIONS = {
     "max": Option(int, "Most hit points, keeping what they have lost", 1, 9999),
     "hit_dice": Option(str, "What rolls their hit points"),
     "morale": Option(int, "They break on a higher 2d6; 0 for none", 2, 12),
-    **{save: Option(int, f"Save vs. {save}", 0, 99) for save in SAVES},
+    **{str(save): Option(int, f"Save vs. {save}", 0, 99) for save in SAVES},
     "bonus": Option(int, "Added to attack rolls with that weapon"),
     "routine": Option(str, "Their attacks in one turn, as `spell_routine` writes them"),
     "arsenal": Option(str, "The weapons named are all that they have", choices=("replaced",)),
