@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bot.refusal import Refusal
 from bot.rules import patch
+from bot.rules.actions import Enlist
 from bot.rules.events import Backstage, Event, PartyNews
 from bot.rules.fight import Fight, inconsistency
 from bot.services.caller import Caller
@@ -71,6 +72,8 @@ async def redo(database: Database, caller: Caller) -> Report:
         recalled, told = [], entry.events if entry.backstage else []
         record.redo = entry.below
         if entry.order:
+            if sitting.muster and isinstance(joining := entry.order.action, Enlist):
+                sitting.muster.require_willing(joining.character.name, joining.owner, entry.user)
             record.waiting.append(entry.order)
         else:
             told = [*told, *await _go_back(sitting, entry, undoing=False)]

@@ -165,11 +165,8 @@ class Muster:
         returning = {key: it for key, it in by_sheet(after).items() if key not in by_sheet(now)}
         self._rows |= await kept.by_ids(self._connection, returning, "or fail")
         for sheet_id, member in returning.items():
-            if sheet_id in self._rows and member.owner == author != self._caller.user_id:
-                raise Refusal(
-                    f"{member.name}'s player took them out of the party, and nobody else can bring "
-                    "them back."
-                )
+            if sheet_id in self._rows:
+                self.require_willing(member.name, member.owner, author)
         away = [
             member.name
             for sheet_id, member in by_sheet(after).items()
@@ -179,6 +176,12 @@ class Muster:
         ]
         if away:
             raise _in_a_fight(away, "That would change them, so it must wait for the fight's end.")
+
+    def require_willing(self, name: str, owner: int | None, taken_out_by: int) -> None:
+        if owner == taken_out_by != self._caller.user_id:
+            raise Refusal(
+                f"{name}'s player took them out of the party, and nobody else can bring them back."
+            )
 
 
 def _changed(before: Fight, after: Fight, member: Fighter) -> Fighter | None:

@@ -28,10 +28,12 @@ async def by_ids(
     connection: Connection, ids: Collection[int], lock: Literal["wait", "or fail"] | None = None
 ) -> dict[int, KeptRow]:
     """Rows are locked in order of id. Whoever holds some already must not wait for more."""
-    query = _ROWS.where(sheets.c.id.in_(ids))
+    if not ids:
+        return {}
+    query = _ROWS.where(sheets.c.id.in_(list(ids)))
     if lock:
         query = query.with_for_update(nowait=lock == "or fail")
-    return {row.id: KeptRow(*row) for row in await connection.execute(query)} if ids else {}
+    return {row.id: KeptRow(*row) for row in await connection.execute(query)}
 
 
 async def save(connection: Connection, row: KeptRow) -> None:

@@ -40,9 +40,13 @@ def _aftermath(fight: Fight, voice: Voice) -> dict[str, list[str]]:
     """Told from what the sheets were given, which may differ from how the fighters stand."""
     carried, lasting, ended = [], [], []
     for fighter in fight.fighters.values():
-        if not fighter.origin or not (left := fighter.origin.left):
+        name, left = bold(fighter.name), fighter.origin and fighter.origin.left
+        if not left:
+            if fighter.conditions and fight.players(fighter):
+                unsaved = any(it.lasting for it in fighter.conditions.values())
+                why = " (there is no saved character to keep any)" * unsaved
+                ended.append(f"{name}: {names(list(fighter.conditions), most=10)}{why}")
             continue
-        name = bold(fighter.name)
         if not voice.veils(fighter.name):
             harm = lasting_harm(Character(fighter.name, fighter.sheet, left.harm))
             harm = ", ".join(filter(None, (left.footing, harm)))
