@@ -21,7 +21,10 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 # Discord allows 3 seconds, and the trips there and back count against them.
 _DEFER_AFTER = 1.5
 _ALREADY_ANSWERED = 40060
-_BETWEEN_FIGHTS = {"hit", "heal", "repair", "condition", "save", "use", "answer", "policy", "party"}
+_BETWEEN_FIGHTS = {
+    *("hit", "heal", "repair", "condition", "save", "use"),
+    *("answer", "policy", "undo", "redo", "party"),
+}
 
 
 def caller_of(interaction: discord.Interaction) -> Caller:

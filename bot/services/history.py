@@ -96,7 +96,9 @@ async def _meant(connection: Connection, caller: Caller, *, redoing: bool) -> Si
         if last is None or (mine and (redoing or _is_newer(row, last))):
             party = await at_party(connection, caller, row, lock=True)
             return party if mine else require_insider(party)
-    return await take_seat(connection, caller, even_ended=True, lock=True)
+    return await take_seat(
+        connection, replace(caller, reaches_party=False), even_ended=True, lock=True
+    )
 
 
 async def _wrote_last(connection: Connection, caller: Caller, party: FightRow) -> bool:

@@ -1,7 +1,6 @@
 """`/join`: a PC from a saved character, or from the options alone."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -15,9 +14,11 @@ from bot.rules.sheets.names import LONGEST_NAME, fighters_name, fold, listed, ne
 from bot.rules.sheets.options import amend, new_character
 from bot.services import play
 from bot.services.caller import Caller
+from bot.services.documents import Damaged
 from bot.services.enlisting import placed
 from bot.services.hints import never_read_hints
-from bot.services.lasting_harm import require_free
+from bot.services.lasting_harm import by_sheet, require_free
+from bot.services.muster import AWAY
 from bot.services.shelves import character_of, characters
 from bot.services.sitting import Report, party_record, sit
 from bot.storage import parties, sheets
@@ -33,7 +34,7 @@ async def join(
     area: str | None = None,
     typed: Mapping[str, object] | None = None,
 ) -> Report:
-    reading, pointers = read_sheet(typed or {}), []
+    reading = read_sheet(typed or {})
     async with sit(database, caller) as sitting:
         wanted = fold(fighters_name(name)) if name else None
         row = await sheets.called(sitting.connection, characters(caller), wanted)
@@ -48,7 +49,7 @@ async def join(
                     "/join name: with another name."
                 )
             require_free(row.fight_id, character.name)
-            await _require_unasked(sitting.connection, row.id)
+            pointers = await _leave_camp(sitting.connection, row.id)
             # Options are for this fight. They heal and repair nothing.
             amend(character, reading.options)
         else:
@@ -78,18 +79,24 @@ async def _saved_like(connection: Connection, caller: Caller, typed: str) -> lis
     ]
 
 
-async def _require_unasked(connection: Connection, sheet_id: int) -> None:
-    """Or else a fight would be a way out from under a trap."""
-    for party in await parties.of_sheet(connection, sheet_id):
-        with suppress(Refusal):
-            fight = party_record(party).fight
-            asked = fight.question and fight.named(fight.question.fighter)
-            if asked and asked.origin and asked.origin.id == sheet_id:
-                break
-    else:
-        return
-    assert asked
-    raise Refusal(
-        f"{asked.name} has a question open in their party, {fight.title}. Answer it first, with "
-        "its buttons or with /answer."
-    )
+async def _leave_camp(connection: Connection, sheet_id: int) -> list[str]:
+    """Returns notes on the hirelings who stay behind."""
+    notes = []
+    for row in await parties.of_sheet(connection, sheet_id):
+        try:
+            party = party_record(row).fight
+        except Damaged:
+            continue
+        if not (member := by_sheet(party).get(sheet_id)):
+            continue
+        # Or else a fight would be a way out from under a trap.
+        if party.question and party.question.fighter == member.name:
+            raise Refusal(
+                f"{member.name} has a question open in their party, {party.title}. Answer it "
+                "first, with its buttons or with /answer."
+            )
+        if staying := [it.name for it in party.minions(member) if it.area != AWAY]:
+            notes.append(
+                f"Left with the party: {listed(staying)}. /fight start party:true brings hirelings"
+            )
+    return notes

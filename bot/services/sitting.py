@@ -178,15 +178,20 @@ class Sitting:
 async def take_seat(
     connection: Connection, caller: Caller, *, even_ended: bool = False, lock: bool = False
 ) -> Sitting:
-    """At the channel's fight; or at its party, for its buttons and the commands that reach it."""
-    row = await fights.latest(connection, caller.channel_id)
-    over = row is None or (row.ended_at is not None and not even_ended)
-    if row and not over and caller.fight_id in (None, row.id):
-        return Sitting(connection, caller, row, decode(row.state, Record))
-    if caller.fight_id or caller.reaches_party:
+    """At the channel's fight; or at its party, for its buttons and the commands that reach it.
+
+    For those commands, a party comes before a fight that has ended.
+    """
+    fight = await fights.latest(connection, caller.channel_id)
+    live = fight is not None and fight.ended_at is None
+    if not (fight and (live or even_ended) and caller.fight_id in (None, fight.id)):
+        fight = None
+    if (fight is None) if caller.fight_id else (caller.reaches_party and not live):
         row = await parties.of_channel(connection, caller.home, lock=lock)
         if row and caller.fight_id in (None, row.id) and (even_ended or row.ended_at is None):
             return require_insider(await at_party(connection, caller, row, lock=lock))
+    if fight:
+        return Sitting(connection, caller, fight, decode(fight.state, Record))
     if caller.fight_id:
         raise Refusal("That button belongs to a fight that is over, so nothing changed.")
     raise NoFight

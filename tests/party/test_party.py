@@ -5,6 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from bot.refusal import Refusal
+from bot.services import parties
+from bot.services.caller import Caller
+
 PARTY = """
     ann: /character create name:Mira hp:12 armor:heavy wounds:2
     bob: /character create name:Osric hp:8
@@ -109,6 +113,25 @@ async def test_questions_have_buttons_and_a_line_and_outlive_a_restart(table):
     """)
 
 
+async def test_a_question_after_a_fight_has_its_buttons_until_it_is_answered(table):
+    await table.play(f"""{HP}
+        gm: /party hire name:Squire master:Mira
+        gm: /fight start party:true
+        gm: /fight end
+        gm: /hit target:Mira damage:1
+        ann: click Squire
+        gm: /undo
+        gm: /hit target:Mira damage:1
+        gm: /undo
+        gm: /redo
+        ann: click Squire
+        gm: /hit target:Mira damage:1
+        ann: /answer choice:master
+        refused ann: click Squire
+        says sees nothing labelled
+    """)
+
+
 async def test_an_open_question_when_a_fight_starts(table):
     await table.play(f"""{ASKED}
         refused gm: /fight start party:true
@@ -163,6 +186,7 @@ async def test_commands_pass_over_those_in_a_fight(table):
         thread cave
         gm: /fight start system:hp
         ann: /join
+        says Left with the party: Squire
         refused gm: /hit target:Osric damage:1
         bob: /heal target:Osric amount:1
         gm: /hit target:Mira damage:3
@@ -221,6 +245,15 @@ async def test_undo_keeps_what_was_done_elsewhere_and_says_so(table):
         gm: /redo
         expect party Mira: hp=7, conditions=cursed
     """)
+
+
+async def test_a_party_as_a_fight_for_advice(table):
+    await table.play(f"{HP}\ngm: /hit target:Mira damage:2\ngm: /fight start system:hp\nbob: /join")
+    ann, stranger = (Caller(it, 1, table.channel.id) for it in (table.server.member("ann").id, 1))
+    fight = await parties.as_fight(table.bot.database, ann)
+    assert (fight.between, fight.names, fight.named("Mira").hp) == (False, ["Mira"], 10)
+    with pytest.raises(Refusal, match="nobody in this channel's party"):
+        await parties.as_fight(table.bot.database, stranger)
 
 
 async def test_hirelings_keep_their_harm_master_and_standing_answers(table):

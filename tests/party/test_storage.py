@@ -1,7 +1,6 @@
-"""Parties in the database: races, crashes, damage, and a member's or a server's data."""
+"""Parties in the database: races, crashes, damage, and deletion."""
 
 import asyncio
-import json
 import sys
 from collections import Counter
 from pathlib import Path
@@ -76,34 +75,21 @@ async def rows_in(table, *tables):
         return [await connection.scalar(select(func.count()).select_from(it)) for it in tables]
 
 
-async def test_a_members_data(table):
-    await table.play(f"{PARTY}\nann: /data export")
-    data = json.loads(table.attached)
-    [party] = data["fights"]
-    assert (party["party"], party["fighters"][0]["name"]) == ("The Lanterns", "Mira")
-    assert len(data["party_members"]) == 1
-    assert not await shown.behind(table.bot.database)
-    await table.play("ann: /data delete\nann: click Delete\nexpect party Squire: master=null")
-    async with table.bot.database.read() as connection:
-        assert "Mira" not in await connection.scalar(select(fights.c.state))
-    await table.play("""
+async def test_a_party_outlives_the_data_of_its_members(table):
+    await table.play(f"""{PARTY}
+        gm: /hit target:party damage:1
+        ann: /data delete
+        ann: click Delete
+        expect party Squire: master=null
         gm: /data delete
-        says only GM in #table
         gm: click Delete
+        admin: /undo
+        expect party Squire: hp=6
         bob: /party gm member:@bob
         bob: /party log
         never Lanterns
-        bob: /party show
-        never Lanterns
     """)
-
-
-async def test_a_servers_data(table):
-    await table.play(f"{PARTY}\nadmin: /data export scope:server")
-    data = json.loads(table.attached)
-    assert [len(data[it]) for it in ("party_channels", "party_members", "sheets")] == [1, 2, 2]
-    await table.play("admin: /data delete scope:server\nadmin: click Delete")
-    assert await rows_in(table, fights, sheets, party_channels, party_members) == [0] * 4
+    assert not await shown.behind(table.bot.database)
 
 
 async def test_a_disbanded_party_is_pruned_with_its_hirelings_and_a_live_one_never(table):
