@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 
 import discord
@@ -10,11 +9,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.announcer import Announcer
+from bot.cogs.recent import Recent
 from bot.cogs.trackers import Trackers
 from bot.cogs.visit import Visit
 from bot.dice import DiceSource
 from bot.refusal import Refusal
 from bot.services import play
+from bot.services.documents import Damaged
 from bot.services.sitting import Report
 from bot.services.worker import Workers
 from bot.storage.database import Database, StorageFailure
@@ -25,7 +26,6 @@ log = logging.getLogger(__name__)
 
 Handler = Callable[..., Awaitable[None]]
 
-_REMEMBERED = 5000
 _OUTDATED = "The bot has changed since Discord showed you that. Reload Discord and try again."
 
 
@@ -37,7 +37,7 @@ class Desk(commands.Cog):
         self.trackers = Trackers(database, tracker_pause)
         self.announcer = Announcer(database, self.trackers)
         self.clicks: dict[str, tuple[Handler, bool]] = {}
-        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._seen: Recent[None] = Recent()
         self._serving: set[asyncio.Task[object]] = set()
         self._closing = False
 
@@ -60,6 +60,9 @@ class Desk(commands.Cog):
                     raise Refusal("The bot is restarting, so nothing changed. Try again shortly.")
                 await work(visit)
             except Refusal as reason:
+                if isinstance(reason, Damaged):
+                    where = visit.caller.channel_id
+                    log.error("A document for channel %d is damaged: %s", where, reason.cause)
                 await visit.send(refusal(reason))
             except StorageFailure as failure:
                 log.error("%s", failure.for_host(str(self.database.address)))
@@ -77,9 +80,7 @@ class Desk(commands.Cog):
         """A quick check. For a fight, the receipt in the database is the one that counts."""
         if snowflake in self._seen:
             return False
-        self._seen[snowflake] = None
-        if len(self._seen) > _REMEMBERED:
-            self._seen.popitem(last=False)
+        self._seen.keep(snowflake, None)
         return True
 
     async def act(

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_REMEMBERED = 10_000
+_REMEMBERED = 5000
 
 
 class Recent(OrderedDict[int, T]):
