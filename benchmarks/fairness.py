@@ -59,6 +59,8 @@ async def measure(bot: Rig) -> AsyncIterator[Figure]:
         ("undo", {}),
         ("attack", {"by": "Orc", "target": "Hero"}),
         ("odds fight", {}),
+        ("next", {"rolls": "1 6"}),
+        ("auto", {"by": "Orc"}),
     ]:
         command = bot.command(name, where=crowd, **options)
         yield await beside(f"`/{name}` with 198", command, may_refuse=name == "odds fight")
@@ -67,6 +69,9 @@ async def measure(bot: Rig) -> AsyncIterator[Figure]:
     await bot.lengthen(short, 500)
     await bot.lengthen(long, 50_000)
     yield await beside("`/fight log` of 50,000 entries", bot.command("fight log", where=long))
+    page = await bot.do("fight log", where=long)
+    whole = bot.click(page.said[0], "The whole log as a file", long)
+    yield await beside("the making of that log's file", whole)
     logs = [
         [await _answer_time(bot, bot.command("fight log", where=it)) for it in (long, short)]
         for _ in range(11)
