@@ -14,6 +14,7 @@ from bot.cogs.invite import invite_link
 from bot.hosting.client import Swordbreaker
 from bot.hosting.health import health_check
 from bot.hosting.login import log_in
+from bot.hosting.migrating import migrate_apart
 from bot.hosting.settings import TOKEN_HELP
 from bot.hosting.upkeep import keep_trackers, keep_up
 from bot.refusal import Refusal
@@ -76,6 +77,7 @@ def _stop_signals() -> Iterator[asyncio.Event]:
 async def _connect(client: Swordbreaker, stack: AsyncExitStack, chores: AsyncExitStack) -> None:
     settings = client.settings
     try:
+        await migrate_apart(client.database, settings.database_url)
         await client.prepare()
         await stack.enter_async_context(health_check(client))
         await log_in(client, settings.require_token())

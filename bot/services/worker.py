@@ -5,8 +5,8 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -43,28 +43,36 @@ class Workers:
         return answer  # type: ignore[return-value]
 
     async def _in_a_process(self, job: bytes) -> object:
-        pipe = asyncio.subprocess.PIPE
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", __name__),
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            env=_environment(),
-            # Ctrl-C goes to a terminal's whole group, and the bot finishes the work in hand.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        try:
-            out, errors = await asyncio.wait_for(process.communicate(job), self._seconds)
-        except TimeoutError:
-            raise Refusal(_TOO_HEAVY) from None
-        finally:
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.wait()
+        async with child_of(__name__) as process:
+            try:
+                out, errors = await asyncio.wait_for(process.communicate(job), self._seconds)
+            except TimeoutError:
+                raise Refusal(_TOO_HEAVY) from None
         if process.returncode:
             raise RuntimeError(f"The odds worker failed:\n{errors.decode(errors='replace')}")
         return pickle.loads(out)
+
+
+@asynccontextmanager
+async def child_of(module: str) -> AsyncIterator[asyncio.subprocess.Process]:
+    """One of the bot's modules as a process, on pipes, which does not outlive the block."""
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", module),
+        stdin=pipe,
+        stdout=pipe,
+        stderr=pipe,
+        env=_environment(),
+        # Ctrl-C goes to a terminal's whole group, and the bot finishes the work in hand.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
 
 
 def _environment() -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Starting up, and the commands that a host runs."""
 
 import asyncio
+import shutil
 import socket
 import sqlite3
 import time
@@ -13,7 +14,7 @@ from sqlalchemy import make_url
 
 from bot.hosting.settings import BadSetting, parse_settings
 from bot.storage import starts
-from tests.stand_in.server import APP, GUILD, TOKEN
+from tests.stand_in.server import APP, GUILD, ROOT, TOKEN
 
 
 @pytest.fixture
@@ -87,6 +88,13 @@ async def test_a_backup_of_a_busy_bot_restores_and_plays_on(discord):
     assert hits > 0
     await discord.start(DATABASE_URL="sqlite:///copy.db")
     assert f"**{9999 - hits - 1}**" in (await discord.do("hit", target="Post", damage="1")).text
+
+
+async def test_an_old_database_is_migrated_without_loading_alembic_into_the_bot(discord):
+    shutil.copy(ROOT / "tests/storage/fixtures/format-1.db", discord.folder)
+    await discord.start(DATABASE_URL="sqlite:///format-1.db", module="tests.stand_in.no_alembic")
+    assert "Backed up" in discord.log
+    assert "Migrated the database from 0001" in discord.log
 
 
 async def test_a_database_from_a_newer_version_is_refused_untouched(discord):
