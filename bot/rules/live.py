@@ -12,6 +12,8 @@ from bot.rules.fight import Answer, Fight, Fighter, Pending, Question
 from bot.rules.referee import Referee, Roller, roll_amount, roll_plain
 from bot.rules.systems import SYSTEMS
 
+PLAYERS_SIDE = "party"
+"""Under secrets, the one side whose NPCs a player is trusted with."""
 BUDGET = 10_000
 """Dice, and effects of abilities, in one command with all its answers."""
 
@@ -111,7 +113,9 @@ class LiveReferee(Referee):
         if self.roller is None:
             return True
         fighters = self.fight.takers(by) if isinstance(by, str) else [by] if by else []
-        return any(self.roller in self.fight.players(fighter) for fighter in fighters)
+        players = [self.fight.players(fighter) for fighter in fighters]
+        # Joining the NPCs' side gives no say in its initiative.
+        return any(self.roller in it for it in players) and (by == PLAYERS_SIDE or all(players))
 
     def _face(self, throw: Callable[[DiceSource], int]) -> int:
         self.spend(1)

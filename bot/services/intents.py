@@ -278,6 +278,8 @@ def auto(
     if not by:
         seat.require_gm("play the NPCs' turn")
         return actions.Auto([], tactics, passes, only_at=moment)
+    if tactics == "weakest" and seat.kept_in_the_dark:
+        raise Refusal("Who is weakest is one of this fight's secrets. Choose other tactics.")
     npcs = seat.own_many(by)
     # A PC's minions play only when they are meant, which a side's name does not show.
     if same_as(by, seat.fight.sides) and seat.is_gm:

@@ -6,10 +6,9 @@ from bot.refusal import Refusal
 from bot.rules.field import naming
 from bot.rules.field.naming import Named
 from bot.rules.fight import Fight, Fighter
+from bot.rules.live import PLAYERS_SIDE
 from bot.rules.sheets.names import listed
 from bot.services.caller import Caller
-
-_PLAYERS_SIDE = "party"
 
 
 class Seat:
@@ -45,7 +44,7 @@ class Seat:
         """Anyone can take any side, so under secrets that is no claim on its NPCs."""
         if self.is_gm:
             return True
-        if self.is_veiled(fighter) and fighter.side != _PLAYERS_SIDE:
+        if self.is_veiled(fighter) and fighter.side != PLAYERS_SIDE:
             return False
         return any(it.side == fighter.side and self.runs(it) for it in self.fight.fighters.values())
 
@@ -54,7 +53,7 @@ class Seat:
 
     def require_ally(self, fighter: Fighter, *, looking_closely: bool = False) -> Fighter:
         """`looking_closely` is for what would show their gear or their numbers."""
-        if self.is_veiled(fighter) and (looking_closely or fighter.side != _PLAYERS_SIDE):
+        if self.is_veiled(fighter) and (looking_closely or fighter.side != PLAYERS_SIDE):
             raise Refusal(f"This fight has secrets, so only a GM can do that for {fighter.name}.")
         if not self.is_ally(fighter):
             raise Refusal(

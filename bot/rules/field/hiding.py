@@ -22,6 +22,8 @@ _UNSEEN = (
     actions.Repair,
     actions.RollSave,
 )
+# The hidden have ids of their own until they appear, since a gap would show in players' exports.
+_HIDDEN_IDS = 1_000_000_000
 
 
 def named_in(fight: Fight, action: Action) -> list[Fighter]:
@@ -44,13 +46,14 @@ def backstage(ref: Referee, action: Action, rule: Callable[[Referee, Any], None]
         raise Refusal("Some of those are hidden and some are not. Use one command for each kind.")
     if isinstance(action, actions.Edit) and action.owner is not None:
         raise Refusal("A PC cannot be hidden. Use /fight reveal first.")
-    seen, areas = set(fight.fighters), fight.areas
+    seen, areas, last_id = set(fight.fighters), fight.areas, fight.last_id
+    fight.last_id = max([_HIDDEN_IDS, *fight.hidden])
     fight.fighters, fight.hidden = dict(sorted((fight.fighters | fight.hidden).items())), {}
     ref.tell(Backstage())
     rule(ref, action)
     fight.hidden = {key: it for key, it in fight.fighters.items() if key not in seen}
     fight.fighters = {key: it for key, it in fight.fighters.items() if key in seen}
-    fight.areas = areas
+    fight.areas, fight.last_id = areas, last_id
 
 
 def bring_on(ref: Referee, action: Action) -> Action:
@@ -74,8 +77,14 @@ def reveal(ref: Referee, fighters: list[Fighter]) -> dict[str, str]:
         members.sort(key=lambda it: (it.id not in coming, split_number(it.name)[1]))
         for member, name in zip(members, names, strict=True):
             member.name = name
+    ids = {key: fight.last_id + n for n, key in enumerate(sorted(coming), 1)}
+    fight.last_id += len(ids)
+    for fighter in (*fight.fighters.values(), *fight.hidden.values()):
+        fighter.master = fighter.master and ids.get(fighter.master, fighter.master)
     for fighter in fighters:
-        fight.fighters[fighter.id] = fight.hidden.pop(fighter.id)
+        del fight.hidden[fighter.id]
+        fighter.id = ids[fighter.id]
+        fight.fighters[fighter.id] = fighter
         if fighter.area not in (FIRST_AREA, *fight.areas):
             fight.areas = [*fight.areas, fighter.area]
     fight.fighters = dict(sorted(fight.fighters.items()))

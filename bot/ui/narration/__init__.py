@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.rules.events import Backstage, Event
+from msgspec.structs import replace
+
+from bot.rules.events import Backstage, Event, Healed, Invoked
 from bot.ui.narration import armor, arts, d20, effects, field, party, roster
 from bot.ui.narration.voice import SENTENCES, Voice
 
@@ -13,8 +15,13 @@ def narrate(events: Sequence[Event], voice: Voice) -> str:
     """The events of one command."""
     if events and isinstance(events[0], Backstage) and not voice.for_gm:
         return ""
-    parts = []
+    parts, user = [], None
     for event in events:
+        if isinstance(event, Invoked):
+            user = event.name
+        elif isinstance(event, Healed) and voice.veils(user):
+            # The dice are those of the healer's ability.
+            event = replace(event, roll=None, extra=None)
         gap, sentence = SENTENCES[type(event)]
         if said := sentence(event, voice):
             parts += [gap, said]

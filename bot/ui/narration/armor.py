@@ -27,19 +27,19 @@ def _(it: e.Swung, voice: Voice) -> str:
 @tells(e.Wounding)
 def _(it: e.Wounding, voice: Voice) -> str:
     if it.points:
-        return f"On armor, that counts as {counted(it.wounds, 'wound')}."
+        return f"Against armor, {it.points} damage counts as {counted(it.wounds, 'wound')}."
     return f"That deals {counted(it.wounds, 'wound')}."
 
 
 @tells(e.ArmorRolled, LINE)
 def _(it: e.ArmorRolled, voice: Voice) -> str:
     whose = f"{escape(it.name)}'s armor{', pierced to half its dice,' if it.pierced else ''}"
-    if not it.roll.faces:
-        return f"{whose} has none left to roll."
     if voice.veils(it.name):
         held = "takes some of the blow" if it.stopped else "stops nothing"
         held = "takes the whole blow" if it.stopped_all else held
         return f"{whose} {held}{', and a piece breaks' if it.broke else ''}."
+    if not it.roll.faces:
+        return f"{whose} has none left to roll."
     faces = " ".join(f"**{face}**" if face >= STOPS_ON else f"~~{face}~~" for face in it.roll.faces)
     said = f"{whose} rolls {faces}{given(it.roll)} and stops {it.stopped or 'none'}."
     pieces = [

@@ -8,7 +8,6 @@ from bot.ui.narration.voice import (
     a,
     amount,
     dice,
-    given,
     health,
     plus,
     tells,
@@ -41,7 +40,7 @@ def _(it: e.Struck, voice: Voice) -> str:
 @tells(e.DamageRolled, LINE)
 def _(it: e.DamageRolled, voice: Voice) -> str:
     if voice.veils(it.attacker):
-        return f"Damage **{it.damage}**{given(it.roll)}."
+        return f"Damage **{it.damage}**{' (given)' * bool(it.roll.given)}."
     least = ", which counts as 1" * (it.roll.total < it.damage == 1 and not it.extra)
     extra = f", and {dice(it.extra)} for the extra wound: **{it.damage}**" if it.extra else ""
     return f"Damage {amount(it.roll)}{least}{extra}."

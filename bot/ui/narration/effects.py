@@ -7,12 +7,17 @@ from bot.ui.narration.voice import LINE, Voice, a, dice, plus, tells
 from bot.ui.text import bold, counted, escape, names, signed
 
 
-def effects_of(condition: Condition) -> list[str]:
+def effects_of(condition: Condition, veiled: bool = False) -> list[str]:
     """What it does, in a few words each."""
+    attack, ac = condition.attack, condition.ac
     words = [condition.effect.replace("-", " ")] * (condition.effect != "none")
-    words += [f"{escape(condition.damage)} damage a turn"] if condition.damage else []
-    words += [f"{signed(condition.attack)} to attack"] * bool(condition.attack)
-    words += [f"{signed(condition.ac)} AC"] * bool(condition.ac)
+    if veiled:
+        words += ["damage each turn"] * bool(condition.damage)
+        words += [f"{'better' if attack > 0 else 'worse'} attack"] * bool(attack)
+        words += [f"{'better' if ac > 0 else 'worse'} AC"] * bool(ac)
+    else:
+        words += [f"{escape(condition.damage)} damage a turn"] if condition.damage else []
+        words += [f"{signed(attack)} to attack"] * bool(attack) + [f"{signed(ac)} AC"] * bool(ac)
     return words + ["lasting"] * condition.lasting
 
 
@@ -26,9 +31,9 @@ def _(it: e.ConditionSet, voice: Voice) -> str:
         said += f" for {counted(it.rounds, 'round')}"
         said += f", until their turn begins in round {it.ends_in_round}" * bool(it.ends_in_round)
     if does.turns:
-        said += f" through their next {'turn' if does.turns == 1 else f'{does.turns} turns'}"
-    words = effects_of(does) + ["a hit wakes them"] * does.wakes
-    return f"{said}: {', '.join(words)}." if words else f"{said}."
+        said += f" for their next {'turn' if does.turns == 1 else f'{does.turns} turns'}"
+    words = effects_of(does, voice.veils(it.name, *it.more)) + ["a hit wakes them"] * does.wakes
+    return f"{said} ({', '.join(words)})." if words else f"{said}."
 
 
 @tells(e.Suffered, LINE)
@@ -43,9 +48,10 @@ def _(it: e.Saved, voice: Voice) -> str:
     if it.against is None:
         result = "Safe from the shards" if it.passed else "The shards hit"
         return f"{bold(it.name)} rolls a Save vs. Dragon Breath: {rolled}. {result}."
-    half = "" if it.half is None else f" Half is **{it.half}**."
+    half = "" if it.half is None else f" That halves the damage to **{it.half}**."
     result = "saves" if it.passed else "fails to save"
-    return f"{bold(it.name)} {result} vs. {it.against}: {rolled}.{half}"
+    against = "death or poison" if it.against == "death" else it.against
+    return f"{bold(it.name)} {result} vs. {against}: {rolled}.{half}"
 
 
 @tells(e.Caught, LINE)
@@ -72,6 +78,8 @@ def _(it: e.Invoked, voice: Voice) -> str:
     said += bold(it.ability)
     if it.targets and it.targets != [it.name]:
         said += f" on {names(it.targets)}" if it.ordered else f" reaches {names(it.targets)}"
+    elif not it.ordered:
+        said += " takes effect"
     if it.uses_left is not None and not voice.veils(it.name):
         said += f" ({counted(it.uses_left, 'use') if it.uses_left else 'no uses'} left)"
     return f"{said}: “{escape(it.text)}”" if it.text else f"{said}."
@@ -92,5 +100,7 @@ def _(it: e.Reduced, voice: Voice) -> str:
 def _(it: e.Deprived, voice: Voice) -> str:
     if it.weapon is None:
         return f"{bold(it.name)}'s shield breaks."
-    loss = f"'s {escape(it.weapon)} breaks" if it.broken else f" drops the {escape(it.weapon)}"
-    return f"{bold(it.name)}{loss}, leaving {a(it.now)}."
+    name, weapon = bold(it.name), escape(it.weapon)
+    if it.broken:
+        return f"{name}'s {weapon} breaks. They fight on with {a(it.now)}."
+    return f"{name} drops the {weapon}, and fights on with {a(it.now)}."

@@ -2,7 +2,7 @@
 
 from bot.rules import events as e
 from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, a, amount, dice, given, plus, tells
-from bot.ui.text import bold, counted, escape, names
+from bot.ui.text import bold, counted, escape, names, signed
 
 _REMARKS: dict[e.Remark, str] = {
     "out-of-turn": "⚠️ {} is acting out of turn.",
@@ -27,7 +27,7 @@ _REMARKS: dict[e.Remark, str] = {
     "no-attack": "{}'s attack does not happen.",
     "nothing-to-lose": "{} has nothing in hand to lose.",
     "too-many-conditions": "{} has as many conditions as anyone can, so this one does not take.",
-    "plain-label": "A player's mark on a foe is a plain label. A GM can give {} its effects.",
+    "plain-label": "A player's mark on a foe is a plain label. Only a GM can give “{}” effects.",
     "side-done": "That is the whole turn of **{}**. **Next** passes it on.",
     "no-target": "{} has no foe in reach.",
     "surprise": "**Round 1.** Surprise: it belongs to **{}** alone.",
@@ -41,6 +41,8 @@ _REMARKS: dict[e.Remark, str] = {
 
 @tells(e.Remarked, LINE)
 def _(it: e.Remarked, voice: Voice) -> str:
+    if it.remark == "only-step" and voice.veils(it.name):
+        return ""
     return _REMARKS[it.remark].format(escape(it.name))
 
 
@@ -116,7 +118,7 @@ def _(it: e.Healed, voice: Voice) -> str:
     if voice.veils(it.name):
         return f"{bold(it.name)} is healed."
     rolled = f"Healing {amount(it.roll)}. " if it.roll and it.roll.faces else ""
-    rolled += f"As points, {dice(it.extra)}. " if it.extra else ""
+    rolled += f"At a d6 for each wound, {dice(it.extra)}. " if it.extra else ""
     if not it.amount and it.left == it.most:
         return f"{rolled}{bold(it.name)} is already unhurt."
     gained = f"{it.amount} hp" if it.what == "hp" else counted(it.amount, "wound")
@@ -125,6 +127,8 @@ def _(it: e.Healed, voice: Voice) -> str:
 
 @tells(e.Repaired, LINE)
 def _(it: e.Repaired, voice: Voice) -> str:
+    if voice.veils(it.name):
+        return f"{bold(it.name)}'s gear is repaired."
     return f"Repaired for {bold(it.name)}: {names(it.pieces, most=13)}."
 
 
@@ -138,9 +142,9 @@ def _(it: e.Rested, voice: Voice) -> str:
 @tells(e.MoraleRolled, PARAGRAPH)
 def _(it: e.MoraleRolled, voice: Voice) -> str:
     why = {"first": ", at the first loss", "half": ", with half down", "called": ""}[it.why]
-    rolled = "" if voice.veils(it.side) else f": {dice(it.roll)} = **{it.roll.total}**"
-    rolled += f", against morale{plus(it.bonus)}" if it.bonus and rolled else ""
-    result = f"It breaks for **{names(it.broken)}**" if it.broken else "It holds"
+    rolled = "" if voice.keeps_secrets else f": {dice(it.roll)} = **{it.roll.total}**"
+    rolled += f", with {signed(it.bonus)} to morale" if it.bonus and rolled else ""
+    result = f"The nerve of **{names(it.broken)}** breaks" if it.broken else "It holds"
     return f"**Morale** of {escape(it.side)}{why}{rolled}. {result}."
 
 

@@ -1,6 +1,7 @@
 """The fight itself: its roster, its rules, and answers to its questions."""
 
 from bot.rules import events as e
+from bot.rules.sheets.ability import SAVES
 from bot.rules.systems import SYSTEMS
 from bot.ui.glossary import meaning
 from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, amount, tells
@@ -8,6 +9,13 @@ from bot.ui.questions import WORDS
 from bot.ui.text import bold, escape, mentions, names
 
 _IN_SIGHT = ("name", "side", "area", "master", "owner", "weapon")
+_CALLED = {
+    "arsenal": "weapons",
+    "bonus": "weapon's attack bonus",
+    "hit_dice": "hit dice",
+    "max": "most hp",
+    "routine": "attacks",
+} | {save: f"save vs. {save}" for save in SAVES}
 
 
 @tells(e.Began)
@@ -34,13 +42,14 @@ def _(it: e.Joined, voice: Voice) -> str:
 def _(it: e.Edited, voice: Voice) -> str:
     changes = []
     for name, value in it.changes.items():
-        if name == "notes" or (name not in _IN_SIGHT and voice.veils(*it.names)):
-            changes.append(name)
+        called = _CALLED.get(name, name)
+        if name in ("notes", "arsenal") or (name not in _IN_SIGHT and voice.veils(*it.names)):
+            changes.append(called)
         elif name == "owner":
             changes.append(f"owner {mentions([int(value)])}")
         else:
             shown = ("yes" if value else "no") if isinstance(value, bool) else str(value)
-            changes.append(f"{name} {bold(f'd{shown}' if name == 'hd' else shown or 'none')}")
+            changes.append(f"{called} {bold(f'd{shown}' if name == 'hd' else shown or 'none')}")
     return f"Changed for **{names(it.names, most=4)}**: {', '.join(changes)}."
 
 
@@ -63,6 +72,8 @@ def _(it: e.GmSet, voice: Voice) -> str:
 
 @tells(e.PolicySet, LINE)
 def _(it: e.PolicySet, voice: Voice) -> str:
+    if voice.veils(*it.names):
+        return f"Changed for **{names(it.names, most=4)}**: standing answers."
     answers = ", ".join(
         f"{escape(kind.partition(':')[2])} `{answer}`" if ":" in kind else f"`{kind}:{answer}`"
         for kind, answer in it.answers.items()
@@ -97,7 +108,9 @@ def _(it: e.SpareFaces, voice: Voice) -> str:
 
 @tells(e.Dropped, PARAGRAPH)
 def _(it: e.Dropped, voice: Voice) -> str:
-    return f"Dropped from the line: {escape(it.command)}. {escape(it.reason)}"
+    # A refusal is written for the one who gave the command, who may have been a GM.
+    reason = "Give it again to see why." if voice.keeps_secrets else escape(it.reason)
+    return f"Dropped from the line: {escape(it.command)}. {reason}"
 
 
 @tells(e.Backstage, LINE)
@@ -120,4 +133,4 @@ def _(it: e.HitPointsRolled, voice: Voice) -> str:
     if voice.veils(*(name for name, _ in it.rolls)):
         return ""
     totals = ", ".join(f"**{max(1, roll.total)}**" for _, roll in it.rolls)
-    return f"Hit points on {escape(it.rolls[0][1].dice)}: {totals}."
+    return f"Hit points, rolled on {escape(it.rolls[0][1].dice)}: {totals}."

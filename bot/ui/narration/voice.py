@@ -31,6 +31,10 @@ class Voice:
         then._known = set(known)
         return then
 
+    @property
+    def keeps_secrets(self) -> bool:
+        return self._known is not None
+
     def veils(self, *names: str | None) -> bool:
         known = self._known
         return known is not None and any(name is not None and name not in known for name in names)
