@@ -68,6 +68,8 @@ async def test_autocomplete_offers_the_likely_choice_first_with_its_state(table)
         "Orc 3 · 6/6 hp · engaged",
         "Orc 2 · 6/6 hp",
         "Birch · 8/8 hp · in gate",
+        "Orc · the whole group of 2",
+        "foes · the whole side",
     ]
     assert (await table.offered("gm: /attack by:or"))[0] == "Orc · the whole group of 3"
     assert await table.offered("ann: /move area:") == ["gate · 1 there", "field · 3 there"]

@@ -12,8 +12,9 @@ from contextlib import closing
 import pytest
 from sqlalchemy import make_url
 
-from bot.services import export, history, privacy
+from bot.services import export, log, privacy
 from bot.services.caller import Caller
+from bot.services.sitting import take_seat
 from bot.storage import retention
 from bot.storage.database import Database
 from bot.storage.shown import behind
@@ -95,8 +96,9 @@ async def test_kill_9_loses_no_confirmed_command_and_halves_none(discord, databa
         process = await discord.start()
         taken = await hits_taken(database)
         assert 0 < sum(bool(it.said) for it in burst) <= taken - before <= 40
-        _, commands = await history.log(database, Caller(GM, GUILD, CHANNEL))
-        assert len(commands) == 2 + taken
+        async with database.read() as connection:
+            logged = await log.read(await take_seat(connection, Caller(GM, GUILD, CHANNEL)))
+        assert len(logged.commands) == 2 + taken
         await shown(discord, f"{FULL - taken}/")
         before = taken
     await discord.do("undo")

@@ -29,7 +29,7 @@ NUMBERS = (
     "dex:<20/30> armor:<heavy/trollskin> weapon:club damage:<1d6/1d6+3-3>"
 )
 STAT_LINE = "stats:AC <8 [11]/6 [13]>, HD <90/92>, hp <400/420>, Att 2 x claw (1d3), ML <6/7>"
-ALIKE = "dex:<20/30> wounds:<90/92> hd:<d8/d12> attack:<1/2> save:<11/14>"
+ALIKE = "armor:<heavy/trollskin> dex:<20/30> wounds:<90/92> hd:<d8/d12> attack:<1/2> save:<11/14>"
 
 OPENING = f"""
     gm: /ability save name:Blast when:use damage:<1d4/1d4+5-5> save:spells uses:<50/60>
@@ -227,6 +227,7 @@ async def play(table, opening, seed):
         for line in filter(None, map(str.strip, opening.splitlines())):
             await step(line)
             assert watcher.ok, line
+        assert watcher.tracker
         for number in range(1, LINES + 1):
             await step(draw(watcher.facts, rng))
             for line in LOOKS * (number % 25 == 0):
