@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 import discord
+from msgspec.structs import replace
 
 from bot.cogs.trackers import Trackers
 from bot.cogs.visit import UNDELIVERED, Visit
@@ -40,7 +41,8 @@ class Announcer:
         posted = _asked_in(report, last) if replies.asks(report) and not private else {}
         if posted or any(it.kind in ("answer", "undo") for it in report.entries) or fight.ended:
             done = interaction.message.id if bare and interaction.message else None
-            await self._sweep(interaction.client, visit.caller, posted, done)
+            caller = replace(visit.caller, fight_id=report.view.id)
+            await self._sweep(interaction.client, caller, posted, done)
 
     async def _sweep(
         self,

@@ -1,10 +1,12 @@
 """A whole fight without typing. Every click is authorised as its command would be."""
 
+from msgspec.structs import replace
+
 from bot.cogs.feature import Feature, click
 from bot.cogs.single_use import used_up
 from bot.cogs.visit import Visit
 from bot.refusal import Refusal
-from bot.rules.actions import Action, Attack, Breath, Done
+from bot.rules.actions import Action, Attack, Auto, Breath, Done
 from bot.services import history, intents, play, retelling
 from bot.services.seat import Seat
 from bot.services.sitting import look, seat_of
@@ -34,45 +36,42 @@ class Buttons(Feature):
     async def breath(
         self, visit: Visit, fight: str, moment: str, chosen: str, page: str = "1"
     ) -> None:
-        if chosen == _UNCHOSEN:
-            seat = await self._seat(visit, fight)
+        def intent(seat: Seat) -> Breath:
+            if chosen != _UNCHOSEN:
+                return Breath(_own(seat, chosen, moment)[0])
             winded = deeds.winded(seat)
             if not winded:
                 actors.require_someone_up(seat)
                 raise Refusal("No fighter of yours has breath to catch: that is for the staggered.")
             if winded[1:] or not actors.is_own(seat, winded[0]):
                 asks = "Who catches breath?"
-                picker = deeds.who_picker(seat, int(fight), "breath", asks, winded, int(page))
-                await visit.replace(picker)
-                return
-            chosen = actors.token(winded[0])
-        await self._act(visit, fight, lambda seat: Breath(_own(seat, chosen, moment)[0]))
+                raise _AskFirst(
+                    deeds.who_picker(seat, int(fight), "breath", asks, winded, int(page))
+                )
+            return Breath(_own(seat, actors.token(winded[0]), moment)[0])
+
+        await self._act(visit, fight, intent)
 
     @click("done")
     async def done(
         self, visit: Visit, fight: str, moment: str, chosen: str = _UNCHOSEN, page: str = "1"
     ) -> None:
-        if chosen != _UNCHOSEN:
-            await self._act(visit, fight, lambda seat: Done(_own(seat, chosen, moment)))
-            return
-        seat = await self._seat(visit, fight)
-        if moment != seat.fight.moment:
-            raise actors.moved_on()
-        waited_for = {it.id for it in seat.fight.waited_for}
-        awaited = actors.candidates(seat, lambda it: it.id in waited_for)
-        if not awaited:
-            actors.require_someone_up(seat)
-            raise Refusal("Nobody is waiting for a fighter of yours, so nothing changed.")
-        own = [it for it in awaited if actors.is_own(seat, it)]
-        if not own or sum(it.owner is not None for it in own) > 1:
-            asks = "Who is done?"
-            picker = deeds.who_picker(seat, int(fight), "done", asks, awaited, int(page))
-            await visit.replace(picker)
-            return
-
         def intent(seat: Seat) -> Done:
             if moment != seat.fight.moment:
                 raise actors.moved_on()
+            if chosen != _UNCHOSEN:
+                return Done(_own(seat, chosen, moment))
+            waited_for = {it.id for it in seat.fight.waited_for}
+            awaited = actors.candidates(seat, lambda it: it.id in waited_for)
+            if not awaited:
+                actors.require_someone_up(seat)
+                raise Refusal("Nobody is waiting for a fighter of yours, so nothing changed.")
+            own = [it for it in awaited if actors.is_own(seat, it)]
+            if not own or sum(it.owner is not None for it in own) > 1:
+                asks = "Who is done?"
+                raise _AskFirst(
+                    deeds.who_picker(seat, int(fight), "done", asks, awaited, int(page))
+                )
             return intents.done(seat, None)
 
         await self._act(visit, fight, intent)
@@ -119,8 +118,24 @@ class Buttons(Feature):
         await visit.replace(replies.dice_page(report, int(first), int(page), for_gm=for_gm))
 
     @click("auto")
-    async def auto(self, visit: Visit, fight: str, moment: str) -> None:
-        await self._act(visit, fight, lambda seat: intents.auto(seat, moment=moment))
+    async def auto(
+        self, visit: Visit, fight: str, moment: str, chosen: str = _UNCHOSEN, page: str = "1"
+    ) -> None:
+        """Where there are no turns, the GM says which NPCs act."""
+
+        def intent(seat: Seat) -> Auto:
+            action = intents.auto(seat, moment=moment)
+            if chosen != _UNCHOSEN:
+                names = _own(seat, chosen, moment)
+                return replace(action, by=names, grouped=names * chosen.endswith("+"))
+            if not seat.fight.round:
+                players = seat.fight.players
+                npcs = actors.candidates(seat, lambda it: it.status == "up" and not players(it))
+                asks = "Which NPCs strike?"
+                raise _AskFirst(deeds.who_picker(seat, int(fight), "auto", asks, npcs, int(page)))
+            return action
+
+        await self._act(visit, fight, intent)
 
     @click("next")
     async def next(self, visit: Visit, fight: str, moment: str, sure: str = "") -> None:
@@ -130,10 +145,7 @@ class Buttons(Feature):
                 raise _AskFirst(deeds.second_thoughts(int(fight), moment, teammates))
             return action
 
-        try:
-            await self._act(visit, fight, intent)
-        except _AskFirst as doubt:
-            await visit.send(doubt.question)
+        await self._act(visit, fight, intent)
 
     @click("wait", private=True)
     async def wait(self, visit: Visit) -> None:
@@ -177,15 +189,21 @@ class Buttons(Feature):
         await self.desk.announce(visit, report)
 
     async def _act(self, visit: Visit, fight: str, intent: play.Intent) -> None:
-        async with used_up(visit, fight) as caller:
-            report = await play.act(self.database, self.desk.dice, caller, intent)
-        await self.desk.announce(visit, report)
+        try:
+            async with used_up(visit, fight) as caller:
+                report = await play.act(self.database, self.desk.dice, caller, intent)
+        except _AskFirst as doubt:
+            await visit.replace(doubt.question)
+        else:
+            await self.desk.announce(visit, report)
 
     async def _seat(self, visit: Visit, fight: str) -> Seat:
         return await seat_of(self.database, visit.at_fight(fight))
 
 
 class _AskFirst(Exception):
+    """Raised by an intent, so that the question and the deed are judged on one state."""
+
     def __init__(self, question: Message) -> None:
         self.question = question
 

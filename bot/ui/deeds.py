@@ -216,7 +216,7 @@ def who_picker(
 ) -> Message:
     """For a deed that needs no more than a fighter."""
     here = fight_id, seat.fight.moment
-    offered = actors.as_choices(seat, fighters, in_groups=verb == "done")
+    offered = actors.as_choices(seat, fighters, in_groups=verb != "breath")
     rows = choices.controls(offered, address(verb, *here), page, (verb, *here, 0), "Someone else")
     return Message(f"{asks}{_whose(seat, fighters)}", rows=rows, private=True)
 

@@ -132,12 +132,17 @@ def _asides(events: list[Event], voice: Voice, pcs: Sequence[str]) -> list[str]:
     for area, movers in moved.items():
         lines.append(f"To {bold(area)}: {folded(it.name for it in movers)}.")
     rest = [it for it in events if not _is_aside(it)]
-    kept = [it for n, it in enumerate(rest) if n < _MOST_ASIDES or _subject(it) in pcs]
+    kept = [it for n, it in enumerate(rest) if n < _MOST_ASIDES or _names_any(it, pcs)]
     return [*lines, _said(kept, voice), "…" * (len(kept) < len(rest))]
 
 
 def _subject(event: Event) -> str | None:
     return getattr(event, "name", None)
+
+
+def _names_any(event: Event, pcs: Sequence[str]) -> bool:
+    named = _subject(event), *getattr(event, "names", ()), *getattr(event, "more", ())
+    return any(name in pcs for name in named)
 
 
 def _concerned(blow: _Blow, pcs: Sequence[str]) -> str:
@@ -150,7 +155,7 @@ def _concerned(blow: _Blow, pcs: Sequence[str]) -> str:
 def _against(name: str, blows: list[_Blow], voice: Voice) -> list[str]:
     misses = [it.events[0] for it in blows if _is_plain_miss(it)]
     rest = [it for it in blows if not _is_plain_miss(it)]
-    if not misses and not any(isinstance(it.events[0], e.Attacked) for it in rest):
+    if not misses and not any(map(_attacker, rest)):
         return [_said(it.events, voice).replace("\n", " ") for it in rest]
     missers = folded(it.attacker for it in misses if isinstance(it, e.Attacked))
     lines = [f"🎯 {bold(name)}" + f" is missed by {missers}." * bool(misses)]
@@ -158,6 +163,11 @@ def _against(name: str, blows: list[_Blow], voice: Voice) -> list[str]:
         run = list(together)
         lines += [_summed(run, voice)] if alike else [_told(it, name, voice) for it in run]
     return lines
+
+
+def _attacker(blow: _Blow) -> str | None:
+    first = blow.events[0]
+    return first.attacker if isinstance(first, e.Attacked | e.Struck) else None
 
 
 def _is_plain_miss(blow: _Blow) -> bool:
@@ -182,10 +192,11 @@ def _summed(hits: list[_Blow], voice: Voice) -> str:
 
 def _told(blow: _Blow, name: str, voice: Voice) -> str:
     first, *rest = blow.events
-    if not isinstance(first, e.Attacked):
+    if not (attacker := _attacker(blow)):
         return _said(blow.events, voice).replace("\n", " ")
-    whom = f" {escape(first.target)}" * (first.target != name)
-    opening = f"{escape(first.attacker)} {'hits' if first.hit else 'misses'}{whom}."
+    whom = f" {escape(blow.target)}" * (blow.target != name)
+    missed = isinstance(first, e.Attacked) and not first.hit
+    opening = f"{escape(attacker)} {'misses' if missed else 'hits'}{whom}."
     return f"{opening} {_said(rest, voice)}".replace("\n", " ").strip()
 
 

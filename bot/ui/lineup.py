@@ -36,10 +36,12 @@ def lineup(fight: Fight, voice: Voice, *, full: bool) -> list[tuple[str, str]]:
     if voice.for_gm:
         hidden = gathered(fight.hidden.values(), _side)
         sections += [(f"🙈 {escape(side)}, hidden", members) for side, members in hidden.items()]
+    areas = {it.area for _, members in sections for it in members if it.status in IN_PLAY}
+    placed = len(areas) > 1 or (full and bool(fight.areas))
     return [
         (heading, line)
         for heading, members in sections
-        for line in _lines([_see(fight, it, voice, full) for it in members], _kind(full))
+        for line in _lines([_see(fight, it, voice, full, placed) for it in members], _kind(full))
     ]
 
 
@@ -47,12 +49,13 @@ def _side(fighter: Fighter) -> str:
     return fighter.side
 
 
-def _see(fight: Fight, fighter: Fighter, voice: Voice, full: bool) -> _Seen:
+def _see(fight: Fight, fighter: Fighter, voice: Voice, full: bool, placed: bool) -> _Seen:
+    """With `placed`, it matters who is where."""
     veiled = voice.veils(fighter.name)
     now = state(fight, fighter, veiled)
     if fighter.status not in IN_PLAY:
         return _Seen(fighter, now, ["/heal gets them up"] * (fighter.owner is not None), False)
-    notes = _situation(fight, fighter, veiled)
+    notes = _situation(fight, fighter, veiled, placed)
     if full:
         notes = _in_full(fight, fighter, now) + notes
     else:
@@ -124,7 +127,7 @@ def _in_full(fight: Fight, fighter: Fighter, now: State) -> list[str]:
     return notes + ["acted"] * bool(fighter.acted and fight.round)
 
 
-def _situation(fight: Fight, fighter: Fighter, veiled: bool) -> list[str]:
+def _situation(fight: Fight, fighter: Fighter, veiled: bool, placed: bool) -> list[str]:
     notes = []
     if fighter.dropped:
         notes.append(f"dropped {names(fighter.dropped, 3)}")
@@ -134,7 +137,7 @@ def _situation(fight: Fight, fighter: Fighter, veiled: bool) -> list[str]:
         notes.append(f"broken {names(broken, 3)}")
     if master := fight.master_of(fighter):
         notes.append(f"minion of {escape(master.name)}")
-    if fight.areas or fighter.holding:
+    if placed or fighter.holding:
         notes.append(f"{'holding' if fighter.holding else 'in'} {escape(fighter.area)}")
     if fighter.executing:
         notes.append(f"**executing** {escape(fight.fighters[fighter.executing.target].name)}")

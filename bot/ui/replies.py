@@ -54,7 +54,7 @@ def messages(report: Report, *, for_gm: bool = False, by: int = 0) -> list[Messa
     left_out, told = told[MOST_MESSAGES:], told[:MOST_MESSAGES]
     last = told[-1]
     last.content += f"\n{_ATTACHED}" * bool(left_out)
-    if left_out or fight.between:
+    if left_out:
         last.files = [_in_full(report, voice)]
     else:
         first = view.version - len(report.entries) + 1

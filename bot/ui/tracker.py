@@ -85,6 +85,8 @@ def _heading(view: View) -> str:
     if not awaited:
         return "Waiting for **Next**"
     lines = [f"Waiting for {folded(awaited, most)}" for most in (4, 3, 2, 1)]
+    if awaited[1:]:
+        lines.append(f"Waiting for {len(awaited)} of {escape(fight.turn_name(fight.turn) or '')}")
     return next((line for line in lines if len(line) <= _ON_A_PHONE), lines[-1])
 
 
@@ -150,14 +152,15 @@ def _deeds(view: View) -> list[Button]:
     fight, here = view.fight, (view.id, view.fight.moment)
     everyone, awaited, voice = fight.fighters.values(), fight.waited_for, Voice(fight)
     buttons = []
-    if not fight.question and not all(map(fight.players, awaited)):
+    acting = awaited if fight.round else [it for it in everyone if it.status == "up"]
+    under_way = fight.round or not SYSTEMS[fight.system].has_rounds
+    if under_way and not fight.question and not all(map(fight.players, acting)):
         buttons.append(Button("Auto", address("auto", *here), "success"))
     buttons.append(Button("Attack", address("aim", view.id), "danger"))
     winded = (it for it in everyone if footing.can_catch_breath(fight, it))
     if any(fight.players(it) or fight.turn in (None, it.side, it.id) for it in winded):
         buttons.append(Button("Catch breath", address("breath", *here, 0)))
     # Whether an NPC has an ability left is a secret too.
-    acting = awaited if fight.round else [it for it in everyone if it.status == "up"]
     if any(abilities.usable(it) and not voice.veils(it.name) for it in acting):
         buttons.append(Button("Use", address("deed", view.id, "use")))
     if len({it.area for it in everyone if it.status == "up"}) > 1:

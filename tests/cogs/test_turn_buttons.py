@@ -114,6 +114,19 @@ async def test_moving_using_and_changing_weapons(table):
     """)
 
 
+async def test_without_turns_auto_asks_which_npcs_strike(table):
+    await table.play("""
+        gm: /fight start system:armor
+        ann: /join name:Ash wounds:5
+        gm: /fight add name:Orc count:2
+        gm: /fight add name:Chief
+        refused ann: click Auto
+        gm: click Auto
+        gm: click All 2: Orc
+        expect Ash: wounds=3
+    """)
+
+
 async def test_helping_an_ally_up(table):
     await table.play(f"""{PARTY}
         gm: /fight rules helpless:on
