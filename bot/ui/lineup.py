@@ -14,7 +14,7 @@ from bot.ui.states import BROKEN, WHOLE, State, debilities, state
 from bot.ui.text import bold, counted, escape, names
 
 _LISTED = 8
-_ENGAGED = "⚔️"
+_ACTED, _ENGAGED = "✓", "⚔️"
 _WORST_LAST = "🟢🟡🟠"
 
 
@@ -96,7 +96,9 @@ def _line(alike: list[_Seen]) -> str:
     who = folded(it.fighter.name for it in alike)
     # Without it, the numbers of a group would run into its hit points.
     gap = " · " if who[-1].isdecimal() and words[0].isdecimal() else " "
-    notes = (f" {note}" if note.startswith(_ENGAGED) else f" · {note}" for note in first.notes)
+    notes = (
+        f" {note}" if note.startswith((_ACTED, _ENGAGED)) else f" · {note}" for note in first.notes
+    )
     return f"{mark} **{who}**{gap}{words}{''.join(notes)}"
 
 
@@ -115,6 +117,8 @@ def _at_a_glance(fight: Fight, fighter: Fighter, veiled: bool) -> list[str]:
         harm = fighter.harm
         dice = WHOLE * fighter.unbroken_dice + BROKEN * (harm.shield + harm.armor + harm.resilience)
         notes += [dice] * bool(dice) + debilities(fighter)
+    if fighter.owner is not None and fighter.acted and fight.round and not fight.ended:
+        notes.append(_ACTED)
     if fighter.owner is not None and fighter.engaged:
         notes.append(f"{_ENGAGED} {folded((it.name for it in fight.engaged_with(fighter)), 4)}")
     return notes
