@@ -27,7 +27,7 @@ _BY_WEAPON = r"(?:(?:by|as|per) )?weapon(?: type)?"
 _OR_BY_WEAPON = re.compile(rf"(?<=\S),? or {_BY_WEAPON}(?: ?[-+] ?\d+)?$", re.I)
 _WEAPON = re.compile(rf"^{_BY_WEAPON}\b", re.I)
 _RIDER = re.compile(rf" ?(?:\+|\bplus\b) ?(?!(?:{'|'.join(STATS)}|df)\b)([^\W\d_][^\d+#]+)$", re.I)
-_SEVERAL = re.compile(r"/ ?[0-9]*d[0-9]|/ ?[0-9]+[-–][0-9]|/[^/]*/|/ ?1 ?$", re.I)
+_SEVERAL = re.compile(r"/ ?[0-9]*d[0-9]|/ ?[0-9]+[-–][0-9]|/[^/]+/|/ ?1 ?$", re.I)
 
 
 def read_amount(text: str) -> Amount:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.dice import STATS
 from bot.refusal import Refusal
+from bot.rules.effects.arts import ARTS
 from bot.rules.sheets.ability import SAVES, Save
 from bot.rules.sheets.amounts import MOST_DICE, read_amount
 from bot.rules.sheets.names import checked, fold, listed, same_as, tidy
@@ -49,7 +50,7 @@ SHEET_OPTIONS = {
     "ac": Option(int, "Armor class, shield included; higher is better (12)"),
     "attack": Option(int, "Added to d20 attack rolls (0)"),
     "save": Option(int, "All five saves: the d20 face needed; by default from the class", 0, 99),
-    "arts": Option(int, "How many Sword-Breaker King techniques they know (0)", 0, 5),
+    "arts": Option(int, "How many Sword-Breaker King techniques they know (0)", 0, len(ARTS)),
     "weapon": Option(str, "The weapon in hand; any name will do (sword)"),
     "damage": Option(str, "That weapon's damage dice, such as 1d8+1"),
     "reach": Option(str, "That weapon's reach", choices=get_args(Reach)),
