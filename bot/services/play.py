@@ -26,6 +26,8 @@ from bot.storage.database import Connection, Database
 
 MOST_WAITING = 20
 
+_NPCS_TURN = Order(0, "The NPCs' turn", actions.Auto(unbidden=True))
+
 Intent = Callable[[Seat], actions.Action]
 Cast = Callable[[Sitting], Awaitable[list[Event]]]
 
@@ -115,8 +117,14 @@ async def submit(
         record.waiting.append(order)
         await sitting.write(Entry("wait", order.user, order.label, sitting.next_number))
     else:
-        await run(sitting, dice, order)
+        await run(sitting, dice, _NPCS_TURN if _resumes(record.fight, order) else order)
     return await sitting.save()
+
+
+def _resumes(fight: Fight, order: Order) -> bool:
+    """A /next in a turn that should have played itself, but was stopped or undone, plays it."""
+    bare = order.action in (actions.Next(), actions.Next(fight.moment)) and not order.faces
+    return bare and auto.plays_itself(fight) and bool(fight.waited_for)
 
 
 def _seed(sitting: Sitting) -> int:
@@ -145,7 +153,7 @@ async def _let_npcs_play(
         and not stopped
         and auto.plays_itself(fight)
     ):
-        await _run_or_drop(sitting, dice, Order(0, "The NPCs' turn", actions.Auto(unbidden=True)))
+        await _run_or_drop(sitting, dice, _NPCS_TURN)
 
 
 async def _push(

@@ -129,6 +129,9 @@ async def test_a_players_faces_never_reach_a_turn_that_plays_itself(table):
         refused ann: /undo
         gm: /undo
         expect Ada: hp=8
+        dice 15 1 6 1
+        gm: /next
+        expect Ada: hp=7
     """)
 
 

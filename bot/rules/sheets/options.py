@@ -65,7 +65,7 @@ SHEET_OPTIONS = {
 """What commands show."""
 WEAPON_OPTIONS = ("weapon", "damage", "reach", "size", "proficient")
 
-FURTHER_OPTIONS = {
+FURTHER_OPTIONS: dict[str, Option] = {
     "system": Option(str, "How they are harmed", choices=(*get_args(SystemName), "none")),
     "max": Option(int, "Most hit points, keeping what they have lost", 1, 9999),
     "hit_dice": Option(str, "What rolls their hit points"),
