@@ -6,6 +6,7 @@ from bot.cogs import options as shared
 from bot.cogs.feature import About, Feature, click, slash
 from bot.cogs.visit import Visit
 from bot.ui import manual
+from bot.ui.help import help_page
 
 
 class Reference(Feature):
@@ -25,4 +26,8 @@ class Reference(Feature):
 
     @slash("A first fight in four commands", private=True)
     async def help(self, visit: Visit) -> None:
-        await visit.send(manual.help_page())
+        await visit.send(help_page())
+
+    @click("help", private=True)
+    async def turn_help_page(self, visit: Visit, page: str) -> None:
+        await visit.replace(help_page(page))

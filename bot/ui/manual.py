@@ -1,38 +1,12 @@
-"""`/rules`, read from the manual's own page, and `/help`."""
+"""`/rules`, read from the manual's own page."""
 
 import re
 from functools import cache
 
 from bot.rules.sheets.names import find, fold
-from bot.rules.systems import SYSTEMS
 from bot.shipped import shipped
 from bot.ui.message import Message, Panel, Select, address
 from bot.ui.text import paginate
-
-_HELP = """\
-**A first fight, in four commands**
-1. GM: `/fight start system:stagger`
-2. Each player: `/join`
-3. GM: `/fight add name:Bandit count:2`
-4. Anyone: `/attack target:Bandit 1`
-
-The bot rolls, applies every rule, and asks when there is a choice. The tracker's buttons do the \
-same without typing: **Next** starts round 1 and passes the turn.
-
-**Three systems**
-{systems}
-
-**When you need it**
-`/undo` takes back any slip. `/fight edit` corrects a fighter. `/fight end` ends it.
-`/move`, `/hold`, `/equip`, `/heal`, `/repair` and `/condition` do what they say.
-`/policy` answers a question once and for all. `/odds` tells you the chances.
-`/character create` and `/bestiary save` keep sheets between fights.
-`/roll 4d6kh3` rolls anything. `/rules` explains every rule."""
-
-
-def help_page() -> Message:
-    systems = "\n".join(f"`{name}`: {system.summary}" for name, system in SYSTEMS.items())
-    return Message(panel=Panel("Swordbreaker", _HELP.format(systems=systems)), private=True)
 
 
 @cache

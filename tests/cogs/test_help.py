@@ -1,0 +1,36 @@
+"""Whoever types what `/help` prints gets where it says."""
+
+import re
+
+
+async def commands_on(table, *clicks):
+    await table.play("\n".join(["gm: /help", *(f"click {label}" for label in clicks)]))
+    for words in re.findall(r"(?<![\w`])/([a-z]+(?: [a-z]+)?)", table.last.text):
+        known = table.server.commands()
+        assert any(
+            it in (words, words.split()[0]) or it.startswith(f"{words.split()[0]} ") for it in known
+        )
+    return re.findall(r"`(/[^`]+)`", table.last.text)
+
+
+async def test_the_simple_fight_is_four_commands_and_no_question(table):
+    start, join, add, attack = await commands_on(table)
+    await table.play(f"gm: {start}\nann: {join}\ngm: {add}\ndice 15\nann: {attack}")
+    await table.play("expect no question\nexpect Bandit 1: stance=staggered")
+
+
+async def test_a_gm_gets_to_auto_and_a_player_to_an_attack(table):
+    start, add, initiative, auto = await commands_on(table, "For the GM")
+    join, attack = await commands_on(table, "For a player")
+    (roll,) = await commands_on(table, "Everything else")
+    await table.play(f"""
+        gm: {start}
+        ann: {join}
+        gm: {add}
+        dice 1 6 2 2 2 2 15 3
+        gm: {initiative}
+        gm: {auto}
+        ann: {attack}
+        expect Gnoll 1: hp=6
+        ann: {roll}
+    """)
