@@ -44,6 +44,8 @@ class Interaction:
     sent_at: float = 0.0
     acknowledged_after: float | None = None
     deferred: bool = False
+    flags: int = 0
+    """The first response's, which no edit of it changes."""
     said: list = field(default_factory=list)
     answered: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -265,7 +267,10 @@ class StandIn:
                 return as_json([])
             case ["POST", "interactions", _, token, "callback"]:
                 return self._callback(self.interactions[token], body)
-            case ["POST" | "PATCH", "webhooks", _, token, *_]:
+            case ["PATCH", "webhooks", _, token, *_]:
+                interaction = self.interactions[token]
+                return as_json(self._say(interaction, body | {"flags": interaction.flags}))
+            case ["POST", "webhooks", _, token]:
                 return as_json(self._say(self.interactions[token], body))
             case ["POST", "channels", channel, "messages"]:
                 message = self._message(channel, body)
@@ -286,6 +291,7 @@ class StandIn:
             return error(400, 40060)
         interaction.acknowledged_after = time.perf_counter() - interaction.sent_at
         interaction.deferred = body["type"] == 5
+        interaction.flags = (body.get("data") or {}).get("flags", 0)
         about = {"id": interaction.payload["id"], "type": 2}
         resource = {"type": body["type"]}
         if body["type"] == 4:
