@@ -1,13 +1,14 @@
-"""Exact odds beside icepool alone, and a simulated attack beside a bare loop."""
+"""Exact odds beside icepool alone, and a simulated attack beside an inlined loop, and advice."""
 
 import random
 import subprocess
 import sys
+import time
 import timeit
 
-from bot.dice import SeededDice
+from bot.bestiary.starter_abilities import starter_abilities
 from bot.odds.bout import Bouts
-from bot.rules.events import Roll
+from bot.rules.actions import Give
 from tests.arena import Arena
 
 # Ours, icepool's way of saying it, and how many times as fast ours must be.
@@ -25,7 +26,9 @@ ROLLS = [
     ("20d6>=4", "20 @ (d6 >= 4)", 1 / 1.2),
     ("1d20*1d6", "d20 * d6", 1 / 1.2),
 ]
-MOST_FOR_AN_ATTACK = 20
+MOST_FOR_AN_ATTACK = {"plain": 20, "monsters": 40}
+MOST_FOR_RANKING, MOST_FOR_BALANCING = 3, 5
+SYSTEMS = ("stagger", "hp", "armor")
 
 # icepool keeps what it has worked out, so each timing has a process of its own.
 _TIMING = """
@@ -55,9 +58,13 @@ class Counting(Bouts):
 
     sides: list[int]
 
-    def roll(self, sides: int, count: int = 1) -> Roll:
+    def roll(self, sides, count=1, by=None):
         self.sides += [sides] * count
         return super().roll(sides, count)
+
+    def roll_amount(self, amount, by=None):
+        self.sides += [it.sides for it in amount.command.rolls[0].dice for _ in range(it.count)]
+        return super().roll_amount(amount)
 
 
 def play(bouts: Bouts) -> int:
@@ -68,14 +75,6 @@ def play(bouts: Bouts) -> int:
     return attacks
 
 
-def bare(dice: list[int]) -> int:
-    roll, high = SeededDice(1).roll, 0
-    for sides in dice:
-        if roll(sides) >= 4:
-            high += 1
-    return high
-
-
 def inlined(dice: list[int]) -> int:
     draw, high = random.Random(1).random, 0
     for sides in dice:
@@ -84,33 +83,76 @@ def inlined(dice: list[int]) -> int:
     return high
 
 
-def per_attack(system: str) -> list[float]:
-    """Microseconds: simulated, with its share of initiative and set-up; bare; and inlined."""
+def plain(system: str) -> Arena:
     arena = Arena(system).npc("Orc", 6)
     for name in "ABCD":
         arena.pc(name, armor="light", str=1)
+    return arena
+
+
+def monsters(system: str) -> Arena:
+    """Three ghouls and a troll, each with a routine, an ability and morale, against four PCs."""
+    arena = Arena(system).npc(
+        "Ghoul", 3, hp=9, morale=9, stats="Att 2 x claw (1d3), 1 x bite (1d3)"
+    )
+    arena.npc("Troll", hp=20, wounds=3, morale=10, stats="Att 2 x claw (1d6), 1 x bite (1d10)")
+    for name in "ABCD":
+        arena.pc(name, armor="light", str=1, hp=24, wounds=3, ac=16, attack=3)
+    known = {it.name.removesuffix(" (wounds)"): it for it in starter_abilities()["armor"]}
+    if system != "armor":
+        known = {
+            it.name: it for kind in ("tricks", "techniques") for it in starter_abilities()[kind]
+        }
+    arena.do(Give(["Ghoul 1", "Ghoul 2", "Ghoul 3"], known["Ghoul's Touch"]))
+    return arena.do(Give(["Troll"], known["Regeneration"])).do(Give(["A"], known["Riposte"]))
+
+
+def fastest(*runs, rounds: int = 9) -> list[float]:
+    """Seconds of CPU. The runs take turns, so that a busy moment slows them all."""
+    timers = [timeit.Timer(run, timer=time.process_time) for run in runs]
+    times = [[timer.timeit(1) for timer in timers] for _ in range(rounds)]
+    return [min(each) for each in zip(*times, strict=True)]
+
+
+def per_attack(arena: Arena) -> list[float]:
+    """Microseconds: simulated, with its share of initiative and set-up; and inlined."""
     counting = Counting(arena.fight, "1")
     counting.sides = dice = []
     attacks = play(counting)
-    runs = (lambda: play(Bouts(arena.fight, "1")), lambda: bare(dice), lambda: inlined(dice))
-    rounds = [[timeit.timeit(run, number=1) for run in runs] for _ in range(9)]
-    return [min(times) / attacks * 1e6 for times in zip(*rounds, strict=True)]
+    times = fastest(lambda: play(Bouts(arena.fight, "1")), lambda: inlined(dice))
+    return [seconds / attacks * 1e6 for seconds in times]
 
 
-def main() -> int:
+def rolls() -> bool:
     met = True
     print("| roll | ours, ms | icepool, ms | times as fast |\n|---|---|---|---|")
     for text, theirs, target in ROLLS:
         we, they = cold(text, "distributions(command)", theirs)
         met &= they / we >= target
         print(f"| `{text}` | {we * 1e3:.2f} | {they * 1e3:.2f} | {they / we:.2f} |")
-    print("\n| system | attack, µs | times a bare loop | times an inlined one |\n|---|---|---|---|")
-    for system in ("stagger", "hp", "armor"):
-        we, loop, tightest = per_attack(system)
-        met &= we / loop <= MOST_FOR_AN_ATTACK
-        print(f"| `{system}` | {we:.1f} | {we / loop:.1f} | {we / tightest:.1f} |")
+    return met
+
+
+def attacks() -> bool:
+    met = True
+    print("| fight | system | attack, µs | times an inlined loop | target |\n|---|---|---|---|---|")
+    for fight in (plain, monsters):
+        for system in SYSTEMS:
+            (we, loop), most = per_attack(fight(system)), MOST_FOR_AN_ATTACK[fight.__name__]
+            met &= we / loop <= most
+            target = f"{most}{', missed' * (we / loop > most)}"
+            print(f"| {fight.__name__} | `{system}` | {we:.1f} | {we / loop:.1f} | {target} |")
+    return met
+
+
+def main(*named: str) -> int:
+    met = True
+    for part in (rolls, attacks):
+        if not named or part.__name__ in named:
+            met &= part()
+            print()
     return int(not met)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))

@@ -4,18 +4,22 @@ import re
 import sys
 from pathlib import Path
 
+from bot.bestiary import read_sheet
+from bot.bestiary.starter_abilities import starter_abilities
 from bot.dice import SeededDice
 from bot.odds.bout import Bouts
 from bot.odds.simulation import simulate
 from bot.rules import engine
-from bot.rules.actions import Action, Enlist, Hit, SetPolicy
+from bot.rules.actions import Action, Enlist, Give, Hit, SetPolicy
 from bot.rules.fight import Fight
 from bot.rules.house_rules import HouseRules
 from bot.rules.sheets.options import Options, new_character
+from bot.rules.tactics.plans import Plan, Tactics
 from bot.ui import charts
 
 DOCS = Path(__file__).parents[1] / "docs"
-FIGHTS = 20_000
+FIGHTS = 10_000
+SMART_FIGHTS = 2_000
 
 Table = list[list[str]]
 
@@ -37,10 +41,10 @@ def fight(system: str, *actions: Action, **rules: str) -> Fight:
     return state
 
 
-def outcome(state: Fight, *careful: str) -> tuple[float, float]:
+def outcome(state: Fight, plan: Plan = "attack", fights: int = FIGHTS) -> tuple[float, float]:
     """How often the party wins, and in how many rounds a fight ends."""
-    forecast = simulate(state, careful=careful, fights=FIGHTS, seed=1)
-    return forecast.wins["party"] / FIGHTS, forecast.length or 0
+    forecast = simulate(state, plan, fights=fights, seed=1)
+    return forecast.wins["party"] / fights, forecast.length or 0
 
 
 def chart(
@@ -107,7 +111,8 @@ def breath() -> Table:
     for name, (heroes, foes) in parties.items():
         sides = [*(pc(f"Hero {n}") for n in range(heroes)), npc(count=foes)]
         plain, rolled = fight("stagger", *sides), fight("stagger", *sides, recovery="roll")
-        wins = outcome(plain)[0], outcome(plain, "party")[0], outcome(rolled, "party")[0]
+        careful: Plan = {"party": "careful"}
+        wins = outcome(plain)[0], outcome(plain, careful)[0], outcome(rolled, careful)[0]
         rows.append([name, *(f"{it:.1%}" for it in wins)])
     return rows
 
@@ -121,11 +126,66 @@ def variants() -> Table:
         "`recovery:roll`": {"recovery": "roll"},
     }
     rows = [["rules", "all attack: wins", "rounds", "all careful: wins", "rounds"]]
+    rows[0] += ["all smart: wins", "rounds"]
     for name, rules in cases.items():
         state = fight("stagger", *sides, **rules)
-        results = outcome(state), outcome(state, "party", "foes")
+        results = outcome(state), outcome(state, "careful"), outcome(state, "smart", SMART_FIGHTS)
         rows.append([name, *(text for w, r in results for text in (f"{w:.1%}", f"{r:.1f}"))])
     return rows
+
+
+def mirror(
+    system: str, size: int, stats: str = "", *abilities: str, sides: tuple[str, str], **rules: str
+) -> Fight:
+    """Alike PCs on both sides, since in `armor` only PCs roll. The first of each has abilities."""
+    known = {it.name: it for kind in starter_abilities().values() for it in kind}
+    options, actions = read_sheet({"stats": stats or None}).options, list[Action]()
+    for side in sides:
+        for number in range(size):
+            actions.append(
+                Enlist(new_character(f"{side} {number}", options, pc=True), 1, side, owner=1)
+            )
+        actions += [Give([f"{side} 0"], known[name]) for name in abilities]
+    return fight(system, *actions, **rules)
+
+
+def tactics() -> Table:
+    two_weapons = "Att 1 x dagger (1d4) or 1 x greatsword (1d10)"
+    cases: list[tuple[str, int, str, tuple[str, ...], dict[str, str]]] = [
+        ("stagger", 1, "", (), {}),
+        ("stagger", 3, "", (), {}),
+        ("stagger", 3, "", (), {"helpless": "on"}),
+        ("stagger", 3, "", (), {"recovery": "roll"}),
+        ("stagger", 2, "", ("Magic Missile", "Sleep"), {}),
+        ("hp", 1, "", (), {}),
+        ("hp", 3, "", (), {}),
+        ("hp", 1, two_weapons, (), {}),
+        ("hp", 3, "", ("Cure Wounds", "Magic Missile", "Hold Person"), {}),
+        ("hp", 1, "", ("Twisting Blade",), {}),
+        ("armor", 3, "wounds 3", (), {}),
+        ("armor", 1, f"wounds 3, {two_weapons}", (), {}),
+        ("armor", 2, "wounds 3", ("Cure Wounds (wounds)", "Fireball (wounds)"), {}),
+    ]
+    rows = [["mirror match", "with", "against `attack`", "against `careful`"]]
+    for system, size, stats, abilities, rules in cases:
+        # Each side joins first in half of the fights, which in `armor` is to strike first.
+        orders = ("party", "foes"), ("foes", "party")
+        states = [mirror(system, size, stats, *abilities, sides=it, **rules) for it in orders]
+        rivals: tuple[Tactics, ...] = ("attack", "careful")
+        shares = [sum(share(it, rival) for it in states) / 2 for rival in rivals]
+        extras = [f"`{rule}:{value}`" for rule, value in rules.items()]
+        extras += [it.removesuffix(" (wounds)") for it in abilities]
+        extras += ["a dagger in hand, and a greatsword"] * (two_weapons in stats)
+        name = f"`{system}`, {size} v {size}"
+        rows.append([name, ", ".join(extras) or "swords", *(f"{it:.1%}" for it in shares)])
+    return rows
+
+
+def share(state: Fight, rival: Tactics) -> float:
+    """Of a `smart` party. A fight that nobody wins counts half."""
+    plan: Plan = {"party": "smart", "foes": rival}
+    forecast = simulate(state, plan, fights=SMART_FIGHTS // 2, seed=state.sides.index("party"))
+    return (1 + (forecast.wins["party"] - forecast.wins["foes"]) / forecast.fights) / 2
 
 
 def acolytes() -> Table:
@@ -195,14 +255,14 @@ def armor() -> Table:
 
 
 def main(*named: str) -> None:
-    page = (DOCS / "balance.md").read_text(encoding="utf-8")
-    for study in (hit_dice, arts, techniques, breath, variants, acolytes, armor):
+    for study in (tactics, variants, hit_dice, breath, acolytes, arts, techniques, armor):
         if named and study.__name__ not in named:
             continue
         head, *rows = (f"| {' | '.join(row)} |\n" for row in study())
         table = head + "|---" * (head.count("|") - 1) + "|\n" + "".join(rows)
+        page = (DOCS / "balance.md").read_text(encoding="utf-8")
         page = re.sub(rf"(<!-- {study.__name__} -->\n)(\|.*\n)*", rf"\g<1>{table}", page)
-    (DOCS / "balance.md").write_text(page, encoding="utf-8")
+        (DOCS / "balance.md").write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":

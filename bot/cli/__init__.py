@@ -18,6 +18,8 @@ SUBCOMMANDS = {
     "roll": "roll dice",
     "odds": "show the exact chances of a roll",
     "simulate": "play an exported fight out many times",
+    "advise": "rank a fighter's moves in an exported fight",
+    "balance": "find how many of a foe make an exported fight fair",
     "backup": "copy a live SQLite database",
     "move-database": "move everything from SQLite to PostgreSQL",
     "doctor": "check the settings, the database and the token",

@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
@@ -10,43 +9,22 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from multiprocessing import Pool
 from multiprocessing.pool import AsyncResult
-from pathlib import Path
 
+from bot.cli import fights
 from bot.odds.simulation import Batch, Forecast, simulate
-from bot.refusal import Refusal
-from bot.services import export
 from bot.ui.odds import at_risk, foretell
 from bot.ui.text import plain
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a fight from /fight export")
-    parser.add_argument(
-        "--fights", type=int, metavar="N", help="by default, until the margin is 2 points"
-    )
-    parser.add_argument("--seed", type=int, metavar="N", help="fix the dice")
-    parser.add_argument("--tactics", choices=["attack", "careful"], default="attack")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    fights.add_arguments(parser, "by default, until the margin is 2 points")
 
 
 def run(args: Namespace) -> int:
-    if args.fights is not None and args.fights < 1:
-        raise Refusal("--fights must be 1 or more.")
-    try:
-        fight, agrees = export.read(args.file.read_bytes())
-    except OSError as error:
-        raise Refusal(f"{args.file} cannot be read: {error.strerror}.") from None
-    if not agrees:
-        print(
-            "The file's `fighters` differ from its `state`, which alone is played.", file=sys.stderr
-        )
-    careful, seed = (
-        args.tactics == "careful",
-        random.getrandbits(32) if args.seed is None else args.seed,
-    )
+    fight, seed = fights.read(args)
     forecast = simulate(
         fight,
-        careful=fight.sides if careful else (),
+        args.tactics,
         fights=args.fights,
         seed=seed,
         mapper=_on_all_cores,
@@ -63,7 +41,7 @@ def run(args: Namespace) -> int:
         "margin": forecast.margin,
         "seed": seed,
     }
-    print(json.dumps(document) if args.json else plain(foretell(fight, forecast, careful)))
+    print(json.dumps(document) if args.json else plain(foretell(fight, args.tactics, forecast)))
     return 0
 
 

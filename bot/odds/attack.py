@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement, pairwise
@@ -19,11 +19,13 @@ from bot.refusal import Refusal
 from bot.rules import engine, events, questions
 from bot.rules.actions import Attack
 from bot.rules.attacks import orders
+from bot.rules.effects import arts
 from bot.rules.events import Roll
-from bot.rules.field import hiding
+from bot.rules.field import gear, hiding
 from bot.rules.fight import Answer, Fight, Fighter, Question, freeze, thaw
 from bot.rules.house_rules import PACES
-from bot.rules.referee import Referee, Roller, bounded
+from bot.rules.referee import Referee, Roller, Stroke, bounded
+from bot.rules.sheets.weapons import Weapon
 from bot.rules.systems import SYSTEMS
 
 _SECONDS = 4.0
@@ -45,10 +47,27 @@ class AttackOdds(Struct):
     """The hit points that each fighter loses, on average."""
     assumed: list[tuple[str, str]]
     samples: int = 0
+    several: bool = False
+    """It may come to more than one attack roll."""
 
 
 _Ends = dict[tuple[bytes, frozenset[Outcome]], Fraction]
 _Throws = list[tuple[Roll, Fraction]]
+
+
+class _Lead(Struct):
+    """Throws that lead to a junction, standing for all others that come to the same there."""
+
+    start: bytes
+    seen: frozenset[Outcome]
+    """Before `start`."""
+    path: tuple[int, ...]
+    junctions: int
+    chance: Fraction = Fraction(0)
+
+
+class _Junction(Exception):
+    pass
 
 
 def odds(fight: Fight, action: Attack, seconds: float = _SECONDS) -> AttackOdds:
@@ -62,6 +81,10 @@ def odds(fight: Fight, action: Attack, seconds: float = _SECONDS) -> AttackOdds:
     except TooLarge:
         ends, samples = _sampled(fight, action, assumed)
     result = AttackOdds({}, {}, list(assumed), samples)
+    routine = SYSTEMS[fight.system].has_rounds and not action.weapon
+    result.several = len(action.by) > 1 or (
+        routine and len(gear.routine(fight.named(action.by[0]))) > 1
+    )
     for (frozen, seen), chance in ends.items():
         after = thaw(frozen)
         for outcome in (*seen, *_changes(fight, after)):
@@ -75,39 +98,51 @@ def odds(fight: Fight, action: Attack, seconds: float = _SECONDS) -> AttackOdds:
 def _every_branch(
     fight: Fight, action: Attack, assumed: dict[tuple[str, str], None], gives_up_at: float
 ) -> _Ends:
-    """One attacker at a time, so that branches which come to the same state go on as one."""
+    """One attacker at a time where that comes to the same, since each step is run many times."""
     ends: _Ends = {(freeze(fight), frozenset()): Fraction(1)}
     attackers = orders.attackers_in(fight, action, fight.all_named([action.target, *action.more]))
     steps = [action] if action.more else [replace(action, by=[it.name]) for it in attackers]
     for step in steps:
-        starts, ends = ends, {}
-        for (frozen, seen), chance in starts.items():
-            for ref in _branches(frozen, step, assumed, last=step is steps[-1]):
-                end = freeze(ref.fight), _seen(ref.events, seen)
-                ends[end] = ends.get(end, 0) + chance * ref.chance
-                if time.monotonic() > gives_up_at:
-                    raise TooLarge
+        leads = [_Lead(frozen, seen, (), 0, chance) for (frozen, seen), chance in ends.items()]
+        ends = {}
+        while leads:
+            merged: dict[Hashable, _Lead] = {}
+            for lead in leads:
+                for ref in _branches(lead, step, assumed, last=step is steps[-1]):
+                    end = freeze(ref.fight), _seen(ref.events, lead.seen)
+                    chance = lead.chance * ref.chance
+                    if ref.stopped_at is None:
+                        ends[end] = ends.get(end, 0) + chance
+                    else:
+                        further = _Lead(lead.start, lead.seen, tuple(ref.path), lead.junctions + 1)
+                        merged.setdefault((end, ref.stopped_at), further).chance += chance
+                    if time.monotonic() > gives_up_at:
+                        raise TooLarge
+            leads = list(merged.values())
     return ends
 
 
 def _branches(
-    frozen: bytes, action: Attack, assumed: dict[tuple[str, str], None], *, last: bool
+    lead: _Lead, action: Attack, assumed: dict[tuple[str, str], None], *, last: bool
 ) -> Iterator["_Branch"]:
-    path: list[int] = []
+    """Every way from the lead's junction to the next, or to the end."""
+    path = list(lead.path)
     while True:
-        ref = _Branch(thaw(frozen), assumed, path)
+        ref = _Branch(lead, assumed, path)
         ref.morale = last
         try:
             engine.perform(ref, action)
+        except _Junction:
+            pass
         except Refusal:
             if path:
                 raise
             # As in a group attack, one who can no longer attack keeps their turn.
-            ref = _Branch(thaw(frozen), assumed, path)
+            ref = _Branch(lead, assumed, path)
         yield ref
-        while path and path[-1] + 1 == ref.widths[len(path) - 1]:
+        while len(path) > len(lead.path) and path[-1] + 1 == ref.widths[len(path) - 1]:
             path.pop()
-        if not path:
+        if len(path) == len(lead.path):
             return
         path[-1] += 1
 
@@ -141,13 +176,60 @@ class _Assuming(Referee):
 
 
 class _Branch(_Assuming):
-    """Follows `path` through the throws, and past its end takes the first of each."""
+    """Follows `path` through the throws, and past its end takes the first of each.
 
-    def __init__(self, fight: Fight, assumed: dict[tuple[str, str], None], path: list[int]) -> None:
-        super().__init__(fight, assumed)
-        self._path = path
+    It stops at the first junction beyond its lead's. A junction is a point at which all that
+    follows hangs on the state of the fight and on `stopped_at`, and no longer on the dice: before
+    an ordered attack, once its roll has been read, and before striking back.
+    """
+
+    def __init__(self, lead: _Lead, assumed: dict[tuple[str, str], None], path: list[int]) -> None:
+        super().__init__(thaw(lead.start), assumed)
+        self._lead, self.path = lead, path
+        self._to_pass = lead.junctions
+        self._attack = self.system.attack
+        self.system, self.tell = replace(self.system, attack=self._begin_attack), self._hear
+        self._turn: list[tuple[int, int, str, bool]] = []
+        """The attacks so far of the one whose turn it is, which place them in their routine."""
+        self._verdict: object = None
+        self._ordered = True
         self.widths: list[int] = []
         self.chance = Fraction(1)
+        self.stopped_at: Hashable = None
+
+    def _begin_attack(
+        self, ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon, stroke: Stroke
+    ) -> None:
+        if self._ordered and not self.in_ability:
+            self._turn = [it for it in self._turn if it[0] == attacker.id]
+            self._turn.append((attacker.id, target.id, weapon.name, attacker.can_act))
+            self._verdict = None
+            self._pass("attack")
+        self._attack(ref, attacker, target, weapon, stroke)
+
+    def _hear(self, event: events.Event) -> None:
+        self.events.append(event)
+        # The free attacks on those who flee come after all that were ordered.
+        self._ordered &= not isinstance(event, events.MoraleRolled)
+        if self.in_ability or not self._ordered:
+            return
+        if isinstance(event, events.Attacked):
+            # A technique may read the total of a miss.
+            read = not event.hit and arts.known(self.fight.named(event.target))
+            self._pass((event.hit, event.roll.total if read else 0))
+        elif isinstance(event, events.Swung):
+            self._verdict = event.band
+            self._pass("swung")
+        elif isinstance(event, events.Struck) and event.back:
+            self._pass("back")
+
+    def _pass(self, point: Hashable) -> None:
+        if self.falls:
+            return
+        self._to_pass -= 1
+        if self._to_pass < 0:
+            self.stopped_at = point, self._verdict, tuple(self._turn), frozenset(self.have_fallen)
+            raise _Junction
 
     def roll(self, sides: int, count: int = 1, by: Roller = None) -> Roll:
         return self._follow(_totals(f"{count}d{sides}"))
@@ -159,11 +241,12 @@ class _Branch(_Assuming):
         return self._follow(_totals(amount.text))
 
     def _follow(self, throws: _Throws) -> Roll:
-        if len(self.widths) == len(self._path):
-            self._path.append(0)
-        roll, chance = throws[self._path[len(self.widths)]]
+        if len(self.widths) == len(self.path):
+            self.path.append(0)
+        roll, chance = throws[self.path[len(self.widths)]]
         self.widths.append(len(throws))
-        self.chance *= chance
+        if len(self.widths) > len(self._lead.path):
+            self.chance *= chance
         return roll
 
 
@@ -207,6 +290,8 @@ def _outcome(event: events.Event) -> Outcome | None:
             return Outcome("blocked", event.name)
         case events.Gored(hit=True):
             return Outcome("turned", event.name)
+        case events.Reduced(left=0):
+            return Outcome("absorbed", event.name)
         case events.Staggered():
             return Outcome("staggered", event.name)
         case events.Contested(survived=True):

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count
 
@@ -14,6 +14,7 @@ from bot.odds.margin import margin
 from bot.refusal import Refusal
 from bot.rules.fight import Fight
 from bot.rules.systems import SYSTEMS
+from bot.rules.tactics.plans import Plan
 
 MARGIN = 0.02
 SECONDS = 5.0
@@ -30,10 +31,11 @@ class Forecast(Struct):
     stalemates: int = 0
     rounds: int = 0
     """Of the fights that ended."""
+    out_of_time: bool = False
 
     @property
     def margin(self) -> float:
-        counts = [*self.wins.values(), *self.downs.values(), self.stalemates]
+        counts = {*self.wins.values(), *self.downs.values(), self.stalemates}
         return max(margin(hits, self.fights) for hits in counts) if self.fights else 1.0
 
     @property
@@ -42,7 +44,7 @@ class Forecast(Struct):
         return self.rounds / ended if ended else None
 
     def include(self, other: "Forecast") -> None:
-        for name in self.__struct_fields__:
+        for name in ("fights", "wins", "downs", "draws", "stalemates", "rounds"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
 
 
@@ -60,8 +62,8 @@ def require_playable(fight: Fight) -> None:
 
 def simulate(
     fight: Fight,
+    plan: Plan = "attack",
     *,
-    careful: Collection[str] = (),
     fights: int | None = None,
     seed: int = 0,
     mapper: Mapper = map,
@@ -74,22 +76,26 @@ def simulate(
     if fights:
         batches = enumerate(min(_BATCH, fights - done) for done in range(0, fights, _BATCH))
     forecast = Forecast()
-    for batch in mapper(partial(_play_batch, fight, careful, seed, stops_at), batches):
+    for batch in mapper(partial(_play_batch, fight, plan, seed, stops_at), batches):
         forecast.include(batch)
         if progress:
             progress(forecast)
         if not fights and (forecast.margin <= MARGIN or time.monotonic() > stops_at):
+            forecast.out_of_time = forecast.margin > MARGIN
             break
     if not forecast.fights:
-        raise Refusal(f"Not one such fight ended in {SECONDS:.0f} seconds. It is too long to call.")
+        raise too_long(SECONDS)
     return forecast
 
 
-def _play_batch(
-    fight: Fight, careful: Collection[str], seed: int, stops_at: float, batch: Batch
-) -> Forecast:
+def too_long(seconds: float) -> Refusal:
+    return Refusal(f"Too few such fights ended in {seconds:.0f} seconds. It is too long to call.")
+
+
+def _play_batch(fight: Fight, plan: Plan, seed: int, stops_at: float, batch: Batch) -> Forecast:
     number, size = batch
-    bouts, forecast = Bouts(fight, f"{seed}/{number}", careful), Forecast()
+    bouts, forecast = Bouts(fight, f"{seed}/{number}", plan), Forecast()
+    down: list[str] = []
     for _ in range(size):
         try:
             forecast.rounds += bouts.play(stops_at)
@@ -98,9 +104,10 @@ def _play_batch(
         except Stalemate:
             forecast.stalemates += 1
         else:
-            winners = bouts.fight.sides_up
-            forecast.wins.update(winners)
-            forecast.draws += not winners
+            for side in bouts.up:
+                forecast.wins[side] += 1
+            forecast.draws += not bouts.up
         forecast.fights += 1
-        forecast.downs.update([f.name for f in bouts.fight.fighters.values() if f.status != "up"])
+        down += [it.name for it in bouts.fight.fighters.values() if it.status != "up"]
+    forecast.downs.update(down)
     return forecast

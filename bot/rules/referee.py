@@ -6,14 +6,14 @@ only in how their referee comes by dice and answers.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from bot.dice import Amount, DiceSource
 from bot.rules import questions
 from bot.rules.events import Answered, Event, Fell, Roll, Rose
-from bot.rules.fight import Answer, Fight, Fighter, Question, Status
+from bot.rules.fight import Answer, Fight, Fighter, Question, Status, Turn
 from bot.rules.questions import QuestionKind
 from bot.rules.sheets.weapons import Weapon
 
@@ -57,13 +57,12 @@ class Fall(Struct):
 
 
 class Referee(ABC):
-    heard: ClassVar[bool] = True
-    """False if events are thrown away, so that they need not be made."""
-
     def __init__(self, fight: Fight, system: System, dice: DiceSource) -> None:
         self.fight = fight
         self.system = system
         self.dice = dice
+        self.heard = True
+        """False if events are thrown away, so that they need not be made."""
         self.events: list[Event] = []
         self.tell: Callable[[Event], object] = self.events.append
         self.falls: list[Fall] = []
@@ -74,7 +73,9 @@ class Referee(ABC):
         """The NPCs are playing themselves."""
         self.format_1 = False
         # A simulation that knows there can be none of these turns off the search for them.
-        self.executions = self.morale = self.minions = True
+        self.executions = self.morale = self.minions = self.effects = self.stances = True
+        self.contenders: list[Turn] | None = None
+        """Who has a turn in each round, if a simulation knows that this cannot change."""
 
     @abstractmethod
     def put(self, fighter: Fighter, question: Question) -> Answer:
@@ -112,10 +113,8 @@ class Referee(ABC):
     ) -> str:
         if len(choices) == 1:
             return choices[0]
-        fight, question = (
-            self.fight,
-            Question(kind.name, fighter.name, choices, other, amount, topic),
-        )
+        fight = self.fight
+        question = Question(kind.name, fighter.name, choices, other, amount, topic)
         standing = questions.standing_answer(fighter, kind.name, topic)
         if standing != "ask" and (choice := questions.on_offer(fight, question, standing)):
             answer = Answer(choice)
@@ -135,6 +134,10 @@ class Referee(ABC):
         if not (self.self_play or self.fight.rules.npcs == "auto"):
             return False
         return kind.gm_only or not self.fight.players(fighter)
+
+    def takers(self, turn: Turn) -> list[Fighter]:
+        """A simulation remembers these until a status changes."""
+        return self.fight.takers(turn)
 
     def fell(self, fighter: Fighter, by: Fighter | None, *, helpless: bool = False) -> None:
         if fighter.status == "up":
@@ -169,8 +172,9 @@ class Referee(ABC):
             other.engaged.append(one.id)
 
     def disengage(self, fighter: Fighter) -> None:
+        fighters = self.fight.fighters
         for other in fighter.engaged:
-            self.fight.fighters[other].engaged.remove(fighter.id)
+            fighters[other].engaged.remove(fighter.id)
         fighter.engaged = []
 
     def unhand(self, fighter: Fighter) -> None:

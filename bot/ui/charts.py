@@ -92,6 +92,39 @@ def bar_chart(panels: Sequence[tuple[str, Bars]], most: float = 1.0) -> bytes:
         return _png(figure)
 
 
+def balance_chart(
+    name: str, points: Sequence[tuple[int, float, float, float]], chosen: int, wanted: float
+) -> bytes:
+    """Each point is a count, the chance to win with its margin, and the PCs who fall."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    counts, wins, margins, fallen = zip(*points, strict=True)
+    places, colours = range(len(counts)), [GOLD if it == chosen else BLUE for it in counts]
+    with rc_context(_STYLE):
+        figure = Figure((7, 6.4), layout="constrained")
+        above, below = figure.subplots(2, height_ratios=(3, 2))
+        reach = [
+            [min(it) for it in zip(margins, room, strict=True)]
+            for room in (wins, [1 - it for it in wins])
+        ]
+        bars = above.bar(places, wins, 0.7, color=colours, yerr=reach, ecolor=_INK)
+        ground = {"facecolor": _GROUND, "edgecolor": "none", "pad": 1}
+        above.bar_label(bars, [f"{it:.0%}" for it in wins], padding=4, bbox=ground)
+        above.axhline(wanted, color=_INK, linestyle="--", linewidth=1, zorder=0)
+        above.set(ylim=(0, 1.15), title="The party's chance of winning")
+        above.set_title(f"- - {wanted:.0%}", loc="right", weight="normal")
+        bars = below.bar(places, fallen, 0.7, color=colours)
+        below.bar_label(bars, [f"{it:.1f}" for it in fallen], padding=4)
+        below.set(ylim=(0, max(*fallen, 1) * 1.25), title="PCs down at the end, on average")
+        below.set_xlabel(f"number of {_legible(name, 1)}")
+        for axes in (above, below):
+            axes.set(yticks=[], xlim=(-0.6, max(len(counts), 3) - 0.4))
+            axes.set_xticks(places, map(str, counts))
+            axes.tick_params(length=0)
+        return _png(figure)
+
+
 def _legible(name: str, place: int) -> str:
     """The font lacks some scripts. The text beside a chart has every name, in the same order."""
     from matplotlib.font_manager import findfont, get_font

@@ -1,13 +1,12 @@
-"""Odds in words and charts. The `*_odds` functions are the jobs that a worker runs."""
+"""The odds of an attack and of a fight, in words and charts."""
 
-import random
-
-from bot.odds import attack, simulation
+from bot.odds.attack import AttackOdds
 from bot.odds.margin import widest_margin
 from bot.odds.simulation import Forecast
 from bot.rules.actions import Attack
 from bot.rules.fight import Fight
 from bot.rules.systems import SYSTEMS
+from bot.rules.tactics.plans import Tactics
 from bot.ui import charts
 from bot.ui.message import File, Message
 from bot.ui.narration.armor import BANDS
@@ -20,6 +19,7 @@ _OUTCOMES = {
     "hit": "a hit",
     **{f"band-{band}": words for band, words in BANDS.items()},
     "blocked": "{name}'s Shield Arm stops it all",
+    "absorbed": "an ability of {name}'s stops it all",
     "turned": "{name} turns it on another foe",
     "staggered": "{name} is staggered",
     "holds": "{name} holds on, still staggered",
@@ -41,10 +41,11 @@ _OUTCOMES = {
     "up": "{name} gets up",
 }
 _CHARTED = 12
+OUT_OF_TIME = "**Time ran out**, so there were fewer fights than usual and the margin is wider."
 
 
-def attack_odds(fight: Fight, action: Attack) -> Message:
-    odds, order = attack.odds(fight, action), list(_OUTCOMES)
+def attack_odds(fight: Fight, action: Attack, odds: AttackOdds) -> Message:
+    order = list(_OUTCOMES)
     verb = "attacks" if len(action.by) == 1 else "attack"
     lines = [
         f"If **{names(action.by, 3)}** {verb} **{names([action.target, *action.more], 3)}** now:"
@@ -57,7 +58,7 @@ def attack_odds(fight: Fight, action: Attack) -> Message:
             amount=outcome.amount,
             s="s" * (outcome.amount != 1),
         )
-        if len(action.by) > 1 and not outcome.name:
+        if odds.several and not outcome.name:
             words += ", at least once"
         lines.append(f"**{percent(chance)}** {words}{'' if odds.samples else exactly(chance)}")
     if odds.damage:
@@ -90,7 +91,7 @@ def at_risk(fight: Fight, forecast: Forecast) -> list[tuple[str, float]]:
     return [(fighter.name, forecast.downs[fighter.name] / forecast.fights) for fighter in up]
 
 
-def foretell(fight: Fight, forecast: Forecast, careful: bool) -> str:
+def foretell(fight: Fight, tactics: Tactics, forecast: Forecast) -> str:
     rounds = SYSTEMS[fight.system].has_rounds
     wins = ", ".join(f"{bold(name)} {chance:.0%}" for name, chance in verdict(fight, forecast))
     lines = [f"Who wins from here: {wins}."]
@@ -100,24 +101,34 @@ def foretell(fight: Fight, forecast: Forecast, careful: bool) -> str:
         unit = "rounds" if rounds else "attacks by each PC"
         lines.append(f"It lasts about {forecast.length:.1f} {unit}.")
     down = ", ".join(f"{escape(name)} {chance:.0%}" for name, chance in at_risk(fight, forecast))
-    plan = "Everyone attacks" if rounds else "Only PCs roll, and a cost is a hit. They attack"
-    breath = ", but catches breath when staggered" * (careful and fight.system == "stagger")
     return "\n".join(
         [
             *lines,
             f"Chance of going down: {down}.",
+            *[OUT_OF_TIME] * forecast.out_of_time,
             f"-# From {counted(forecast.fights, 'simulated fight')} under these rules; within "
             f"{forecast.margin * 100:.1f} points at 95% confidence.",
-            f"-# {plan} the foe in reach nearest to falling, with the weapon in hand{breath}. "
-            "Standing answers hold; otherwise minions take the blows and the Arts are used. "
-            "Routines, conditions, triggered abilities and morale all count. Nobody heals.",
+            f"-# {how_they_play(fight, tactics)} Standing answers hold; otherwise minions take the "
+            "blows and the Arts are used. Routines, conditions, triggered abilities and morale "
+            "all count.",
         ]
     )
 
 
-def fight_odds(fight: Fight, careful: bool) -> Message:
-    sides = fight.sides if careful else ()
-    forecast = simulation.simulate(fight, careful=sides, seed=random.getrandbits(32))
+def how_they_play(fight: Fight, tactics: Tactics) -> str:
+    rolling = "" if SYSTEMS[fight.system].has_rounds else "Only PCs roll, and a cost is a hit. "
+    weakest = "the foe in reach nearest to falling"
+    plans = {
+        "attack": f"All attack {weakest}, and nobody heals or uses /use.",
+        "careful": f"All attack {weakest}, but catch breath when staggered.",
+        "smart": "All choose weapons and targets, and heal, aid, use abilities or catch breath "
+        "where that pays.",
+        "auto": f"PCs attack {weakest}, and NPCs play as /auto does.",
+    }
+    return rolling + plans[tactics]
+
+
+def fight_odds(fight: Fight, tactics: Tactics, forecast: Forecast) -> Message:
     panels = [
         (title, [(name, chance, f"{chance:.0%}", colour) for name, chance in rows[:_CHARTED]])
         for title, rows, colour in (
@@ -125,6 +136,6 @@ def fight_odds(fight: Fight, careful: bool) -> Message:
             ("Chance of going down", at_risk(fight, forecast), charts.BLUE),
         )
     ]
-    text = foretell(fight, forecast, careful)
+    text = foretell(fight, tactics, forecast)
     alt = clip(f"Bar charts of who wins and who goes down. {plain(text)}", 1000)
     return fitted(text, Message(files=[File("odds.png", charts.bar_chart(panels), alt)]))

@@ -47,7 +47,8 @@ def test_fighters_close_the_distance_and_careful_ones_last_longer():
     assert simulate(duel(area="gate").fight, fights=50).stalemates == 0
     fight = duel().fight
     assert (
-        simulate(fight, careful=["party"], fights=500).length > simulate(fight, fights=500).length
+        simulate(fight, {"party": "careful"}, fights=500).length
+        > simulate(fight, fights=500).length
     )
 
 

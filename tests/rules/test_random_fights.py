@@ -167,7 +167,9 @@ def test_any_random_fight_can_be_simulated_from_where_it_stands(system):
         if len(fight.sides_up) > 1 and any(
             f.owner and f.status == "up" for f in fight.fighters.values()
         ):
-            it = simulation.simulate(fight, careful=fight.sides[: seed % 2], fights=8)
+            it = simulation.simulate(
+                fight, ("attack", "careful", "smart", "auto")[seed % 4], fights=8
+            )
             assert it.wins.total() + it.draws + it.stalemates == 8
 
 

@@ -128,6 +128,7 @@ def _hinder(ref: Referee, blow: Blow) -> None:
     target = blow.target
     name = _RAW_CONDITIONS[ref.ask(RAW, blow.source, list(_RAW_CONDITIONS), target.name)]
     conditions.wake(ref, target)
+    ref.effects = True
     turns = 1 if name == "stunned" else None
     conditions.give(
         ref, target, name, Condition() if ref.format_1 else conditions.usual(name, turns)

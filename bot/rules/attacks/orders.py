@@ -92,9 +92,9 @@ def take_turn_attacking(
     then: NextTarget | None = None,
 ) -> None:
     """The whole routine, or with `weapon` one attack."""
-    has_rounds, parties = ref.system.has_rounds, None
-    if not ref.fight.round:
-        parties = [attacker] if has_rounds else [attacker, target]
+    parties = None
+    if not ref.fight.round and (ref.effects or ref.stances):
+        parties = [attacker] if ref.system.has_rounds else [attacker, target]
         for fighter in parties:
             if fighter.stance or fighter.conditions or fighter.sheet.abilities:
                 turns.begin_turn(ref, [fighter])
@@ -102,7 +102,7 @@ def take_turn_attacking(
         ref.tell(Remarked("no-attack", attacker.name))
     else:
         turns.spend_turn(ref, attacker)
-        if attacker.sheet.routine and has_rounds and not weapon:
+        if attacker.sheet.routine and ref.system.has_rounds and not weapon:
             _make_routine(ref, attacker, target, stroke, then)
         else:
             make_attack(ref, attacker, target, stroke, weapon)
@@ -133,7 +133,8 @@ def make_attack(
     weapon: Weapon | None = None,
 ) -> None:
     """One attack, which spends nothing."""
-    weapon = weapon or attacker.sheet.in_hand
+    if weapon is None:
+        weapon = attacker.sheet.in_hand
     if target.id not in attacker.engaged and weapon.reach != "ranged":
         ref.engage(attacker, target)
     attacker.tally.attacks += 1

@@ -21,17 +21,28 @@ def contenders(fight: Fight) -> list[Turn]:
 
 def begin_round(ref: Referee) -> None:
     fight = ref.fight
-    turns = contenders(fight)
-    rolls: dict[Turn, list[Roll]] = {turn: [] for turn in turns}
-    rolled_before = not fight.surprise and isinstance(next(iter(fight.order), None), str)
-    if fight.rules.initiative == "fixed" and rolled_before:
+    turns = ref.contenders or contenders(fight)
+    rolls: list[tuple[Turn, Roll]] = []
+    if fight.rules.initiative == "fixed" and _rolled_by_sides(fight):
         fight.order += [turn for turn in turns if turn not in fight.order]
     else:
         fight.order = _roll_off(ref, turns, rolls)
     _count_round(fight, surprise=False)
     if ref.heard:
-        order = [(fight.turn_name(it) or "", rolls[it]) for it in fight.order if it in rolls]
-        ref.tell(RoundBegan(fight.round, order))
+        _tell_order(ref, turns, rolls)
+
+
+def _rolled_by_sides(fight: Fight) -> bool:
+    return not fight.surprise and isinstance(next(iter(fight.order), None), str)
+
+
+def _tell_order(ref: Referee, turns: list[Turn], rolls: list[tuple[Turn, Roll]]) -> None:
+    fight = ref.fight
+    own: dict[Turn, list[Roll]] = {turn: [] for turn in turns}
+    for turn, roll in rolls:
+        own[turn].append(roll)
+    order = [(fight.turn_name(it) or "", own[it]) for it in fight.order if it in own]
+    ref.tell(RoundBegan(fight.round, order))
 
 
 def begin_with_surprise(ref: Referee, side: str) -> None:
@@ -49,8 +60,9 @@ def _count_round(fight: Fight, *, surprise: bool) -> None:
         fighter.acted = False
 
 
-def _roll_off(ref: Referee, turns: list[Turn], rolls: dict[Turn, list[Roll]]) -> list[Turn]:
-    fight, by_total = ref.fight, dict[int, list[Turn]]()
+def _roll_off(ref: Referee, turns: list[Turn], rolls: list[tuple[Turn, Roll]]) -> list[Turn]:
+    fight = ref.fight
+    by_total: dict[int, list[Turn]] = {}
     for turn in turns:
         if isinstance(turn, str):
             roll = ref.roll(6, 1, turn)
@@ -58,10 +70,12 @@ def _roll_off(ref: Referee, turns: list[Turn], rolls: dict[Turn, list[Roll]]) ->
             roll = ref.roll(6, 1, fighter := fight.fighters[turn])
             if fight.rules.initiative == "dex":
                 roll = replace(roll, total=roll.total + fighter.stat("dex"))
-        rolls[turn].append(roll)
+        rolls.append((turn, roll))
         by_total.setdefault(roll.total, []).append(turn)
     order: list[Turn] = []
-    for total in sorted(by_total, reverse=True):
-        tied = by_total[total]
+    totals = [*by_total]
+    totals.sort()
+    while totals:
+        tied = by_total[totals.pop()]
         order += tied if len(tied) == 1 else _roll_off(ref, tied, rolls)
     return order

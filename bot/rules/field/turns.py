@@ -44,16 +44,18 @@ def require_moment(ref: Referee, moment: str | None) -> None:
 def begin_next_turn(ref: Referee) -> list[Fighter]:
     """Returns those whose turn it is. Someone must be in play."""
     fight = ref.fight
-    end_turn(ref, fight.fighters.values())
+    if ref.effects:
+        end_turn(ref, fight.fighters.values())
     takers: list[Fighter] = []
     while not takers:
         fight.place += 1
         if fight.place >= len(fight.order):
             initiative.begin_round(ref)
-        takers = fight.takers(fight.order[fight.place])
+        takers = ref.takers(fight.order[fight.place])
     if ref.heard:
         ref.tell(TurnBegan(fight.turn_name(fight.turn) or ""))
-    begin_turn(ref, takers)
+    if ref.stances or ref.effects:
+        begin_turn(ref, takers)
     if ref.morale:
         morale.check_if_due(ref, takers[0].side)
     return takers
@@ -64,20 +66,25 @@ def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
     for fighter in takers:
         if fighter.stance:
             stagger.rally(ref, fighter, fighter.stance)
-        if fighter.conditions or fighter.sheet.abilities:
+        if ref.effects and (fighter.conditions or fighter.sheet.abilities):
             affected.append(fighter)
     if ref.fight.round:
         for fighter in affected:
-            conditions.count_round(ref, fighter)
+            if fighter.conditions:
+                conditions.count_round(ref, fighter)
         if ref.executions:
             footing.advance_executions(ref, takers)
     if affected:
         for fighter in affected:
-            conditions.begin_turn(ref, fighter)
+            if fighter.conditions:
+                conditions.begin_turn(ref, fighter)
         abilities.after_falls(ref)
         for fighter in affected:
-            abilities.trigger(ref, "turn", fighter)
-            abilities.after_falls(ref)
+            for ability in fighter.sheet.abilities:
+                if ability.when == "turn":
+                    abilities.trigger(ref, "turn", fighter)
+                    abilities.after_falls(ref)
+                    break
 
 
 def end_turn(ref: Referee, fighters: Iterable[Fighter]) -> None:

@@ -1,23 +1,19 @@
 """How a fighter who plays themselves spends a turn."""
 
-from collections import Counter
+import random
 from collections.abc import Callable
+from functools import partial
+from math import inf
 
-from bot.dice import parse_amount
 from bot.rules.attacks import blows, hits, orders
-from bot.rules.effects import abilities, conditions
+from bot.rules.effects import abilities
 from bot.rules.events import Remarked
-from bot.rules.field import areas, footing, gear, turns
+from bot.rules.field import areas, footing, turns
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import way_of
+from bot.rules.harm import WAYS
 from bot.rules.referee import PLAIN, Referee
-from bot.rules.sheets.ability import Ability
-from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
-from bot.rules.tactics import moves
-from bot.rules.tactics.worth import average
-
-# Nothing is counted on to last longer than this, in a fight that may be over by then.
-_HORIZON = 3
+from bot.rules.sheets.weapons import Weapon
+from bot.rules.tactics import moves, weighing
 
 
 class Tactic:
@@ -26,29 +22,43 @@ class Tactic:
     def __init__(
         self,
         aim: str,
-        draw: Callable[[], float],
+        draw: Callable[[], float] = random.random,
         *,
         breathes: bool = False,
         uses_abilities: bool = False,
     ) -> None:
         self.aim, self.draw = aim, draw
         self.breathes, self.uses_abilities = breathes, uses_abilities
-        self.attacked: Counter[int] = Counter()
-        """How many have gone for each foe in this command."""
+        self.steady = False
+        """It need not look again as a turn begins, unless fighters can recover by themselves."""
+        self.attacked: dict[int, int] = {}
+        """How many have gone for each foe in this turn."""
 
-    def take_turn(self, ref: Referee, fighter: Fighter, *, rolls: bool = True) -> None:
+    def look_again(self) -> None:
+        """For one that is kept from turn to turn."""
+        self.attacked = {}
+
+    def take_turn(self, ref: Referee, fighter: Fighter, rolls: bool = True) -> None:
         """Without `rolls`, the attack is an automatic hit."""
-        fight = ref.fight
-        if (self.breathes or fighter.status != "up") and footing.can_catch_breath(fight, fighter):
-            footing.take_turn_breathing(ref, fighter)
-            if fighter.acted or not ref.system.has_rounds:
-                return
+        if fighter.stance and self.spends_it_breathing(ref, fighter):
+            return
         if fighter.status != "up":
             return
-        target = self.target(fight, fighter)
-        if self.uses_abilities and (best := better_than_attacking(fight, fighter, target)):
+        target = self.target(ref.fight, fighter)
+        if not (self.uses_abilities and self.use_ability(ref, fighter, target)):
+            self.attack(ref, fighter, target, rolls)
+
+    def use_ability(
+        self, ref: Referee, fighter: Fighter, target: Fighter | None, worth: float | None = None
+    ) -> bool:
+        """If one would do more than an attack on that target, whose `worth` may be known."""
+        if not fighter.sheet.abilities:
+            return False
+        if best := weighing.better_than_attacking(ref.fight, fighter, target, worth):
             abilities.take_turn_using(ref, fighter, *best)
-            return
+        return bool(best)
+
+    def attack(self, ref: Referee, fighter: Fighter, target: Fighter | None, rolls: bool) -> None:
         target = target or self._close_in(ref, fighter)
         if fighter.status != "up":
             return
@@ -56,7 +66,7 @@ class Tactic:
             ref.tell(Remarked("no-target", fighter.name))
             turns.idle_away(ref, fighter)
         elif rolls:
-            then = self._follow_up(fight, fighter) if fighter.sheet.routine else None
+            then = partial(self._follow_up, ref.fight, fighter) if fighter.sheet.routine else None
             orders.take_turn_attacking(ref, fighter, target, PLAIN, None, then)
         else:
             weapon = fighter.sheet.in_hand
@@ -72,13 +82,31 @@ class Tactic:
             return weakest(fight, foes)
         if self.aim == "random":
             return foes[int(self.draw() * len(foes))]
-        engaged = (foe for foe in foes if foe.id in fighter.engaged)
-        chosen = next(engaged, None) or min(foes, key=lambda foe: self.attacked[foe.id])
-        self.attacked[chosen.id] += 1
+        chosen, fewest, attacked = foes[0], inf, self.attacked
+        for foe in foes:
+            if foe.id in fighter.engaged:
+                chosen = foe
+                break
+            if (count := attacked.get(foe.id, 0)) < fewest:
+                chosen, fewest = foe, count
+        attacked[chosen.id] = attacked.get(chosen.id, 0) + 1
         return chosen
 
-    def _follow_up(self, fight: Fight, fighter: Fighter) -> "orders.NextTarget":
-        return lambda fallen, weapon: self.target(fight, fighter, weapon)
+    def wants_breath(self, ref: Referee, fighter: Fighter) -> bool:
+        return self.breathes
+
+    def spends_it_breathing(self, ref: Referee, fighter: Fighter) -> bool:
+        if not footing.can_catch_breath(ref.fight, fighter):
+            return False
+        if fighter.status == "up" and not self.wants_breath(ref, fighter):
+            return False
+        footing.take_turn_breathing(ref, fighter)
+        return fighter.acted or not ref.system.has_rounds
+
+    def _follow_up(
+        self, fight: Fight, fighter: Fighter, fallen: Fighter, weapon: Weapon
+    ) -> Fighter | None:
+        return self.target(fight, fighter, weapon)
 
     def _close_in(self, ref: Referee, fighter: Fighter) -> Fighter | None:
         foes = moves.foes_of(ref.fight, fighter)
@@ -89,74 +117,34 @@ class Tactic:
         return self.target(ref.fight, fighter)
 
 
+class Steady(Tactic):
+    """For a fight in which a blow lands where it is aimed: the weakest stays so till it falls."""
+
+    def __init__(self, aim: str, *, breathes: bool) -> None:
+        super().__init__(aim, breathes=breathes)
+        self.steady = True
+        self._quarry: Fighter | None = None
+
+    def look_again(self) -> None:
+        self._quarry = None
+
+    def take_turn(self, ref: Referee, fighter: Fighter, rolls: bool = True) -> None:
+        winded = self.breathes and fighter.stance
+        if winded or fighter.sheet.routine or fighter.status != "up" or not rolls:
+            Tactic.take_turn(self, ref, fighter, rolls)
+            return
+        quarry = self._quarry
+        if quarry is None or quarry.status != "up":
+            quarry = self._quarry = weakest(ref.fight, moves.foes_of(ref.fight, fighter))
+        orders.take_turn_attacking(ref, fighter, quarry)
+
+
 def weakest(fight: Fight, foes: list[Fighter]) -> Fighter:
-    return min(foes, key=lambda foe: way_of(fight, foe).endurance(foe))
-
-
-def better_than_attacking(
-    fight: Fight, fighter: Fighter, target: Fighter | None
-) -> tuple[Ability, list[Fighter]] | None:
-    """The ability, with its target, that does most; if that is more than an attack would."""
-    ready = abilities.usable(fighter) if fighter.sheet.abilities else ()
-    if not ready:
-        return None
-    best, most = None, attack_worth(fight, fighter, target) if target else 0.0
-    for ability in ready:
-        aims = (
-            [[it] for it in moves.aims(fight, fighter, ability)]
-            if ability.whom == "other"
-            else [[]]
-        )
-        for named in sorted(aims, key=lambda it: not it or it[0] is not target):
-            reached = abilities.reached(fight, fighter, ability, named)
-            if (worth := sum(_worth(fight, fighter, ability, it) for it in reached)) > most:
-                best, most = (ability, named), worth
-    return best
-
-
-def attack_worth(fight: Fight, attacker: Fighter, target: Fighter) -> float:
-    """In points of damage that count, as all worth is."""
-    dealt = sum(
-        moves.chance_to_hit(fight, attacker, target, it) * average(blows.dice_of(it, attacker).text)
-        for it in gear.routine(attacker)
-        if it.damage != NO_DAMAGE
-    )
-    return min(dealt, way_of(fight, target).endurance(target))
-
-
-def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> float:
-    """Harm to a friend, and help to a foe, count against it."""
-    left, fails, harm = way_of(fight, target).endurance(target), 1.0, 0.0
-    if ability.save:
-        fails = min(1.0, max(0.0, (target.sheet.save_against(ability.save) - 1) / 20))
-    if ability.damage and target.status == "up":
-        points = _points(fight, ability.damage, owner)
-        harm += fails * min(points, left)
-        harm += (1 - fails) * min(points / 2, left) * (ability.saved == "half")
-    if ability.heal and way_of(fight, target).is_hurt(target):
-        missing = target.harm.hp + 5 * target.harm.wounds + 5 * target.staggered
-        harm -= min(_points(fight, ability.heal, owner), missing)
-    if ability.condition and ability.condition not in target.conditions:
-        harm += (
-            fails * _hindrance(fight, owner, ability, target) * min(ability.turns or 9, _HORIZON)
-        )
-    if ability.do == "take-out":
-        harm += fails * left
-    elif ability.do == "attack":
-        harm += fails * attack_worth(fight, owner, target)
-    elif ability.do and gear.can_be_lost(target.sheet.in_hand):
-        harm += fails * attack_worth(fight, target, owner)
-    return -harm if target.side == owner.side else harm
-
-
-def _hindrance(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> float:
-    """For each turn that its condition lasts."""
-    threat = attack_worth(fight, target, owner) * target.can_act
-    effect = ability.effect or conditions.usual(ability.condition or "").effect
-    ongoing = _points(fight, ability.ongoing, owner) if ability.ongoing else 0
-    return threat * ((effect == "cannot-act") - (ability.attack + ability.ac) / 10) + ongoing
-
-
-def _points(fight: Fight, dice: str, owner: Fighter) -> float:
-    amount = average(parse_amount(dice).with_stats(owner.stats).text)
-    return amount * 3.5 if fight.system == "armor" else amount
+    """The first of those nearest to falling."""
+    chosen, least, usual = foes[0], inf, WAYS[fight.system]
+    for foe in foes:
+        system = foe.sheet.system
+        left = (WAYS[system] if system else usual).endurance(foe)
+        if left < least:
+            chosen, least = foe, left
+    return chosen

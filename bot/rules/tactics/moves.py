@@ -1,5 +1,7 @@
 """What a fighter may do, as questions with answers and not as refusals."""
 
+from functools import lru_cache
+
 from bot.rules import actions
 from bot.rules.actions import Action
 from bot.rules.attacks import d20, orders, two_d6
@@ -18,7 +20,11 @@ def foes_of(fight: Fight, fighter: Fighter) -> list[Fighter]:
 
 def targets(fight: Fight, fighter: Fighter, weapon: Weapon | None = None) -> list[Fighter]:
     """The foes whom they can attack from where they stand."""
-    return [foe for foe in foes_of(fight, fighter) if orders.reaches(fighter, foe, weapon)]
+    foes, area = foes_of(fight, fighter), fighter.area
+    for foe in foes:
+        if foe.area != area:
+            return [foe for foe in foes if orders.reaches(fighter, foe, weapon)]
+    return foes
 
 
 def chance_to_hit(
@@ -28,12 +34,19 @@ def chance_to_hit(
     weapon = weapon or attacker.sheet.in_hand
     if fight.system == "armor":
         _, strength, hindrance = two_d6.modifiers(attacker, weapon)
-        added = strength + hindrance + weapon.proficient
-        ways = (
-            6 - abs(total - 7) for total in range(2, 13) if two_d6.band(total + added) != "miss"
-        )
-        return sum(ways) / 36
-    modifier, ac = attacker.sheet.attack + weapon.bonus + attacker.attack_modifier, target.ac
+        return _chance_on_2d6(strength + hindrance + weapon.proficient)
+    hindrance = attacker.attack_modifier if attacker.conditions else 0
+    return _chance_on_d20(attacker.sheet.attack + weapon.bonus + hindrance, target.ac)
+
+
+@lru_cache(maxsize=256)
+def _chance_on_2d6(added: int) -> float:
+    ways = (6 - abs(total - 7) for total in range(2, 13) if two_d6.band(total + added) != "miss")
+    return sum(ways) / 36
+
+
+@lru_cache(maxsize=1024)
+def _chance_on_d20(modifier: int, ac: int) -> float:
     return sum([d20.hits(face, modifier, ac) for face in range(1, 21)]) / 20
 
 
@@ -49,6 +62,26 @@ def aims(fight: Fight, fighter: Fighter, ability: Ability) -> list[Fighter]:
     return [it for it in friends if it.status == "up"]
 
 
+def spare_weapons(fighter: Fighter) -> list[str]:
+    """Those that they could attack with in place of the one in hand."""
+    return [name for name in gear.usable(fighter) if name != fighter.sheet.weapon]
+
+
+def to_aid(fight: Fight, fighter: Fighter) -> list[Fighter]:
+    return [it for it in _helpless_beside(fight, fighter) if it.side == fighter.side]
+
+
+def to_execute(fight: Fight, fighter: Fighter) -> list[Fighter]:
+    if not fight.round or fighter.executing:
+        return []
+    return [it for it in _helpless_beside(fight, fighter) if it.side != fighter.side]
+
+
+def _helpless_beside(fight: Fight, fighter: Fighter) -> list[Fighter]:
+    area = fighter.area
+    return [it for it in fight.fighters.values() if it.status == "helpless" and it.area == area]
+
+
 def legal_moves(fight: Fight, fighter: Fighter) -> list[Action]:
     """Each use of their turn, and each move to a foe. An ability is aimed at one at a time."""
     name = fighter.name
@@ -57,10 +90,9 @@ def legal_moves(fight: Fight, fighter: Fighter) -> list[Action]:
         return moves
     sheet = fighter.sheet
     moves += [actions.Attack([name], foe.name) for foe in targets(fight, fighter)]
-    for weapon in gear.usable(fighter):
-        if weapon != sheet.weapon:
-            reached = targets(fight, fighter, sheet.arsenal[weapon])
-            moves += [actions.Attack([name], foe.name, weapon) for foe in reached]
+    for weapon in spare_weapons(fighter):
+        reached = targets(fight, fighter, sheet.arsenal[weapon])
+        moves += [actions.Attack([name], foe.name, weapon) for foe in reached]
     for ability in abilities.usable(fighter):
         if ability.whom == "other":
             moves += [
@@ -68,12 +100,8 @@ def legal_moves(fight: Fight, fighter: Fighter) -> list[Action]:
             ]
         elif abilities.reached(fight, fighter, ability, []):
             moves.append(actions.Use(name, ability.name))
-    for other in fight.fighters.values():
-        if other.status == "helpless" and other.area == fighter.area:
-            if other.side == fighter.side:
-                moves.append(actions.Aid(name, other.name))
-            elif fight.round and not fighter.executing:
-                moves.append(actions.Execute(name, other.name))
+    moves += [actions.Aid(name, it.name) for it in to_aid(fight, fighter)]
+    moves += [actions.Execute(name, it.name) for it in to_execute(fight, fighter)]
     moves += [actions.Equip(name, weapon) for weapon in fighter.dropped]
     elsewhere = dict.fromkeys(it.area for it in foes_of(fight, fighter) if it.area != fighter.area)
     return moves + [actions.Move([name], area) for area in elsewhere if fighter.can_move]

@@ -1,0 +1,174 @@
+"""How many of one kind of foe leave the party nearest to a wanted chance of winning."""
+
+import math
+import time
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.dice import SeededDice
+from bot.odds.bout import Bouts, OutOfTime
+from bot.odds.opposition import Opposition
+from bot.odds.simulation import MARGIN, require_playable, too_long
+from bot.odds.trial import SECONDS, Trial
+from bot.rules.fight import Fight, freeze
+from bot.rules.tactics.plans import Plan
+
+USUAL_CHANCE = 70
+
+# Fights at one count: at a time, to say which way to search, to be charted, and to be a rival.
+_STEP, _SEARCHING, _CHARTED, _RIVAL = 20, 200, 120, 1200
+_BUDGET = 6000
+
+
+class Point(Struct):
+    count: int
+    wins: float
+    margin: float
+    fallen: float
+    """PCs who are down at the end, on average, of those who are up now."""
+    fights: int
+
+
+class Balance(Struct):
+    chosen: Point
+    curve: list[Point]
+    """By count, around the chosen one."""
+    limit: Literal["too many", "too few"] | None
+    """One is already too many, or the most that can be added too few."""
+    fights: int
+    out_of_time: bool
+
+
+class _Count(Trial):
+    def __init__(self, foes: Opposition, count: int, plan: Plan, seed: int) -> None:
+        self.foes, self.count, self.fallen = foes, count, 0
+        self._dice = SeededDice(seed)
+        start = self._start()
+        require_playable(start)
+        super().__init__(Bouts(start, str(seed), plan), foes.party, seed)
+        up = [it for it in start.fighters.values() if it.side == foes.party and it.status == "up"]
+        self._pcs = [it.id for it in up if it.owner is not None] or [it.id for it in up]
+
+    def _start(self) -> Fight:
+
+        return self.foes.with_count(self.count, self._dice)
+
+    def play(self, stops_at: float) -> None:
+        if self.foes.rolls_hit_points:
+            self.bouts.start = freeze(self._start())
+        super().play(stops_at)
+        fighters = self.bouts.fight.fighters
+        self.fallen += sum([fighters[pc].status != "up" for pc in self._pcs])
+
+    @property
+    def point(self) -> Point:
+        return Point(self.count, self.chance, self.margin(), self.fallen / self.fights, self.fights)
+
+
+class _Search:
+    def __init__(
+        self,
+        foes: Opposition,
+        wanted: float,
+        plan: Plan,
+        fights: int | None,
+        seed: int,
+        ends: float,
+    ) -> None:
+        self.foes, self.wanted, self.plan, self.seed = foes, wanted, plan, seed
+        self.fights, self.stops_at = fights, ends
+        self.tried: dict[int, _Count] = {}
+
+    @property
+    def spent(self) -> int:
+        return sum(it.fights for it in self.tried.values())
+
+    def at(self, count: int, fights: int = _STEP) -> _Count:
+        if count not in self.tried:
+            self.tried[count] = _Count(self.foes, count, self.plan, self.seed)
+        trial = self.tried[count]
+        while trial.fights < (self.fights or fights):
+            trial.play(self.stops_at)
+        return trial
+
+    def off(self, trial: Trial) -> float:
+        return abs(trial.chance - self.wanted)
+
+    def is_easy(self, count: int) -> bool:
+        trial = self.at(count)
+        while not self.fights and trial.fights < _SEARCHING and self.off(trial) < trial.margin(4):
+            self.at(count, trial.fights + _STEP)
+        return trial.chance >= self.wanted
+
+    def last_easy(self) -> int:
+        """Doubling from a first guess, and then halving. 0 if even one is too hard."""
+        most, easy = self.foes.most, 0
+        party = sum(it.side == self.foes.party for it in self.foes.fight.fighters.values())
+        hard = min(most, len(self.foes.present) or party)
+        while self.is_easy(hard):
+            if hard == most:
+                return most
+            easy, hard = hard, min(most, hard * 2)
+        while hard - easy > 1:
+            middle = (easy + hard) // 2
+            easy, hard = (middle, hard) if self.is_easy(middle) else (easy, middle)
+        return easy
+
+    def nearest(self, count: int) -> int:
+        """Step to a neighbour for as long as that is nearer, with more fights on a close call."""
+        fights = _SEARCHING
+        while True:
+            own = self.at(count, fights)
+            other = count + (1 if own.chance >= self.wanted else -1)
+            rival = self.at(other, _CHARTED) if 1 <= other <= self.foes.most else own
+            lead = self.off(rival) - self.off(own)
+            more = not self.fights and self.spent < _BUDGET
+            if more and abs(lead) < rival.margin() and rival.fights < min(own.fights, _RIVAL):
+                self.at(other, rival.fights + _SEARCHING)
+            elif lead < 0:
+                count = other
+            elif more and own.margin() > MARGIN:
+                fights = own.fights + _SEARCHING
+            else:
+                return count
+
+
+def balance(
+    foes: Opposition,
+    chance: float = USUAL_CHANCE,
+    plan: Plan = "attack",
+    *,
+    fights: int | None = None,
+    seed: int = 0,
+    seconds: float = SECONDS,
+) -> Balance:
+    """`chance` is in per cent. With `fights`, each count tried gets that many, at any cost."""
+    ends = math.inf if fights else time.monotonic() + seconds
+    search, count, out_of_time = _Search(foes, chance / 100, plan, fights, seed, ends), 0, False
+    try:
+        count = search.nearest(max(1, search.last_easy()))
+        for other in _around(count, foes.most):
+            search.at(other, _CHARTED)
+    except OutOfTime:
+        out_of_time = True
+    played = {count: it for count, it in sorted(search.tried.items()) if it.fights}
+    if not played:
+        raise too_long(seconds)
+    chosen = played.get(count) or min(
+        played.values(),
+        key=lambda it: (search.off(it), -it.count if it.chance >= search.wanted else it.count),
+    )
+    limit: Literal["too many", "too few"] | None = None
+    if chosen.count == 1 and chosen.chance + chosen.margin() < search.wanted:
+        limit = "too many"
+    elif chosen.count == foes.most and chosen.chance - chosen.margin() > search.wanted:
+        limit = "too few"
+    shown = played if out_of_time else _around(count, foes.most)
+    curve = [played[it].point for it in shown]
+    return Balance(chosen.point, curve, limit, search.spent, out_of_time)
+
+
+def _around(count: int, most: int) -> list[int]:
+    step = max(1, count // 6)
+    return [it for it in range(count - 3 * step, count + 3 * step, step) if 1 <= it <= most]

@@ -1,0 +1,87 @@
+"""The moves or answers that are worth comparing: those that differ by more than a name."""
+
+from collections import Counter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.odds.bout import Opening
+from bot.refusal import Refusal
+from bot.rules import actions
+from bot.rules.actions import Action
+from bot.rules.fight import Answer, Fight, Fighter, Tally, freeze
+from bot.rules.harm import way_of
+from bot.rules.tactics.moves import legal_moves
+
+MOST = 40
+
+
+class Candidate(Struct):
+    move: Opening
+    alike: list[str] = []
+    """The other fighters of whom the same could be said."""
+
+
+def candidates(fight: Fight, fighter: Fighter) -> tuple[list[Candidate], int]:
+    """Also returns how many are left out, for being over the limit."""
+    moves: list[Opening] = (
+        [Answer(choice) for choice in fight.question.choices]
+        if fight.question
+        else [*_moves(fight, fighter)]
+    )
+    named = {it.name: it for it in fight.fighters.values()}
+    looks = _looks(fight)
+    kinds: dict[bytes, dict[bytes, Candidate]] = {}
+    for move in moves:
+        name = _concerns(move)
+        if name not in named:
+            kinds[freeze(move)] = {b"": Candidate(move)}
+            continue
+        kind = b"" if isinstance(move, Answer) else freeze(actions.renamed(move, {name: ""}))
+        first = kinds.setdefault(kind, {}).setdefault(looks[name], Candidate(move))
+        if first.move is not move:
+            first.alike.append(name)
+
+    def endurance(candidate: Candidate) -> float:
+        target = named.get(_concerns(candidate.move))
+        return way_of(fight, target).endurance(target) if target else 0
+
+    # Over the limit, each kind of move keeps its targets who are nearest to falling.
+    places = [
+        it for kind in kinds.values() for it in enumerate(sorted(kind.values(), key=endurance))
+    ]
+    kept = [candidate for _, candidate in sorted(places, key=lambda it: it[0])]
+    return kept[:MOST], len(kept[MOST:])
+
+
+def _moves(fight: Fight, fighter: Fighter) -> list[Action]:
+    moves = legal_moves(fight, fighter)
+    if not moves:
+        fighter.require_up("make a move")
+        raise Refusal(f"{fighter.name} can reach nobody, and has no other move to make.")
+    if not fighter.can_act:
+        raise Refusal(f"A condition keeps {fighter.name} from acting, so there is no move to make.")
+    return moves
+
+
+def _concerns(move: Opening) -> str:
+    return move.choice if isinstance(move, Answer) else next(iter(actions.targets(move)), "")
+
+
+def _looks(fight: Fight) -> dict[str, bytes]:
+    """By name: all that the rules read of a fighter, and what ties others to them."""
+    fighters = fight.fighters.values()
+    tied = Counter(it.master for it in fighters)
+    tied.update(it.executing.target for it in fighters if it.executing)
+    to_come = fight.order[fight.place :]
+    return {
+        it.name: freeze(
+            (
+                replace(it, name="", id=0, player="", origin=None, tally=Tally(), owner=None),
+                it.owner is None,
+                it.id in to_come,
+                it.id if tied[it.id] else 0,
+            )
+        )
+        for it in fighters
+    }

@@ -1,0 +1,83 @@
+"""Dice for simulations: thrown many at a time, and able to fall the same way again."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from hashlib import shake_128
+from itertools import chain, count, product
+from math import prod
+
+from bot.dice import DiceSource, GivenDice, SeededDice, parse_amount
+from bot.rules.events import Roll
+from bot.rules.referee import roll_amount, roll_plain
+
+_BYTE = 256
+_MOST_DICE_IN_A_BYTE = 8
+# One round of the hash gives this many bytes.
+_BLOCK = 168
+
+Tape = Iterator[Roll]
+
+
+class Tapes(DiceSource):
+    """Each kind of throw has an endless tape of its own.
+
+    So two fights with one seed see the same d20s, however many other dice either has rolled.
+    """
+
+    def __init__(self, seed: str) -> None:
+        self._seed = seed
+        self.plain: dict[int, dict[int, Tape]] = {}
+        """Those in use, by the number of dice and then their sides."""
+        self.amounts: dict[str, Tape] = {}
+
+    def rewind(self, seed: str) -> None:
+        self._seed = seed
+        self.plain.clear()
+        self.amounts.clear()
+
+    def of_plain(self, sides: int, number: int) -> Tape:
+        tapes, text = self.plain.setdefault(number, {}), f"{number}d{sides}"
+        if sides not in tapes:
+            seed = f"{self._seed}/{text}"
+            if 0 < number <= _MOST_DICE_IN_A_BYTE and _throws(text):
+                tapes[sides] = chain.from_iterable(_lengths(seed, text))
+            else:
+                dice = SeededDice(seed)
+                tapes[sides] = (roll_plain(sides, number, dice) for _ in count())
+        return tapes[sides]
+
+    def of_amount(self, text: str) -> Tape:
+        if text not in self.amounts:
+            seed = f"{self._seed}/amount/{text}"
+            if _throws(text):
+                self.amounts[text] = chain.from_iterable(_lengths(seed, text))
+            else:
+                amount, dice = parse_amount(text), SeededDice(seed)
+                self.amounts[text] = (roll_amount(amount, dice) for _ in count())
+        return self.amounts[text]
+
+    def roll(self, sides: int) -> int:
+        return next(self.of_plain(sides, 1)).total
+
+
+def _lengths(seed: str, text: str) -> Iterator[Tape]:
+    throws = _throws(text)
+    # These bytes would favour the first throws.
+    unfair = bytes(range(len(throws), _BYTE))
+    for length in count():
+        drawn = shake_128(f"{seed}/{length}".encode()).digest(_BLOCK * min(1 + length, 20))
+        yield map(throws.__getitem__, drawn.translate(None, unfair))
+
+
+@lru_cache(maxsize=256)
+def _throws(text: str) -> list[Roll]:
+    """The throw that each byte stands for; none if the dice can fall in more ways than that."""
+    amount = parse_amount(text)
+    pools = amount.command.rolls[0].dice
+    if sum(it.count for it in pools) > _MOST_DICE_IN_A_BYTE:
+        return []
+    dice = [pool.faces for pool in pools for _ in range(pool.count)]
+    if prod(map(len, dice)) > _BYTE or any(it.explode or it.reroll for it in pools):
+        return []
+    throws = [roll_amount(amount, GivenDice(faces)) for faces in product(*dice)]
+    return throws * (_BYTE // len(throws))

@@ -1,0 +1,148 @@
+"""`smart`: each turn goes to whatever looks worth most, by rules of thumb and with no search."""
+
+from typing import NamedTuple
+
+from bot.rules import actions
+from bot.rules.attacks import orders
+from bot.rules.field import areas, footing, gear
+from bot.rules.fight import Fight, Fighter
+from bot.rules.harm import way_of
+from bot.rules.referee import PLAIN, Referee
+from bot.rules.sheets.weapons import Weapon
+from bot.rules.tactics import moves, weighing
+from bot.rules.tactics.choosing import Tactic
+
+# A foe who has abilities is taken to be this much more dangerous, and one who cannot act less.
+_GIFTED, _HARMLESS = 1.5, 0.1
+# In mirror matches, striking at a staggered foe beats catching breath from about this chance up.
+_WORTH_A_TRY = 0.27
+
+
+class _Swing(NamedTuple):
+    worth: float
+    weapon: str | None
+    """None for what they have in hand, with its routine."""
+
+
+class Smart(Tactic):
+    def __init__(self) -> None:
+        super().__init__("weakest", uses_abilities=True)
+        self._swings: dict[tuple[object, ...], _Swing] = {}
+
+    def take_turn(self, ref: Referee, fighter: Fighter, rolls: bool = True) -> None:
+        fight = ref.fight
+        if ref.executions and fighter.status == "up" and (fallen := moves.to_aid(fight, fighter)):
+            # Whoever is helped up can act at once, so that it costs their side nothing.
+            ally = min(fallen, key=lambda it: (it.acted, not it.can_act))
+            footing.aid(ref, actions.Aid(fighter.name, ally.name))
+            return
+        if (fighter.stance and self.spends_it_breathing(ref, fighter)) or fighter.status != "up":
+            return
+        free = ref.system.has_rounds and not fighter.engaged and fighter.can_move
+        target, swing = self._best_attack(fight, fighter, anywhere=free)
+        if (
+            self.use_ability(ref, fighter, target, swing.worth)
+            or (fighter.dropped and self._picks_up(ref, fighter, target, swing))
+            or (ref.executions and self._executes(ref, fighter, target))
+        ):
+            return
+        if target is None or not rolls:
+            self.attack(ref, fighter, target, rolls)
+            return
+        weapon = gear.take_up(fighter, swing.weapon) if swing.weapon else None
+        if not orders.reaches(fighter, target, weapon):
+            areas.lead(ref, fighter, target.area)
+        if weapon is None or fighter.status != "up" or target.status != "up":
+            self.attack(ref, fighter, target if target.status == "up" else None, rolls)
+        else:
+            orders.take_turn_attacking(ref, fighter, target, PLAIN, weapon)
+
+    def target(
+        self, fight: Fight, fighter: Fighter, weapon: Weapon | None = None
+    ) -> Fighter | None:
+        foes = moves.targets(fight, fighter, weapon)
+        return max(foes, key=lambda foe: self._urgency(fight, fighter, foe), default=None)
+
+    def wants_breath(self, ref: Referee, fighter: Fighter) -> bool:
+        """Unless nobody can take advantage, or there is a good chance to finish a foe instead."""
+        fight = ref.fight
+        if not ref.system.has_rounds or fight.rules.recovery == "roll":
+            return True
+        return any(foe.can_act for foe in moves.foes_of(fight, fighter)) and not any(
+            weighing.chance_to_finish(fight, fighter, foe) >= _WORTH_A_TRY
+            for foe in moves.targets(fight, fighter)
+            if foe.staggered
+        )
+
+    def _best_attack(
+        self, fight: Fight, fighter: Fighter, *, anywhere: bool
+    ) -> tuple[Fighter | None, _Swing]:
+        """The foe whose fall would spare most harm for the effort."""
+        chosen, best, most = None, _Swing(0, None), -1.0
+        for foe in moves.foes_of(fight, fighter):
+            near = anywhere or foe.area == fighter.area
+            swing = self._swing(fight, fighter, foe, near=near)
+            if swing.worth >= 0:
+                gain = swing.worth * self._urgency(fight, fighter, foe)
+                if gain > most:
+                    chosen, best, most = foe, swing, gain
+        return chosen, best
+
+    def _urgency(self, fight: Fight, fighter: Fighter, foe: Fighter) -> float:
+        threat = self._swing(fight, foe, fighter, near=True).worth + _HARMLESS
+        if foe.sheet.abilities:
+            threat *= _GIFTED
+        if foe.conditions and not foe.can_act:
+            threat *= _HARMLESS
+        return threat / (way_of(fight, foe).endurance(foe) + _HARMLESS)
+
+    def _swing(self, fight: Fight, fighter: Fighter, foe: Fighter, *, near: bool) -> _Swing:
+        """Their best weapon against that foe; worth less than 0 if none reaches."""
+        lost = (*fighter.dropped, *fighter.harm.weapons)
+        hindrance = fighter.attack_modifier if fighter.conditions else 0
+        key = fighter.id, foe.id, fighter.sheet.weapon, lost, hindrance, foe.ac, near
+        if key not in self._swings:
+            swings = [_Swing(-1, None)]
+            for name in (None, *moves.spare_weapons(fighter)):
+                weapon = fighter.sheet.arsenal[name or fighter.sheet.weapon]
+                if near or orders.reaches(fighter, foe, weapon):
+                    worth = weighing.turn_worth(fight, fighter, foe, weapon if name else None)
+                    swings.append(_Swing(worth, name))
+            self._swings[key] = max(swings, key=lambda it: it.worth)
+        return self._swings[key]
+
+    def _picks_up(
+        self, ref: Referee, fighter: Fighter, target: Fighter | None, swing: _Swing
+    ) -> bool:
+        """If the turn that it costs is made up before the foes are likely to be down."""
+        fight, arsenal = ref.fight, fighter.sheet.arsenal
+        foes = moves.foes_of(fight, fighter)
+        foe = target or foes[0]
+        worth, name = max(
+            (weighing.turn_worth(fight, fighter, foe, arsenal[it]), it) for it in fighter.dropped
+        )
+        friends = sum(
+            it.side == fighter.side and it.status == "up" for it in fight.fighters.values()
+        )
+        work = sum(way_of(fight, it).endurance(it) for it in foes) / friends
+        turns = min(work / (worth + _HARMLESS), weighing.HORIZON)
+        cost = swing.worth if ref.system.has_rounds else 0
+        if (worth - swing.worth) * turns <= cost:
+            return False
+        gear.equip(ref, actions.Equip(fighter.name, name))
+        return True
+
+    def _executes(self, ref: Referee, fighter: Fighter, target: Fighter | None) -> bool:
+        """It takes a round and any help foils it, so it pays only when no foe can give any."""
+        fight = ref.fight
+        doomed = {it.executing.target for it in fight.fighters.values() if it.executing}
+        victims = [it for it in moves.to_execute(fight, fighter) if it.id not in doomed]
+        if fight.rules.recovery == "roll":
+            victims = [it for it in victims if not it.can_act]
+        if not victims or any(
+            foe.can_act and (foe.can_move or foe.area == fighter.area)
+            for foe in moves.foes_of(fight, fighter)
+        ):
+            return False
+        footing.execute(ref, actions.Execute(fighter.name, victims[0].name))
+        return True

@@ -1,0 +1,122 @@
+"""What an attack or an ability would do, roughly, in points of damage that count."""
+
+from bot.dice import parse_amount
+from bot.rules.attacks import blows
+from bot.rules.effects import abilities, arts, conditions
+from bot.rules.field import gear
+from bot.rules.fight import Fight, Fighter
+from bot.rules.harm import Blow, way_of
+from bot.rules.sheets.ability import Ability
+from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
+from bot.rules.tactics import moves
+from bot.rules.tactics.worth import average
+
+# Nothing is counted on to last longer than this, in a fight that may be over by then.
+HORIZON = 3
+_WOUND = 3.5
+
+
+def better_than_attacking(
+    fight: Fight, fighter: Fighter, target: Fighter | None, attack: float | None = None
+) -> tuple[Ability, list[Fighter]] | None:
+    """The ability, with its target, that does most; if that is more than an attack would."""
+    ready = abilities.usable(fighter)
+    if not ready:
+        return None
+    best, most = None, 0.0
+    if target:
+        attack = turn_worth(fight, fighter, target) if attack is None else attack
+        most = min(attack, way_of(fight, target).endurance(target))
+    for ability in ready:
+        aims = (
+            [[it] for it in moves.aims(fight, fighter, ability)]
+            if ability.whom == "other"
+            else [[]]
+        )
+        for named in sorted(aims, key=lambda it: not it or it[0] is not target):
+            reached = abilities.reached(fight, fighter, ability, named)
+            if (worth := sum(_worth(fight, fighter, ability, it) for it in reached)) > most:
+                best, most = (ability, named), worth
+    return best
+
+
+def attack_worth(fight: Fight, attacker: Fighter, target: Fighter) -> float:
+    return min(turn_worth(fight, attacker, target), way_of(fight, target).endurance(target))
+
+
+def turn_worth(
+    fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon | None = None
+) -> float:
+    """Of their routine, or of one attack with `weapon`, on a target who could take it all."""
+    if weapon is None and fight.system == "armor":
+        weapon = attacker.sheet.in_hand
+    return sum(
+        moves.chance_to_hit(fight, attacker, target, it) * _hit_worth(fight, attacker, target, it)
+        for it in ([weapon] if weapon else gear.routine(attacker))
+    )
+
+
+def _hit_worth(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon) -> float:
+    if weapon.damage == NO_DAMAGE:
+        return 0
+    if way_of(fight, target).unit == "wounds":
+        return blows.wounds_of(weapon) * _WOUND
+    return average(blows.dice_of(weapon, attacker).text, _stopped(fight, attacker, target, weapon))
+
+
+def _stopped(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon) -> int:
+    blow = Blow(attacker, target, blows.kind_of(weapon), weapon, True)
+    return sum(art.stops(fight, blow) for art in arts.known(target) if art.stops)
+
+
+def chance_to_finish(fight: Fight, attacker: Fighter, staggered: Fighter) -> float:
+    """That one attack hits, and that its damage beats their Hit Die."""
+    weapon, faces = attacker.sheet.in_hand, staggered.sheet.hd
+    dice, stopped = (
+        blows.dice_of(weapon, attacker).text,
+        _stopped(fight, attacker, staggered, weapon),
+    )
+    # Each point of damage from the second to the one past the die beats one more face.
+    beaten = average(dice, stopped + 1) - average(dice, stopped + 1 + faces)
+    return moves.chance_to_hit(fight, attacker, staggered) * beaten / faces
+
+
+def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> float:
+    """Harm to a friend, and help to a foe, count against it."""
+    left, fails, harm = way_of(fight, target).endurance(target), 1.0, 0.0
+    if ability.save:
+        fails = min(1.0, max(0.0, (target.sheet.save_against(ability.save) - 1) / 20))
+    if ability.damage and target.status == "up":
+        points = _points(fight, ability.damage, owner)
+        harm += fails * min(points, left)
+        harm += (1 - fails) * min(points / 2, left) * (ability.saved == "half")
+    if ability.heal and way_of(fight, target).is_hurt(target):
+        missing = target.harm.hp + 5 * target.harm.wounds + 5 * target.staggered
+        points = _points(fight, ability.heal, owner)
+        if target.status != "up":
+            harm -= min(points, missing) + HORIZON * turn_worth(fight, target, owner)
+        elif missing >= min(points, left) or ability.uses is None:
+            # One that can run out is kept until little of it would be wasted.
+            harm -= min(points, missing)
+    if ability.condition and ability.condition not in target.conditions:
+        harm += fails * _hindrance(fight, owner, ability, target) * min(ability.turns or 9, HORIZON)
+    if ability.do == "take-out":
+        harm += fails * left
+    elif ability.do == "attack":
+        harm += fails * attack_worth(fight, owner, target)
+    elif ability.do and gear.can_be_lost(target.sheet.in_hand):
+        harm += fails * attack_worth(fight, target, owner)
+    return -harm if target.side == owner.side else harm
+
+
+def _hindrance(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> float:
+    """For each turn that its condition lasts."""
+    threat = attack_worth(fight, target, owner) * target.can_act
+    effect = ability.effect or conditions.usual(ability.condition or "").effect
+    ongoing = _points(fight, ability.ongoing, owner) if ability.ongoing else 0
+    return threat * ((effect == "cannot-act") - (ability.attack + ability.ac) / 10) + ongoing
+
+
+def _points(fight: Fight, dice: str, owner: Fighter) -> float:
+    amount = average(parse_amount(dice).with_stats(owner.stats).text)
+    return amount * _WOUND if fight.system == "armor" else amount
