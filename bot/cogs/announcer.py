@@ -14,7 +14,8 @@ from bot.services.caller import Caller
 from bot.services.seat import Seat
 from bot.services.sitting import Report
 from bot.storage.database import Database, StorageFailure
-from bot.ui import replies
+from bot.ui import replies, wire
+from bot.ui.message import Message, Select
 
 
 class Announcer:
@@ -43,6 +44,18 @@ class Announcer:
             done = interaction.message.id if bare and interaction.message else None
             caller = replace(visit.caller, fight_id=report.view.id)
             await self._sweep(interaction.client, caller, posted, done)
+
+    async def post(
+        self, client: discord.Client, caller: Caller, report: Report, messages: list[Message]
+    ) -> None:
+        """For what no interaction brought. Discord's errors are the caller's to handle."""
+        channel, posted = client.get_partial_messageable(caller.channel_id), {}
+        for message in messages:
+            sent = await channel.send(**wire.to_send(message))
+            # Only a question has a select.
+            if any(isinstance(row, Select) for row in message.rows):
+                posted = _asked_in(report, sent.id)
+        await self._sweep(client, caller, posted)
 
     async def _sweep(
         self,

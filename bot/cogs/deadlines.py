@@ -11,7 +11,6 @@ from bot.cogs.visit import UNDELIVERED
 from bot.services import deadlines
 from bot.services.caller import Caller
 from bot.storage.database import StorageFailure
-from bot.ui import wire
 from bot.ui.deadlines import notices
 
 log = logging.getLogger(__name__)
@@ -42,10 +41,8 @@ class Deadlines(commands.Cog):
         fired = await deadlines.fire(desk.database, desk.dice, caller)
         if not fired:
             return
-        channel = self._client.get_partial_messageable(caller.channel_id)
         try:
-            for message in notices(fired):
-                await channel.send(**wire.to_send(message))
+            await desk.announcer.post(self._client, caller, fired.report, notices(fired))
         except UNDELIVERED as error:
             log.warning("A reminder or a timeout could not be posted: %s", error)
             return

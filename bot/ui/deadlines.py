@@ -19,7 +19,7 @@ def notices(fired: Fired) -> list[Message]:
         f"⏸️ That is {MOST_TIMEOUTS} timeouts with no command from anyone, so the fight is paused. "
         "The next command resumes it."
     )
-    return [opening, replies.reply(fired.report), *[pause] * (fired.what == "pause")]
+    return [opening, *replies.messages(fired.report), *[pause] * (fired.what == "pause")]
 
 
 def _reminder(view: View) -> Message:

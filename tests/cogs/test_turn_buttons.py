@@ -220,6 +220,14 @@ async def test_a_closed_question_loses_its_buttons(table, line):
     assert not controls(question)
 
 
+async def test_a_timeout_takes_the_buttons_off_a_question_and_its_reminder(table):
+    await table.play(f"{ASKED.replace('system:hp', 'system:hp pace:post')}\nwait 25h\nrestart")
+    asked = [it for it in table.server.messages(table.channel) if "who takes it?" in it.content]
+    assert [bool(controls(it)) for it in asked] == [True, True]
+    await table.play("wait 2d\nexpect no question")
+    assert not any(map(controls, asked))
+
+
 async def test_a_question_keeps_its_buttons_while_it_is_open(table):
     await table.play(f"{ASKED}\ngm: /hit target:Imp damage:1\ngm: /undo")
     assert controls(question := newest(table, "who takes it?"))
