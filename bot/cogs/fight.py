@@ -23,12 +23,10 @@ from bot.ui.glossary import HOUSE_RULE_TOPICS
 from bot.ui.message import File, Message
 from bot.ui.tracker import tracker
 
-SYSTEM_CHOICES = app_commands.choices(
-    system=[
-        app_commands.Choice(name=f"{name}: {system.summary}", value=name)
-        for name, system in SYSTEMS.items()
-    ]
-)
+SYSTEM_CHOICES = [
+    app_commands.Choice(name=f"{name}: {system.summary}", value=name)
+    for name, system in SYSTEMS.items()
+]
 _SALVAGED = (
     "The damaged fight is closed. Its saved characters are free, as they were before it. "
     "/fight start begins another."
@@ -38,7 +36,7 @@ _SALVAGED = (
 class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
     """Start, run and end this channel's fight"""
 
-    @SYSTEM_CHOICES
+    @app_commands.choices(system=SYSTEM_CHOICES)
     @slash(
         "Start a fight here, with you as its GM",
         {

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 import discord
+from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs import options as shared
@@ -44,7 +45,7 @@ async def _parties(database: Database, caller: Caller, filled: Filled) -> list[O
 class Party(Feature, commands.GroupCog, group_name="party"):
     """Keep a party together between fights"""
 
-    @SYSTEM_CHOICES
+    @app_commands.choices(system=SYSTEM_CHOICES)
     @slash(
         "Make a party for this channel, with you as its GM",
         {"name": "What it is called", "system": "How traps harm it, and its fights by default"},

@@ -1,12 +1,14 @@
 """A GM's way into a fight by buttons alone."""
 
+from contextlib import suppress
+
 from bot.bestiary.starter_sets import starter_sets
 from bot.cogs.feature import Feature, click
 from bot.cogs.single_use import used_up
 from bot.cogs.visit import Visit
 from bot.refusal import Refusal
 from bot.rules.house_rules import PACES
-from bot.services import enlisting, play, shelves
+from bot.services import enlisting, parties, play, shelves
 from bot.services.seat import Seat
 from bot.services.sitting import seat_of
 from bot.ui import setting_up
@@ -16,11 +18,20 @@ from bot.ui.choices import key_of
 class SettingUp(Feature):
     @click("start", private=True)
     async def start(self, visit: Visit, pace: str = "") -> None:
-        await visit.replace(setting_up.system_picker(pace))
+        party = False
+        with suppress(Refusal):
+            party = bool((await parties.as_fight(self.database, visit.caller)).fighters)
+        await visit.replace(setting_up.system_picker(pace, party=party))
 
     @click("begin")
     async def begin(self, visit: Visit, system: str, pace: str) -> None:
-        report = await play.start(self.database, visit.caller, system, None, PACES.get(pace))
+        caller, rules = visit.caller, PACES.get(pace, {})
+        if system == "party":
+            report = await parties.start_fight(
+                self.database, self.desk.dice, caller, None, None, rules
+            )
+        else:
+            report = await play.start(self.database, caller, system, None, rules)
         await visit.retire_controls()
         await self.desk.announce(visit, report)
 

@@ -21,6 +21,7 @@ from bot.services.shelves import Shelf
 from bot.storage.database import Database
 from bot.ui import cards, imports
 from bot.ui.message import File, Message
+from bot.ui.refusals import refusal
 from bot.ui.suggestions import Filled, Offer
 from bot.ui.text import bold, counted
 
@@ -167,15 +168,29 @@ class Bestiary(Feature, commands.GroupCog, group_name="bestiary"):
 
     @slash("Save NPCs from stat blocks, pasted into a form", private=True)
     async def paste(self, visit: Visit) -> None:
-        await visit.show(imports.PASTE_FORM)
+        await visit.show(imports.paste_form())
 
     @click("pasted", private=True)
     async def pasted(self, visit: Visit) -> None:
         form: Any = visit.interaction.data
         text = form["components"][0]["component"]["value"]
-        found = await asyncio.to_thread(sheet_files.read_pasted, text)
-        taken = await importing.take(self.database, shelves.bestiary(visit.caller), found)
-        await visit.send(imports.reply(taken, pasted=text))
+        try:
+            found = await asyncio.to_thread(sheet_files.read_pasted, text)
+            taken = await importing.take(self.database, shelves.bestiary(visit.caller), found)
+        except Refusal as reason:
+            await visit.send(imports.correctable(refusal(reason), text))
+        else:
+            message = imports.reply(taken)
+            await visit.send(message if taken.saved else imports.correctable(message, text))
+
+    @click("repaste", private=True)
+    async def repaste(self, visit: Visit) -> None:
+        message = visit.interaction.message
+        kept = (
+            [it for it in message.attachments if it.filename == imports.PASTED] if message else []
+        )
+        text = (await _download(kept[0])).decode() if kept else None
+        await visit.show(imports.paste_form(text))
 
     @slash(
         "Give an entry another weapon, change one, or take one away",

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from bot.cogs.visit import Visit
 from bot.refusal import Refusal
 from bot.services.caller import Caller
-from bot.storage.fights import ReceiptUsed
+from bot.services.sitting import AlreadyDone
 
 
 @asynccontextmanager
@@ -16,8 +16,8 @@ async def used_up(visit: Visit, fight: str) -> AsyncIterator[Caller]:
     on_picker = bool(clicked and clicked.flags.ephemeral)
     try:
         yield visit.at_fight(fight, once=on_picker)
-    except Refusal as refusal:
-        if not (on_picker and isinstance(refusal.__context__, ReceiptUsed)):
+    except AlreadyDone:
+        if not on_picker:
             raise
         await visit.retire_controls()
         raise Refusal(

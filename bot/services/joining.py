@@ -50,6 +50,7 @@ async def join(
                 )
             require_free(row.fight_id, character.name)
             pointers = await _leave_camp(sitting.connection, row.id)
+            reading = read_sheet(typed or {}, character.sheet.arsenal)
             # Options are for this fight. They heal and repair nothing.
             amend(character, reading.options)
         else:

@@ -33,6 +33,11 @@ class NoParty(Refusal):
         super().__init__("This channel has no party. A GM makes one with /party create.")
 
 
+class AlreadyDone(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That has already been done once, so nothing changed.")
+
+
 class View(Struct):
     """A fight as it was last committed."""
 
@@ -152,7 +157,7 @@ class Sitting:
                 encode(entry),
             )
         except fights.ReceiptUsed:
-            raise Refusal("That has already been done once, so nothing changed.") from None
+            raise AlreadyDone from None
         self._written.append(entry)
         return self.row.version
 

@@ -2,6 +2,7 @@
 
 from bot.rules.systems import SYSTEMS
 from bot.ui.message import Button, Message, Panel, address
+from bot.ui.setting_up import START
 
 _SYSTEMS = "\n".join(f"**{name}**: {system.summary}" for name, system in SYSTEMS.items())
 
@@ -71,5 +72,5 @@ them to the GM's party.""",
 def help_page(page: str = "first") -> Message:
     title, text = _PAGES[page]
     others = [Button(it, address("help", key)) for key, (it, _) in _PAGES.items() if key != page]
-    start = [Button("Start a fight", address("start"), "success")] * (page in ("first", "gm"))
+    start = [START] * (page in ("first", "gm"))
     return Message(panel=Panel(title, text), rows=[start + others], private=True)

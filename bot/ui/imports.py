@@ -7,20 +7,7 @@ from bot.ui.message import Button, Field, File, Form, Message, address
 from bot.ui.refusals import MARK
 from bot.ui.text import CONTENT, bold, clip, counted, escape, length, names, signed
 
-PASTE_FORM = Form(
-    "Paste monsters",
-    address("pasted"),
-    [
-        Field(
-            "blocks",
-            "Stat blocks, each with its name",
-            "Gnoll\nAC 5; HD 2; #AT 1; D 2-8; ML 8\n\nWolf: AC 7, HD 2+2, Att bite (1d6)",
-            required=True,
-            longest=4000,
-            paragraph=True,
-        )
-    ],
-)
+PASTED = "pasted.txt"
 
 _MOST_SHOWN = 6
 _REPORT = "report.txt"
@@ -31,7 +18,21 @@ _OLD_SCHOOL = (
 )
 
 
-def reply(taken: Taken, pasted: str = "") -> Message:
+def paste_form(text: str | None = None) -> Form:
+    example = "Gnoll\nAC 5; HD 2; #AT 1; D 2-8; ML 8\n\nWolf: AC 7, HD 2+2, Att bite (1d6)"
+    label = "Stat blocks, each with its name"
+    box = Field("blocks", label, example, text, required=True, longest=4000, paragraph=True)
+    return Form("Paste monsters", address("pasted"), [box])
+
+
+def correctable(refusal: Message, pasted: str) -> Message:
+    """The text is too long for a button's address, so the button reads it from this file."""
+    refusal.files.append(File(PASTED, pasted.encode(errors="replace"), "What you pasted"))
+    refusal.rows.append([Button("Correct it", address("repaste"), "primary")])
+    return refusal
+
+
+def reply(taken: Taken) -> Message:
     found = taken.found
     by_name: dict[str, list[str]] = {}
     for name, remark in found.remarks:
@@ -50,8 +51,6 @@ def reply(taken: Taken, pasted: str = "") -> Message:
         files.append(File(_REPORT, f"{report}\n".encode()))
     else:
         lines += details
-    if pasted and not taken.saved:
-        files.append(File("pasted.txt", pasted.encode(errors="replace"), "What you pasted"))
     message = Message(clip("\n".join(lines), CONTENT), files=files, private=True)
     if offer := taken.offer:
         label, name = f"Save the {len(found.characters):,} that can be read", "readable.json"

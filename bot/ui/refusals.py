@@ -3,7 +3,9 @@
 from bot.dice import DiceError
 from bot.rules.sheets.names import listed
 from bot.services.privacy import DAYS_AFTER_LEAVING
+from bot.services.sitting import NoFight
 from bot.ui.message import Message
+from bot.ui.setting_up import START
 from bot.ui.text import CONTENT, clip, escape
 
 MARK = "⛔"
@@ -20,7 +22,9 @@ def refusal(reason: Exception | str) -> Message:
     text = escape(str(reason))
     if isinstance(reason, DiceError) and reason.pointer:
         text = f"{escape(reason.problem)}\n```\n{reason.pointer.replace('`', 'ˋ')}\n```"
-    return Message(clip(f"{MARK} {text}", CONTENT), private=True)
+    message = Message(clip(f"{MARK} {text}", CONTENT), private=True)
+    message.rows += [[START]] * isinstance(reason, NoFight)
+    return message
 
 
 def cannot_post(missing: list[str], invite: str | None) -> Message:

@@ -226,7 +226,8 @@ def _waiting(entry: Entry, view: View) -> str:
 
 
 def _first_steps(fight: Fight) -> str:
-    steps = "Players: press **Join**, or use /join. GM: press **Add foes**, or use /fight add"
+    steps = "Players: press **Join**, or use /join. " * (not fight.fighters)
+    steps += "GM: press **Add foes**, or use /fight add"
     steps += ", then **Next** for round 1." if SYSTEMS[fight.system].has_rounds else "."
     kept = [f"`{rule}:{value}`" for rule, value in fight.rules.changed.items()]
     return f"{steps}\nHouse rules: {', '.join(kept)}." if kept else steps

@@ -16,11 +16,12 @@ _PACES = {
 _COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 20)
 
 
-def system_picker(pace: str) -> Message:
+def system_picker(pace: str, *, party: bool) -> Message:
     """With no `pace`, the channel keeps the house rules that it had."""
     lines = [f"**{name}**: {system.summary}." for name, system in SYSTEMS.items()]
     lines += [f"Pace **{pace}**. {_PACES[pace]}."] if pace else []
     buttons = [Button(name, address("begin", name, pace), "primary") for name in SYSTEMS]
+    buttons += [Button("With the party", address("begin", "party", pace), "success")] * party
     paces = Select("Set the pace…", address("start"), [(it, it, _PACES[it]) for it in _PACES])
     text = "\n".join(["You will be its GM. How does damage work?", *lines])
     return Message(text, rows=[buttons, paces], private=True)

@@ -34,3 +34,28 @@ async def test_a_gm_gets_to_auto_and_a_player_to_an_attack(table):
         expect Gnoll 1: hp=6
         ann: {roll}
     """)
+
+
+async def test_a_fight_with_the_party_starts_from_the_refusal_that_there_is_none(table):
+    await table.play("""
+        gm: /party create name:Lanterns system:armor
+        ann: /character create name:Mira
+        ann: /party join
+        refused gm: /next
+        gm: click Start a fight
+        gm: click With the party
+        never press Join
+        expect Mira: system=armor
+        refused gm: /party create name:Others system:chess
+    """)
+
+
+async def test_a_refused_paste_opens_again_as_it_was_left(table):
+    await table.play("""
+        gm: /bestiary paste
+        refused gm: submit Smudge: AC lots, HD 2
+        gm: click Correct it
+        says Smudge: AC lots, HD 2
+        gm: submit Smudge: AC 5, HD 2
+        says Saved 1 sheet
+    """)
