@@ -5,9 +5,17 @@ import subprocess
 import sys
 import time
 import timeit
+from functools import partial
+from math import inf
 
 from bot.bestiary.starter_abilities import starter_abilities
+from bot.dice import SeededDice
+from bot.odds import opposition
+from bot.odds.balance import balance
+from bot.odds.best import rank
 from bot.odds.bout import Bouts
+from bot.odds.candidates import candidates
+from bot.odds.simulation import simulate
 from bot.rules.actions import Give
 from tests.arena import Arena
 
@@ -145,9 +153,39 @@ def attacks() -> bool:
     return met
 
 
+def advice() -> bool:
+    """Each with its command's own default tactics, beside `/odds fight` of the same fight."""
+    met = True
+    print(
+        "| system | /odds fight, ms | 12 moves, times that | balancing, times that |\n|---|---|---|---|"
+    )
+    for system in SYSTEMS:
+        arena = Arena(system)
+        for name in "ABCD":
+            arena.pc(name, armor="light", str=1, hp=12, wounds=2)
+        for number, name in enumerate(("Orc", "Gnoll", "Bandit", "Cultist", "Wolf", "Ghoul")):
+            arena.npc(name, ac=9 + number, hp=3 + number, wounds=1 + number % 3)
+        fight = arena.fight if system == "armor" else arena.next(6, 1).fight
+        assert len(candidates(fight, fight.named("A"))[0]) == 12
+        foes = opposition.of_group(plain(system).fight, "Orc")
+        fair = foes.with_count(balance(foes, plan="auto", seconds=inf).chosen.count, SeededDice(0))
+        forecast, ranking, fairs, balancing = fastest(
+            partial(simulate, fight),
+            partial(rank, fight, "A", "auto", seconds=inf),
+            partial(simulate, fair),
+            partial(balance, foes, plan="auto", seconds=inf),
+            rounds=3,
+        )
+        ratios = (ranking / forecast, MOST_FOR_RANKING), (balancing / fairs, MOST_FOR_BALANCING)
+        met &= all(ratio <= most for ratio, most in ratios)
+        cells = " | ".join(f"{ratio:.1f}{', missed' * (ratio > most)}" for ratio, most in ratios)
+        print(f"| `{system}` | {forecast * 1e3:.0f} | {cells} |")
+    return met
+
+
 def main(*named: str) -> int:
     met = True
-    for part in (rolls, attacks):
+    for part in (rolls, attacks, advice):
         if not named or part.__name__ in named:
             met &= part()
             print()

@@ -7,6 +7,7 @@ from bot.dice import Amount
 from bot.odds.tapes import Tapes
 from bot.rules import engine, questions
 from bot.rules.actions import Action
+from bot.rules.effects import arts
 from bot.rules.events import Event, Roll
 from bot.rules.field import initiative, turns
 from bot.rules.fight import Answer, Fight, Fighter, Question, Status, Turn, freeze, thaw
@@ -52,6 +53,8 @@ class Bouts(Referee):
         self.executions = rules.helpless == "on" or any(it.status == "helpless" for it in fighters)
         self.morale = rules.morale == "on" and any(it.sheet.morale for it in fighters)
         self.minions = any(it.master for it in fighters)
+        self.arts = any(arts.known(it) for it in fighters)
+        self.reducers = any(it.reduce for fighter in fighters for it in fighter.sheet.abilities)
         self._has_effects = bool(start.pending) or any(
             it.conditions or it.sheet.abilities for it in fighters
         )
@@ -108,8 +111,9 @@ class Bouts(Referee):
             self.up[fighter.side] -= 1
             if not self.up[fighter.side]:
                 del self.up[fighter.side]
-        self._takers.pop(fighter.side, None)
-        self._takers.pop(fighter.id, None)
+        if self._takers:
+            self._takers.pop(fighter.side, None)
+            self._takers.pop(fighter.id, None)
         Referee.take_down(self, fighter, status)
 
     def stand(self, fighter: Fighter) -> None:
@@ -196,6 +200,7 @@ class Bouts(Referee):
         self.fight, self.falls, self._takers = fight, [], {}
         self.effects, self.in_ability, self._someone_rose = self._has_effects, False, False
         self.have_fallen.clear()
+        self.calm.clear()
         for mind in self._minds:
             mind.look_again()
         if opening is not None and not isinstance(opening, Answer):

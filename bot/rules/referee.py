@@ -68,12 +68,15 @@ class Referee(ABC):
         self.falls: list[Fall] = []
         self.have_fallen: set[int] = set()
         """A fighter's `fall` happens once a command."""
+        self.calm: set[str | None] = set()
+        """Sides with no morale check due since a status last changed; None for all of them."""
         self.in_ability = False
         self.self_play = False
         """The NPCs are playing themselves."""
         self.format_1 = False
         # A simulation that knows there can be none of these turns off the search for them.
         self.executions = self.morale = self.minions = self.effects = self.stances = True
+        self.arts = self.reducers = True
         self.contenders: list[Turn] | None = None
         """Who has a turn in each round, if a simulation knows that this cannot change."""
 
@@ -153,6 +156,7 @@ class Referee(ABC):
 
     def take_down(self, fighter: Fighter, status: Status) -> None:
         fighter.status = status
+        self.calm.clear()
         if fighter.stance:
             fighter.stance.recovering = False
         self.unhand(fighter)
@@ -165,6 +169,7 @@ class Referee(ABC):
     def stand(self, fighter: Fighter) -> None:
         """With `take_down`, the only way in which a status changes."""
         fighter.status = "up"
+        self.calm.clear()
 
     def engage(self, one: Fighter, other: Fighter) -> None:
         if other.id not in one.engaged:

@@ -38,21 +38,27 @@ def deal(ref: Referee, blow: Blow, *, wakes: bool = True) -> bool:
     target, damage = blow.target, blow.damage
     sheet = target.sheet
     way = WAYS[sheet.system or ref.fight.system]
-    if isinstance(damage, Weapon):
+    in_wounds, wounds = way.unit == "wounds", 0
+    if type(damage) is Weapon:
         if damage.damage == NO_DAMAGE and not blow.extra_wound:
             ref.tell(Remarked("no-damage", target.name))
             return True
-        if way.unit == "wounds" and not wounds_of(damage, blow.position):
+        if in_wounds and not (wounds := wounds_of(damage, blow.position)):
             _hinder(ref, blow)
             return True
-    elif blow.unit == "wounds" and not isinstance(damage, int):
+    elif blow.unit == "wounds" and isinstance(damage, Amount):
         damage = blow.damage = roll_in_full(ref, blow.source, damage, "wounds")
-    reducible = bool(sheet.arts or sheet.abilities) and (
-        arts.reduces(ref, blow) or abilities.reduces(ref, blow)
-    )
-    if way.unit == "wounds":
+    reducible = False
+    if sheet.arts or sheet.abilities:
+        by_art = ref.arts and arts.reduces(ref, blow)
+        reducible = by_art or (ref.reducers and abilities.reduces(ref, blow))
+    if wounds:
+        amount = wounds + blow.extra_wound
+        if ref.heard:
+            ref.tell(Wounding(amount, 0))
+    elif in_wounds:
         amount = _wounds(ref, blow)
-    elif damage == 0:
+    elif type(damage) is int and not damage:
         amount = 0
     else:
         amount = _points(ref, blow) if reducible or way.needs_amount(target) else 1
@@ -94,12 +100,14 @@ def as_points(ref: Referee, by: Fighter | None, wounds: int) -> Roll:
 
 def _points(ref: Referee, blow: Blow) -> int:
     by, damage, extra = blow.source, blow.damage, None
-    if isinstance(damage, int):
-        if blow.unit == "points":
-            return damage
-        roll = as_points(ref, by, damage)
+    if isinstance(damage, Weapon):
+        roll = ref.roll_amount(dice_of(damage, by), by)
+    elif isinstance(damage, Amount):
+        roll = ref.roll_amount(damage, by)
+    elif blow.unit == "points":
+        return damage
     else:
-        roll = ref.roll_amount(dice_of(damage, by) if isinstance(damage, Weapon) else damage, by)
+        roll = as_points(ref, by, damage)
     points = roll.total if roll.total > 0 else 1
     if blow.extra_wound:
         extra = as_points(ref, by, 1)
@@ -110,10 +118,9 @@ def _points(ref: Referee, blow: Blow) -> int:
 
 
 def _wounds(ref: Referee, blow: Blow) -> int:
+    """Of a blow that is no weapon's."""
     damage, points = blow.damage, 0
-    if isinstance(damage, Weapon):
-        wounds = wounds_of(damage, blow.position) + blow.extra_wound
-    elif isinstance(damage, int) and blow.unit == "wounds":
+    if isinstance(damage, int) and blow.unit == "wounds":
         wounds = damage
     else:
         wounds = as_wounds(points := _points(ref, blow))

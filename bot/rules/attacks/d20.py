@@ -30,13 +30,13 @@ def attack(
         blow = Blow(
             attacker, target, blows.kind_of(weapon), weapon, True, "points", stroke.position
         )
-        if (sheet.arts or sheet.abilities) and arts.instead(ref, blow, weapon, stroke):
+        if ref.arts and (sheet.arts or sheet.abilities) and arts.instead(ref, blow, weapon, stroke):
             abilities.trigger(ref, "hit", attacker, target, weapon)
             abilities.trigger(ref, "struck", target, attacker, weapon)
         else:
             blows.strike(ref, blow, weapon)
     elif target.sheet.arts or target.sheet.abilities:
-        total = roll.total + modifier
-        if roll.total != 1 and (other := arts.deflect(ref, attacker, target, weapon, total)):
+        total, may_turn = roll.total + modifier, ref.arts and roll.total != 1
+        if may_turn and (other := arts.deflect(ref, attacker, target, weapon, total)):
             blows.strike(ref, Blow(attacker, other, blows.kind_of(weapon), weapon, True), weapon)
         abilities.trigger(ref, "missed", target, attacker, weapon)

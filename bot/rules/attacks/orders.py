@@ -113,15 +113,17 @@ def take_turn_attacking(
 def _make_routine(
     ref: Referee, attacker: Fighter, target: Fighter, stroke: Stroke, then: NextTarget | None
 ) -> None:
-    alert = attacker.can_act
+    alert = not attacker.conditions or attacker.can_act
     for weapon in gear.routine(attacker):
-        if attacker.status != "up" or (alert and not attacker.can_act):
+        if attacker.status != "up" or (attacker.conditions and alert and not attacker.can_act):
             return
         if target.status != "up":
             if not then or not (another := then(target, weapon)):
                 return
             target = another
-        if not gear.is_lost(attacker, weapon.name) and reaches(attacker, target, weapon):
+        if (attacker.dropped or attacker.harm.weapons) and gear.is_lost(attacker, weapon.name):
+            continue
+        if reaches(attacker, target, weapon):
             make_attack(ref, attacker, target, stroke, weapon)
 
 

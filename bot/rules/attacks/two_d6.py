@@ -33,24 +33,23 @@ def attack(
         added += [("conditions", hindrance)] * bool(hindrance)
         ref.tell(Swung(attacker.name, target.name, weapon.name, roll, added, total, result))
     if result == "miss":
-        if _can_strike_back(ref, attacker, target, weapon):
-            _strike_back(ref, attacker, target)
+        if held := _to_strike_back_with(ref, attacker, target, weapon):
+            _strike_back(ref, attacker, target, held)
         if target.sheet.abilities:
             abilities.trigger(ref, "missed", target, attacker, weapon)
         return
     attacker.tally.hits += 1
     blow = Blow(attacker, target, blows.kind_of(weapon), weapon, True, "wounds", stroke.position)
     # A sleeper whom this blow wakes has missed the moment to strike back.
-    alert = target.can_act
+    alert = not target.conditions or target.can_act
     move = _choose_the_blow if ref.fight.rules.blow == "choose" else _follow_the_table
     if move(ref, attacker, blow, weapon, result):
         if not alert:
             ref.tell(Remarked("no-strike-back", target.name))
-        elif (
-            _can_strike_back(ref, attacker, target, weapon)
-            and ref.ask(COST, attacker, ["hit", "other"], target.name) == "hit"
-        ):
-            _strike_back(ref, attacker, target)
+        elif (held := _to_strike_back_with(ref, attacker, target, weapon)) and ref.ask(
+            COST, attacker, ["hit", "other"], target.name
+        ) == "hit":
+            _strike_back(ref, attacker, target, held)
 
 
 def _follow_the_table(
@@ -88,8 +87,10 @@ def _harms(ref: Referee, weapon: Weapon, target: Fighter, position: bool = False
     return weapon.damage != NO_DAMAGE and way_of(ref.fight, target).unit == "points"
 
 
-def _can_strike_back(ref: Referee, attacker: Fighter, target: Fighter, shot: Weapon) -> bool:
-    """If not, the GM is told to narrate."""
+def _to_strike_back_with(
+    ref: Referee, attacker: Fighter, target: Fighter, shot: Weapon
+) -> Weapon | None:
+    """If they cannot, the GM is told to narrate."""
     weapon = target.sheet.in_hand
     if target.conditions and not target.can_act:
         ref.tell(Remarked("no-strike-back", target.name))
@@ -97,13 +98,12 @@ def _can_strike_back(ref: Referee, attacker: Fighter, target: Fighter, shot: Wea
         ref.tell(LeftToGm(target.name, weapon.name, "raw"))
     elif attacker.area != target.area and shot.reach == "ranged" != weapon.reach:
         ref.tell(LeftToGm(target.name, weapon.name, "reach"))
-    else:
-        return attacker.status == "up"
-    return False
+    elif attacker.status == "up":
+        return weapon
+    return None
 
 
-def _strike_back(ref: Referee, attacker: Fighter, target: Fighter) -> None:
-    weapon = target.sheet.in_hand
+def _strike_back(ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon) -> None:
     if ref.heard:
         ref.tell(Struck(attacker.name, target.name, weapon.name, back=True))
     blows.strike(ref, Blow(target, attacker, blows.kind_of(weapon), weapon, True), weapon)

@@ -17,14 +17,19 @@ FEARLESS = 12
 def check_if_due(ref: Referee, side: str) -> bool:
     """Once for a side's first loss, and once for half. Returns whether one was due."""
     fight = ref.fight
-    if fight.between or fight.checks.get(side) == 2:
+    if side in ref.calm or fight.between or fight.checks.get(side) == 2:
         return False
-    members = [it for it in fight.fighters.values() if it.side == side]
-    down = sum([it.status != "up" for it in members])
-    stage = (
-        2 if down * 2 >= len(members) else int(down > 0 or any(it.tally.falls for it in members))
-    )
+    members, down, has_lost = [], 0, False
+    for fighter in fight.fighters.values():
+        if fighter.side == side:
+            members.append(fighter)
+            if fighter.status != "up":
+                down += 1
+            elif fighter.tally.falls:
+                has_lost = True
+    stage = 2 if down * 2 >= len(members) else int(down > 0 or has_lost)
     if stage <= fight.checks.get(side, 0):
+        ref.calm.add(side)
         return False
     fight.checks[side] = stage
     shaken = [it for it in members if _has_morale(it) and (it.sheet.morale or 0) < FEARLESS]
@@ -35,6 +40,9 @@ def check_if_due(ref: Referee, side: str) -> bool:
 
 def check_all_due(ref: Referee) -> None:
     """Those who flee may leave half of their side down, which is its second check."""
+    if None in ref.calm:
+        return
+    ref.calm.add(None)
     for side in ref.fight.sides:
         while check_if_due(ref, side):
             pass

@@ -78,7 +78,8 @@ def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
         for fighter in affected:
             if fighter.conditions:
                 conditions.begin_turn(ref, fighter)
-        abilities.after_falls(ref)
+        if ref.falls:
+            abilities.after_falls(ref)
         for fighter in affected:
             for ability in fighter.sheet.abilities:
                 if ability.when == "turn":
@@ -149,7 +150,8 @@ def idle_away(ref: Referee, fighter: Fighter) -> None:
 
 def settle(ref: Referee) -> None:
     """What follows any move: the fallen's last abilities, foiled executions, and shaken morale."""
-    abilities.after_falls(ref)
+    if ref.falls:
+        abilities.after_falls(ref)
     if ref.executions:
         footing.foil_executions(ref)
     if ref.morale and not ref.fight.round:

@@ -31,7 +31,7 @@ class ArmorDice(Way):
             if not amount:
                 return
         most, before = target.sheet.wounds, target.harm.wounds
-        target.harm.wounds = lost = min(before + amount, most)
+        target.harm.wounds = lost = before + amount if before + amount < most else most
         if ref.heard:
             ref.tell(Wounded(target.name, amount, most - lost, most, before == most))
         if lost == most and not (target.owner is not None and _stays_in(ref, target)):
@@ -86,9 +86,11 @@ def _stays_in(ref: Referee, pc: Fighter) -> bool:
         return False
     roll, strength = ref.roll(6, 2, pc), pc.stat("str")
     result = band(roll.total + strength)
-    ref.tell(StayRolled(pc.name, roll, strength, result != "miss"))
+    if ref.heard:
+        ref.tell(StayRolled(pc.name, roll, strength, result != "miss"))
     if result == "partial":
         stat = ref.ask(DEBILITY, pc, list(STATS))
         pc.harm.debilities[stat] = pc.harm.debilities.get(stat, 0) + 1
-        ref.tell(Debility(pc.name, stat, pc.stat(stat)))
+        if ref.heard:
+            ref.tell(Debility(pc.name, stat, pc.stat(stat)))
     return result != "miss"

@@ -124,9 +124,11 @@ class Steady(Tactic):
         super().__init__(aim, breathes=breathes)
         self.steady = True
         self._quarry: Fighter | None = None
+        self._next: list[Fighter] = []
+        """The other foes, with the weakest last."""
 
     def look_again(self) -> None:
-        self._quarry = None
+        self._quarry, self._next = None, []
 
     def take_turn(self, ref: Referee, fighter: Fighter, rolls: bool = True) -> None:
         winded = self.breathes and fighter.stance
@@ -134,9 +136,18 @@ class Steady(Tactic):
             Tactic.take_turn(self, ref, fighter, rolls)
             return
         quarry = self._quarry
-        if quarry is None or quarry.status != "up":
-            quarry = self._quarry = weakest(ref.fight, moves.foes_of(ref.fight, fighter))
+        while quarry is None or quarry.status != "up":
+            self._next = self._next or self._line_up(ref, fighter)
+            quarry = self._quarry = self._next.pop()
         orders.take_turn_attacking(ref, fighter, quarry)
+
+    def _line_up(self, ref: Referee, fighter: Fighter) -> list[Fighter]:
+        fight, foes = ref.fight, moves.foes_of(ref.fight, fighter)
+        if ref.stances:
+            # The order would be out of date by the next turn.
+            return [weakest(fight, foes)]
+        foes.sort(key=lambda foe: WAYS[foe.sheet.system or fight.system].endurance(foe))
+        return foes[::-1]
 
 
 def weakest(fight: Fight, foes: list[Fighter]) -> Fighter:

@@ -20,10 +20,12 @@ def foes_of(fight: Fight, fighter: Fighter) -> list[Fighter]:
 
 def targets(fight: Fight, fighter: Fighter, weapon: Weapon | None = None) -> list[Fighter]:
     """The foes whom they can attack from where they stand."""
-    foes, area = foes_of(fight, fighter), fighter.area
-    for foe in foes:
-        if foe.area != area:
-            return [foe for foe in foes if orders.reaches(fighter, foe, weapon)]
+    side, area, foes = fighter.side, fighter.area, []
+    for it in fight.fighters.values():
+        if it.side == side or it.status != "up":
+            continue
+        if it.area == area or orders.reaches(fighter, it, weapon):
+            foes.append(it)
     return foes
 
 
