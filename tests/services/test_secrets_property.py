@@ -11,7 +11,9 @@ from difflib import unified_diff
 from itertools import accumulate
 from pathlib import Path
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 from bot.dice import DiceSource
 from bot.rules.live import LiveReferee
@@ -62,10 +64,11 @@ PLAY = {
     "gm: /{next|next|auto|auto tactics:weakest|done by:{up}}": 8,
     "gm: /use ability:{Blast|Bless|Rage} by:{Orc 1|Orc 2} {target:{up}|target:{up}|}": 4,
     "ann: /use ability:Bolt target:{some} {|rolls:1 99}": 2,
-    "gm: /ability give target:{Orc|Bear} name:{Touch|Mend|Hide|Burst|Riposte}": 3,
+    "gm: /ability give target:{Orc 1|Bear} name:{Touch|Mend|Hide|Burst|Riposte}": 3,
     f"gm: /fight add name:Imp {{|count:1d2|master:Bear}} {NUMBERS}": 1,
     f"gm: /fight add name:Bat {ALIKE} ac:<11/13> stats:hit_dice 1d4+<400/420>": 1,
-    "gm: /fight edit fighter:{Orc|Bear} {ac:<11/12>|hp:<400/420>|stats:system {hp|armor|stagger}}": 2,
+    "gm: /fight edit fighter:{Orc 1|Bear} {ac:<11/12>|hp:<400/420>}": 1,
+    "gm: /fight edit fighter:{Orc 1|Bear} stats:system {hp|armor|stagger}": 1,
     "gm: /fight rules {initiative:{dex|fighter|side}|hitpoints:roll|morale:on|helpless:on}": 3,
     "gm: /fight rules {npcs:auto|pass:manual|recovery:roll|blow:choose|breakage:piece}": 1,
     "gm: /{save vs:spells|morale} target:{Orc|Bear|foes}": 3,
@@ -133,8 +136,7 @@ class Watcher:
         assert APOLOGY not in result.text, line
         self.ok, self.facts = result.ok, result.fight
         seen = [
-            (post.text, post.panel, post.footer, post.buttons, post.selects, post.pings)
-            + tuple(_contents(file) for file in post.files)
+            replace(post, files=[_contents(file) for file in post.files])
             for post in result.messages
             if not (post.only_controls or (post.private and line.startswith("gm:")))
             and (post.private or " rules" not in post.footer)
@@ -239,7 +241,9 @@ async def play(table, opening, seed):
 
 def require_alike(one, other, story):
     if one != other:
-        texts = (json.dumps(it, indent=0, ensure_ascii=False) for it in (one, other))
+        texts = (
+            json.dumps(it, indent=0, ensure_ascii=False) for it in msgspec.to_builtins([one, other])
+        )
         changes = unified_diff(*(text.replace("\\n", "\n").splitlines() for text in texts), n=1)
         pytest.fail("\n".join([story, *changes]), pytrace=False)
 
