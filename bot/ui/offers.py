@@ -29,7 +29,6 @@ _KINDS_OF_NOTE = [
         r"\b.*",
         r"saved|active character",
         r"in hand|dropped|broken|whole|carried|[^,]+, (melee|ranged|unarmed), (raw|serious|big)",
-        r"\d+ fighters?",
         r".+, \d+ left",
     )
 ]
@@ -90,7 +89,8 @@ def value_of(typed: str, offers: list[Offer]) -> str:
     def is_note(value: str, text: str) -> bool:
         now = notes.get(fold(value), "")
         alike = (kind.fullmatch(text) and kind.fullmatch(now) for kind in _KINDS_OF_NOTE)
-        return bool(_SURELY_A_NOTE.fullmatch(text) or (now and text == now) or any(alike))
+        recounted = now and re.sub(r"\d+", "0", text) == re.sub(r"\d+", "0", now)
+        return bool(_SURELY_A_NOTE.fullmatch(text) or recounted or any(alike))
 
     def unlabelled(found: re.Match[str]) -> str:
         name = typed[: found.start()].rpartition(",")[2]

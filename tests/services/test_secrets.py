@@ -81,6 +81,24 @@ async def test_what_a_gm_is_told_of_an_npc_stays_out_of_the_channel(table):
     """)
 
 
+async def test_a_player_gets_no_odds(table):
+    await table.play(OPENING)
+    for asked in ("attack target:Duke by:Guide", "fight", "best", "balance name:Duke"):
+        await table.play(f"refused ann: /odds {asked}\nsays secrets")
+
+
+async def test_an_npcs_healing_dice_are_kept_back_in_a_crowd_too(table):
+    await table.play(f"""{OPENING}
+        gm: /ability save name:Bless when:use heal:1d7 who:other
+        gm: /ability give target:Duke name:Bless
+        gm: /fight add name:Hound count:12 master:Mira
+        gm: /hit target:party damage:1
+        gm: /use ability:Bless by:Duke target:party
+        says Mira regains
+        never d7
+    """)
+
+
 async def test_a_player_cannot_have_minions_find_the_weakest(table):
     await table.play(f"""{OPENING}
         gm: /fight add name:Hound master:Mira

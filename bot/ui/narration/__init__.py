@@ -15,11 +15,11 @@ def narrate(events: Sequence[Event], voice: Voice) -> str:
     """The events of one command."""
     if events and isinstance(events[0], Backstage) and not voice.for_gm:
         return ""
-    parts, user = [], None
+    parts = []
     for event in events:
         if isinstance(event, Invoked):
-            user = event.name
-        elif isinstance(event, Healed) and voice.veils(user):
+            voice.invoker = event.name
+        elif isinstance(event, Healed) and voice.veils(voice.invoker):
             # The dice are those of the healer's ability.
             event = replace(event, roll=None, extra=None)
         gap, sentence = SENTENCES[type(event)]

@@ -19,6 +19,8 @@ class Voice:
 
     def __init__(self, fight: Fight | None = None, *, for_gm: bool = False) -> None:
         self.for_gm = for_gm
+        self.invoker: str | None = None
+        """Whose ability was last told of. A command may be told in several pieces."""
         self._known: set[str] | None = None
         if fight and fight.rules.secrets == "on" and not for_gm:
             self._known = {f.name for f in fight.fighters.values() if fight.players(f)}
