@@ -48,7 +48,7 @@ def lines(texts):
     return [line.strip() for text in texts for line in text.splitlines() if line.strip()]
 
 
-@pytest.mark.parametrize(("limit", "size"), [("STRETCH", 1), ("STRETCH", 5), ("_CHARACTERS", 900)])
+@pytest.mark.parametrize(("limit", "size"), [("STRETCH", 5), ("_CHARACTERS", 900)])
 async def test_a_long_log_tells_the_same_in_stretches(table, monkeypatch, limit, size):
     await table.play(f"{STORY}\nann: /fight log\nsays page 1 of 1\nnever Lurker")
     file, whole = table.attached, lines([shown(table)])

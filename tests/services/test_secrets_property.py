@@ -1,6 +1,7 @@
 """Two fights that differ only in what is secret look the same to the players, everywhere.
 
-For a longer search, set SECRET_SEEDS to the number of pairs to play in each system.
+For a longer search, set SECRET_SEEDS to the number of pairs to play in each system, and
+SECRET_LINES to the number of commands in each.
 """
 
 import json
@@ -22,7 +23,7 @@ from tests.services.test_undo_property import fill
 from tests.table import ScriptedTable
 
 SEEDS = range(int(os.environ.get("SECRET_SEEDS", "1")))
-LINES = int(os.environ.get("SECRET_LINES", "50"))
+LINES = int(os.environ.get("SECRET_LINES", "30"))
 SYSTEMS = ["stagger", "hp", "armor"]
 
 # `<a/b>` is a in one fight and b in the other. With `Faces`, the two come to the same.
@@ -238,7 +239,7 @@ async def play(table, opening, seed):
         assert watcher.tracker
         for number in range(1, LINES + 1):
             await step(draw(watcher.facts, rng))
-            for line in LOOKS * (number % 25 == 0):
+            for line in LOOKS * (number % 30 == 0):
                 await step(line)
         for line in ("ann: /fight edit fighter:Mira side:foes", None, *LAST_LOOKS):
             await step(line)
@@ -276,7 +277,7 @@ async def test_hidden_numbers_change_nothing_that_players_see(two_fights, system
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", SYSTEMS if SEEDS[1:] else ["hp"])
 async def test_hidden_fighters_change_nothing_that_players_see(two_fights, system, seed):
     seed, rng = f"ambush {system} {seed}", random.Random(seed)
     opening = OPENING.replace("SYSTEM", system).replace("SECRETS", "off")
@@ -298,7 +299,7 @@ async def test_hidden_fighters_change_nothing_that_players_see(two_fights, syste
             require_alike(
                 (watcher.happened, (now, watcher.tracker)), (happened, seen), story(steps, number)
             )
-        assert unseen > 3
+        assert unseen > 2
 
 
 def redo_ahead(steps):

@@ -88,9 +88,9 @@ def _(it: e.Invoked, voice: Voice) -> str:
 @tells(e.Reduced)
 def _(it: e.Reduced, voice: Voice) -> str:
     if not it.left:
-        return "It stops all of it."
+        return "It stops the whole blow."
     return (
-        "It stops some of it."
+        "It softens the blow."
         if voice.veils(it.name)
         else f"It stops {it.amount}, leaving **{it.left}**."
     )

@@ -27,7 +27,8 @@ _REMARKS: dict[e.Remark, str] = {
     "no-attack": "{}'s attack does not happen.",
     "nothing-to-lose": "{} has nothing in hand to lose.",
     "too-many-conditions": "{} has as many conditions as anyone can, so this one does not take.",
-    "plain-label": "A player's mark on a foe is a plain label. Only a GM can give “{}” effects.",
+    "plain-label": "A player's mark on a foe is a plain label. Only a GM can make “{}” take "
+    "effect.",
     "side-done": "That is the whole turn of **{}**. **Next** passes it on.",
     "no-target": "{} has no foe in reach.",
     "surprise": "**Round 1.** Surprise: it belongs to **{}** alone.",

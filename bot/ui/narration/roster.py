@@ -2,6 +2,7 @@
 
 from bot.rules import events as e
 from bot.rules.sheets.ability import SAVES
+from bot.rules.sheets.names import split_number
 from bot.rules.systems import SYSTEMS
 from bot.ui.glossary import meaning
 from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, amount, tells
@@ -42,7 +43,10 @@ def _(it: e.Joined, voice: Voice) -> str:
 def _(it: e.Edited, voice: Voice) -> str:
     changes = []
     for name, value in it.changes.items():
-        called = _CALLED.get(name, name)
+        field, number = split_number(name)
+        called = _CALLED.get(field, field)
+        if number:
+            called = name if field == "weapon" else f"weapon {number}'s {field}"
         if name in ("notes", "arsenal") or (name not in _IN_SIGHT and voice.veils(*it.names)):
             changes.append(called)
         elif name == "owner":
