@@ -1,4 +1,7 @@
-"""Exact odds beside icepool alone, and a simulated attack beside an inlined loop, and advice."""
+"""Exact odds beside icepool, a simulated attack beside an inlined loop, advice beside a forecast.
+
+Name `rolls`, `attacks` or `advice` to run only those.
+"""
 
 import random
 import subprocess
@@ -156,9 +159,8 @@ def attacks() -> bool:
 def advice() -> bool:
     """Each with its command's own default tactics, beside `/odds fight` of the same fight."""
     met = True
-    print(
-        "| system | /odds fight, ms | 12 moves, times that | balancing, times that |\n|---|---|---|---|"
-    )
+    print("| system | /odds fight, ms | 12 moves, times that | balancing, times its own |")
+    print("|---|---|---|---|")
     for system in SYSTEMS:
         arena = Arena(system)
         for name in "ABCD":

@@ -13,8 +13,9 @@ from bot.odds.trial import SECONDS, Trial
 from bot.rules.fight import Fight
 from bot.rules.tactics.plans import Plan
 
-# Fights in all for up to twelve moves, and in proportion for more.
-_BUDGET = 4400
+# Fights in all for up to twelve moves, and in proportion for more. Either costs under three
+# forecasts: a fight with no rounds is so short that its first move is much of its cost.
+_BUDGET, _BUDGET_WITHOUT_ROUNDS = 5400, 3200
 _FIRST, _STEP = 60, 40
 # In standard errors behind the best. Dropping is tried many times over, so it must be surer.
 _HOPELESS, _TOLD_APART = 2.6, 1.96
@@ -63,7 +64,8 @@ def rank(
         if fights:
             _bring_to(trials, fights, math.inf)
         else:
-            _race(trials, time.monotonic() + seconds)
+            budget = _BUDGET if bouts.system.has_rounds else _BUDGET_WITHOUT_ROUNDS
+            _race(trials, budget * max(1, len(trials) / 12), time.monotonic() + seconds)
     except OutOfTime:
         out_of_time = True
     if not all(trial.fights for trial in trials):
@@ -84,10 +86,9 @@ def rank(
     return Ranking(fighter.name, fighter.side, ranked, left_out, out_of_time)
 
 
-def _race(trials: Sequence[Trial], stops_at: float) -> None:
+def _race(trials: Sequence[Trial], budget: float, stops_at: float) -> None:
     """Those that fall far behind get no more fights, unless the best falls back to them."""
-    budget, level = _BUDGET * max(1, len(trials) / 12), _FIRST
-    _bring_to(trials, level, stops_at)
+    _bring_to(trials, _FIRST, stops_at)
     while True:
         best = _leader(trials)
         nearest = sorted(trials, key=lambda it: (it is not best, it.behind(best)))

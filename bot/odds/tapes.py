@@ -11,6 +11,7 @@ from bot.rules.events import Roll
 from bot.rules.referee import roll_amount, roll_plain
 
 _BYTE = 256
+_BYTES = bytes(range(_BYTE))
 _MOST_DICE_IN_A_BYTE = 8
 # One round of the hash gives this many bytes.
 _BLOCK = 168
@@ -63,7 +64,7 @@ class Tapes(DiceSource):
 def _lengths(seed: str, text: str) -> Iterator[Tape]:
     throws = _throws(text)
     # These bytes would favour the first throws.
-    unfair = bytes(range(len(throws), _BYTE))
+    unfair = _BYTES[len(throws) :]
     for length in count():
         drawn = shake_128(f"{seed}/{length}".encode()).digest(_BLOCK * min(1 + length, 20))
         yield map(throws.__getitem__, drawn.translate(None, unfair))

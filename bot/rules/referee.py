@@ -57,6 +57,13 @@ class Fall(Struct):
 
 
 class Referee(ABC):
+    # The rules read these for every attack, and past 30 attributes Python reads a dict slowly.
+    __slots__ = (
+        *("fight", "system", "dice", "heard", "events", "tell", "falls", "have_fallen", "calm"),
+        *("in_ability", "self_play", "format_1", "contenders"),
+        *("executions", "morale", "minions", "effects", "stances", "arts", "reducers"),
+    )
+
     def __init__(self, fight: Fight, system: System, dice: DiceSource) -> None:
         self.fight = fight
         self.system = system
@@ -184,7 +191,8 @@ class Referee(ABC):
 
     def unhand(self, fighter: Fighter) -> None:
         """End all that depends on a fighter standing where they stood."""
-        self.disengage(fighter)
+        if fighter.engaged:
+            self.disengage(fighter)
         fighter.holding = False
 
 

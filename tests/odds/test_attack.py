@@ -2,8 +2,11 @@
 
 from fractions import Fraction as F
 
+import pytest
+
 from bot.odds.attack import Outcome, odds
-from bot.rules.actions import Attack
+from bot.rules.actions import Attack, Give, SetCondition
+from bot.rules.sheets.ability import Ability
 from tests.arena import Arena
 
 HIT = F(9, 20)
@@ -80,3 +83,45 @@ def test_armor_on_both_sides_is_still_exact():
     arena = Arena("armor").pc("Ann", armor="heavy", shield=True).npc("Orc", armor="trollskin")
     found = odds(arena.fight, Attack(["Ann"], "Orc"), seconds=60)
     assert (found.samples, found.chances[Outcome("out", "Ann")]) == (0, F(30, 36) / 8 * F(15, 36))
+
+
+TOUCH = Ability("Touch", "hit", save="paralysis", condition="paralysed", turns=3)
+
+
+def test_a_routine_with_an_ability_is_exact():
+    arena = Arena("hp").pc("Ann", hp=30, save=11)
+    arena.npc("Ghoul", stats="Att 2 x claw (1d3), 1 x bite (1d6)").do(Give(["Ghoul"], TOUCH))
+    found = odds(arena.fight, Attack(["Ghoul"], "Ann"), seconds=60)
+    assert (found.samples, found.several) == (0, True)
+    assert found.damage["Ann"] == HIT * (2 + 2 + F(7, 2))
+    assert found.chances[Outcome("condition", "Ann", topic="paralysed")] == 1 - (1 - HIT / 2) ** 3
+
+
+def test_a_routine_goes_on_to_the_next_target():
+    arena = Arena("hp").pc("Ann", hp=1).pc("Bo", hp=1).npc("Bear", stats="Att 3 x claw (1d3)")
+    found = odds(arena.fight, Attack(["Bear"], "Ann", more=["Bo"]), seconds=60).chances
+    assert found[Outcome("out", "Bo")] == HIT**3 + 3 * HIT**2 * (1 - HIT)
+
+
+def test_in_armor_a_ghoul_that_strikes_back_paralyses():
+    arena = Arena("armor").pc("Ann", wounds=3, armor="light", save=11).npc("Ghoul", wounds=9)
+    found = chances(arena.do(Give(["Ghoul"], TOUCH)), target="Ghoul")
+    assert found[Outcome("condition", "Ann", topic="paralysed")] == F(30, 36) / 2
+
+
+def test_conditions_morale_and_another_system_count():
+    arena = Arena("stagger", parting="off").pc("Ann").npc("Rat", 2, system="hp", hp=1, morale=7)
+    found = chances(arena.do(SetCondition("Ann", "blessed", attack=1)), target="Rat 1")
+    assert found[Outcome("out", "Rat 1")] == F(1, 2)
+    assert found[Outcome("fled", "Rat 2")] == F(1, 2) * F(15, 36)
+
+
+@pytest.mark.parametrize("system", ["stagger", "hp", "armor"])
+def test_merging_branches_changes_nothing(system, monkeypatch):
+    arena = Arena(system).pc("Ann", hp=3, wounds=2, stats="Att 2 x claw (1d2)")
+    arena.npc("Imp", 2, hp=2, hd=4, morale=6, damage="1", ac=19)
+    arena.do(Give(["Imp 1"], Ability("Burst", "fall", damage="1", save="breath", saved="none")))
+    action = Attack(["Ann"], "Imp 1", more=["Imp 2"])
+    merged = odds(arena.fight, action, seconds=60)
+    monkeypatch.setattr("bot.odds.branches._Branch._pass", lambda *_: None)
+    assert odds(arena.fight, action, seconds=60) == merged

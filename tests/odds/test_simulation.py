@@ -1,11 +1,16 @@
 import json
+from collections import Counter
+from itertools import islice
 
 import pytest
 
 from bot.cli import main
 from bot.odds.simulation import simulate
+from bot.odds.tapes import Tapes
 from bot.refusal import Refusal
+from bot.rules.actions import Give, SetCondition
 from bot.rules.questions import sensible
+from bot.rules.sheets.ability import Ability
 from bot.services import export
 from bot.services.caller import Caller
 from bot.services.sitting import View
@@ -91,3 +96,38 @@ def test_iron_rain_spares_a_weapon_that_shield_arm_stops(foes, answer):
     arena = Arena("hp").pc("King", arts=5).npc("Orc", 2, **foes).engage("King", "Orc 2")
     arena.attack("King", "Orc 1", 15)
     assert sensible(arena.fight, arena["King"], arena.fight.question) == answer
+
+
+def wins(arena, tactics="attack", fights=300):
+    return simulate(arena.fight, tactics, fights=fights).wins["party"] / fights
+
+
+def test_routines_and_morale_count():
+    assert wins(duel("hp", stats="Att 4 x claw (1d6)")) < wins(duel("hp")) - 0.2
+    brave, timid = (Arena("hp").pc("Ann", hp=20).npc("Orc", 5, morale=it) for it in (12, 2))
+    assert wins(timid) > wins(brave) + 0.2
+
+
+def test_in_armor_a_foe_hits_a_party_that_cannot_act():
+    arena = duel("armor").do(SetCondition("Ann", "held", effect="cannot-act"))
+    assert simulate(arena.fight, fights=20).wins == {"foes": 20}
+
+
+@pytest.mark.parametrize(("tactics", "used"), [("attack", False), ("auto", True), ("smart", True)])
+def test_in_armor_a_boss_uses_its_abilities(tactics, used):
+    arena = Arena("armor").pc("Ann", wounds=99).npc("Lich", wounds=3)
+    arena.do(Give(["Lich"], Ability("Doom", do="take-out")))
+    assert wins(arena, tactics, 20) == (not used)
+
+
+@pytest.mark.parametrize(("text", "totals"), [("1d20", 20), ("1d6 + 1", 6), ("1d300 % 3", 3)])
+def test_a_tape_is_fair_and_falls_the_same_way_again(text, totals):
+    tapes = Tapes("1")
+    thrown = [roll.total for roll in islice(tapes.of_amount(text), 30_000)]
+    counts, even = Counter(thrown), 30_000 / totals
+    assert len(counts) == totals
+    # Chi-squared, at one in a thousand for 19 degrees of freedom.
+    assert sum((count - even) ** 2 / even for count in counts.values()) < 43.8
+    tapes.rewind("1")
+    tapes.roll(6)
+    assert [roll.total for roll in islice(tapes.of_amount(text), 50)] == thrown[:50]

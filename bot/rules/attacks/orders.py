@@ -123,7 +123,7 @@ def _make_routine(
             target = another
         if (attacker.dropped or attacker.harm.weapons) and gear.is_lost(attacker, weapon.name):
             continue
-        if reaches(attacker, target, weapon):
+        if attacker.area == target.area or reaches(attacker, target, weapon):
             make_attack(ref, attacker, target, stroke, weapon)
 
 

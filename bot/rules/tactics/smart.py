@@ -64,10 +64,12 @@ class Smart(Tactic):
         return max(foes, key=lambda foe: self._urgency(fight, fighter, foe), default=None)
 
     def wants_breath(self, ref: Referee, fighter: Fighter) -> bool:
-        """Unless nobody can take advantage, or there is a good chance to finish a foe instead."""
+        """Unless a fall would cost little or is no danger, or a foe might be finished instead."""
         fight = ref.fight
         if not ref.system.has_rounds or fight.rules.recovery == "roll":
             return True
+        if fight.rules.helpless == "on" and _has_help(fight, fighter):
+            return False
         return any(foe.can_act for foe in moves.foes_of(fight, fighter)) and not any(
             weighing.chance_to_finish(fight, fighter, foe) >= _WORTH_A_TRY
             for foe in moves.targets(fight, fighter)
@@ -146,3 +148,12 @@ class Smart(Tactic):
             return False
         footing.execute(ref, actions.Execute(fighter.name, victims[0].name))
         return True
+
+
+def _has_help(fight: Fight, fighter: Fighter) -> bool:
+    """Whether a friend beside them could help them up."""
+    return any(
+        it.side == fighter.side and it.area == fighter.area and it.status == "up" and it.can_act
+        for it in fight.fighters.values()
+        if it is not fighter
+    )

@@ -86,7 +86,11 @@ def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> f
     left, fails, harm = way_of(fight, target).endurance(target), 1.0, 0.0
     if ability.save:
         fails = min(1.0, max(0.0, (target.sheet.save_against(ability.save) - 1) / 20))
-    if ability.damage and target.status == "up":
+    # Any hit would stagger them, so a blow that can run out is kept for one who is staggered.
+    wasted = (
+        ability.uses and ability.whom == "other" and not way_of(fight, target).needs_amount(target)
+    )
+    if ability.damage and target.status == "up" and not wasted:
         points = _points(fight, ability.damage, owner)
         harm += fails * min(points, left)
         harm += (1 - fails) * min(points / 2, left) * (ability.saved == "half")

@@ -1,0 +1,184 @@
+"""Running a rule over every way that its dice can fall, from one junction to the next."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations_with_replacement, pairwise
+from math import factorial, prod
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.dice import Amount, GivenDice, parse_amount
+from bot.odds.roll import distributions
+from bot.odds.weights import TooLarge
+from bot.refusal import Refusal
+from bot.rules import engine, events, questions
+from bot.rules.actions import Attack
+from bot.rules.effects import arts
+from bot.rules.events import Roll
+from bot.rules.fight import Answer, Fight, Fighter, Question, thaw
+from bot.rules.referee import Referee, Roller, Stroke, bounded
+from bot.rules.sheets.weapons import Weapon
+from bot.rules.systems import SYSTEMS
+
+_Throws = list[tuple[Roll, Fraction]]
+_Step = tuple[_Throws, int]
+"""The ways that some dice can fall, and which of them is taken."""
+
+
+class Lead(Struct):
+    """Throws that lead to a junction, standing for all others that come to the same there."""
+
+    start: bytes
+    path: tuple[_Step, ...]
+    junctions: int
+    chance: Fraction = Fraction(0)
+
+
+class _Junction(Exception):
+    pass
+
+
+def branches(
+    lead: Lead, action: Attack, assumed: dict[tuple[str, str], None], *, last: bool
+) -> Iterator["_Branch"]:
+    """Every way from the lead's junction to the next, or to the end."""
+    path = list(lead.path)
+    while True:
+        ref = _Branch(lead, assumed, path)
+        ref.morale = last
+        try:
+            engine.perform(ref, action)
+        except _Junction:
+            pass
+        except Refusal:
+            if path:
+                raise
+            # As in a group attack, one who can no longer attack keeps their turn.
+            ref = _Branch(lead, assumed, path)
+        yield ref
+        while len(path) > len(lead.path) and path[-1][1] + 1 == len(path[-1][0]):
+            path.pop()
+        if len(path) == len(lead.path):
+            return
+        path[-1] = path[-1][0], path[-1][1] + 1
+
+
+class Assuming(Referee):
+    def __init__(self, fight: Fight, assumed: dict[tuple[str, str], None]) -> None:
+        super().__init__(fight, SYSTEMS[fight.system], GivenDice(()))
+        self._assumed = assumed
+
+    def put(self, fighter: Fighter, question: Question) -> Answer:
+        choice = questions.sensible(self.fight, fighter, question)
+        self._assumed[question.topic or question.kind, questions.as_standing(question, choice)] = (
+            None
+        )
+        return Answer(choice)
+
+
+class _Branch(Assuming):
+    """Follows `path` through the throws, and past its end takes the first of each.
+
+    It stops at the first junction beyond its lead's. A junction is a point at which all that
+    follows hangs on the state of the fight and on `stopped_at`, and no longer on the dice: before
+    an ordered attack, once its roll has been read, before striking back, and after a morale check.
+    """
+
+    def __init__(self, lead: Lead, assumed: dict[tuple[str, str], None], path: list[_Step]) -> None:
+        super().__init__(thaw(lead.start), assumed)
+        self._lead, self.path = lead, path
+        self._to_pass = lead.junctions
+        self._attack = self.system.attack
+        self.system, self.tell = replace(self.system, attack=self._begin_attack), self._hear
+        self._turn: list[tuple[int, int, str, bool]] = []
+        """The attacks so far of the one whose turn it is, which place them in their routine."""
+        self._verdict: object = None
+        self._ordered = True
+        self._rolled, self._known = 0, len(path)
+        self.stopped_at: Hashable = None
+
+    def _begin_attack(
+        self, ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon, stroke: Stroke
+    ) -> None:
+        if self._ordered and not self.in_ability:
+            self._turn = [it for it in self._turn if it[0] == attacker.id]
+            self._turn.append((attacker.id, target.id, weapon.name, attacker.can_act))
+            self._verdict = None
+            self._pass("attack")
+        self._attack(ref, attacker, target, weapon, stroke)
+
+    def _hear(self, event: events.Event) -> None:
+        self.events.append(event)
+        if isinstance(event, events.Saved) and self._rolled > self._known:
+            # The die has turned out to be a save, of which only passing or failing is read.
+            mark = event.needed - event.bonus
+            self.path[-1] = _handfuls(20, 1, (mark,) if 1 < mark <= 20 else ()), 0
+        elif isinstance(event, events.MoraleRolled):
+            # The free attacks on those who flee come after all that were ordered.
+            self._ordered, self._turn, self._verdict = False, [], None
+            self._pass((event.side, event.why, *event.broken))
+        elif self.in_ability or not self._ordered:
+            return
+        elif isinstance(event, events.Attacked):
+            # A technique may read the total of a miss.
+            read = not event.hit and arts.known(self.fight.named(event.target))
+            self._pass((event.hit, event.roll.total if read else 0))
+        elif isinstance(event, events.Swung):
+            self._verdict = event.band
+            self._pass("swung")
+        elif isinstance(event, events.Struck) and event.back:
+            self._pass("back")
+
+    def _pass(self, point: Hashable) -> None:
+        if self.falls:
+            return
+        self._to_pass -= 1
+        if self._to_pass < 0:
+            self.stopped_at = point, self._verdict, tuple(self._turn), frozenset(self.have_fallen)
+            raise _Junction
+
+    def roll(self, sides: int, count: int = 1, by: Roller = None) -> Roll:
+        return self._follow(_totals(f"{count}d{sides}"))
+
+    def roll_pool(self, sides: int, count: int, marks: tuple[int, ...], by: Roller) -> Roll:
+        return self._follow(_handfuls(sides, count, marks))
+
+    def roll_amount(self, amount: Amount, by: Roller = None) -> Roll:
+        return self._follow(_totals(amount.text))
+
+    def _follow(self, throws: _Throws) -> Roll:
+        if self._rolled == len(self.path):
+            self.path.append((throws, 0))
+        throws, taken = self.path[self._rolled]
+        self._rolled += 1
+        return throws[taken][0]
+
+    @property
+    def chance(self) -> Fraction:
+        chance = self._lead.chance
+        for throws, taken in self.path[len(self._lead.path) :]:
+            chance *= throws[taken][1]
+        return chance
+
+
+@lru_cache(maxsize=64)
+def _handfuls(sides: int, count: int, marks: tuple[int, ...]) -> _Throws:
+    """The lowest face from one mark to the next stands for them all."""
+    alike = {low: high - low for low, high in pairwise((1, *marks, sides + 1))}
+    throws = []
+    for faces in combinations_with_replacement(alike, count):
+        orders = factorial(count) // prod(map(factorial, Counter(faces).values()))
+        chance = Fraction(orders * prod(alike[face] for face in faces), sides**count)
+        throws.append((Roll(f"{count}d{sides}", faces, sum(faces)), chance))
+    return throws
+
+
+@lru_cache(maxsize=64)
+def _totals(text: str) -> _Throws:
+    (totals,) = distributions(parse_amount(text).command)
+    if totals.samples or totals.beyond:
+        raise TooLarge
+    return [(Roll(text, (), bounded(total)), chance) for total, chance in totals.chances.items()]
