@@ -32,6 +32,8 @@ class Announcer:
         is_gm = Seat(fight, visit.caller).is_gm
         for_gm = is_gm and (report.backstage or (secret and fight.rules.secrets == "on"))
         private = for_gm or report.entries[0].kind == "wait"
+        if report.backstage:
+            self._trackers.count_chatter(visit.caller.channel_id, -1)
         bare = interaction.response.type is discord.InteractionResponseType.message_update
         last = None
         for message in replies.messages(report, for_gm=for_gm, by=visit.caller.user_id):

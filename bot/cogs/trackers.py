@@ -119,10 +119,13 @@ class Trackers:
             await shown.mark(self._database, marks)
             self._shown = dict(self._shown.items() - marks.items())
 
-    def count_chatter(self, channel_id: int) -> None:
-        """A reply that is not in the fight's history, such as a roll, buries a tracker too."""
+    def count_chatter(self, channel_id: int, replies: int = 1) -> None:
+        """A reply outside the fight's history, such as a roll, buries a tracker too.
+
+        One inside it that only a GM saw does not, and is taken off.
+        """
         if channel_id in self._chatter:
-            self._chatter[channel_id] += 1
+            self._chatter[channel_id] += replies
 
     async def catch_up(self, channel_id: int) -> None:
         """After each visit. One of a burst does the work for all."""

@@ -49,10 +49,10 @@ class Turns(Feature):
         passes = more.get("pass", True)
         await self.desk.act(visit, lambda seat: intents.auto(seat, by, tactics, passes))
 
-    @slash("Take back the last command, with the answers it led to")
+    @slash("Take back the last command, with the answers it led to", private=True)
     async def undo(self, visit: Visit) -> None:
         await self.desk.announce(visit, await history.undo(self.database, visit.caller))
 
-    @slash("Restore what /undo took back, with the same dice")
+    @slash("Restore what /undo took back, with the same dice", private=True)
     async def redo(self, visit: Visit) -> None:
         await self.desk.announce(visit, await history.redo(self.database, visit.caller))

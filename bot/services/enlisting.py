@@ -38,7 +38,9 @@ async def add(
     async with sit(database, caller) as sitting:
         seat = play.foreseen_seat(sitting)
         seat.require_gm("add NPCs")
-        (least, count_dice), reading = read_count(count), read_sheet(typed)
+        entry = await sheets.called(sitting.connection, bestiary(caller), fold(fighters_name(name)))
+        reading = read_sheet(typed, character_of(entry).sheet.arsenal if entry else ())
+        least, count_dice = read_count(count)
         require_room(seat.fight, least)
         character, meant = await npc(sitting.connection, caller, name, reading.options)
         above = seat.one(master) if master else None

@@ -33,7 +33,7 @@ def document(view: View, caller: Caller) -> dict[str, Any]:
         "turn": fight.turn_name(fight.turn),
         "question": question
         and {"kind": question.kind, "fighter": question.fighter, "choices": question.choices},
-        "waiting": view.waiting,
+        "waiting": view.waiting + view.unseen * seat.is_gm,
         "fighters": fighters(fight, seat.hidden, dark=seat.kept_in_the_dark),
     }
     if seat.kept_in_the_dark:
@@ -45,7 +45,7 @@ def document(view: View, caller: Caller) -> dict[str, Any]:
 def _for_players(fight: Fight) -> Fight:
     """With no trace of those who are hidden, nor of the notes that a GM keeps on NPCs."""
     state = fight.copy()
-    if state.pending and (state.hidden or "hidden" in state.pending.rewind):
+    if state.pending and "hidden" in state.pending.rewind:
         state.pending = None
     state.hidden, state.last_id = {}, max(state.fighters, default=0)
     for fighter in state.fighters.values():

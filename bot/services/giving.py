@@ -47,7 +47,8 @@ async def _saved(connection: Connection, caller: Caller) -> list[Recipient]:
 async def _in_the_fight(connection: Connection, caller: Caller) -> list[str] | None:
     """The names of fighters and of their groups, if there is a fight."""
     with suppress(NoFight):
-        names = play.foreseen_seat(await take_seat(connection, caller)).fight.names
+        seat = play.foreseen_seat(await take_seat(connection, caller))
+        names = [*seat.fight.names, *(it.name for it in seat.hidden)]
         return [*names, *(split_number(name)[0] for name in names)]
     return None
 
@@ -94,7 +95,7 @@ async def held_by(database: Database, caller: Caller, target: str) -> list[str]:
 
 
 def _held(seat: Seat, fighters: list[str]) -> list[str]:
-    held = (it.name for name in fighters for it in seat.fight.named(name).sheet.abilities)
+    held = (it.name for name in fighters for it in seat.one(name).sheet.abilities)
     return list({fold(name): name for name in held}.values())
 
 

@@ -337,7 +337,8 @@ def edit(
     owner: int | None,
     owners_name: str = "",
 ) -> actions.Edit:
-    named, reading = seat.own_many(fighter), read_sheet(options)
+    named = seat.own_many(fighter)
+    reading = read_sheet(options, named.fighters[0].sheet.arsenal)
     system = reading.options.get("system") or seat.fight.system_of(named.fighters[0])
     seat.notes += reading.notes + never_read_hints(seat.fight, str(system), options)
     if master or owner:

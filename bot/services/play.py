@@ -115,7 +115,8 @@ async def submit(
                 f"about {pending.question.fighter} must be answered first; a GM can /answer it."
             )
         record.waiting.append(order)
-        await sitting.write(Entry("wait", order.user, order.label, sitting.next_number))
+        unseen: list[Event] = [Backstage()] if order.backstage else []
+        await sitting.write(Entry("wait", order.user, order.label, sitting.next_number, unseen))
     else:
         await run(sitting, dice, _NPCS_TURN if _resumes(record.fight, order) else order)
     return await sitting.save()

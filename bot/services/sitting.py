@@ -45,9 +45,11 @@ class View(Struct):
     version: int
     fight: Fight
     waiting: int
+    """Commands in line, less the `unseen`, which name a hidden fighter."""
     can_undo: bool
     tracker_id: int | None
     tracker_version: int
+    unseen: int = 0
 
 
 class Report(Struct):
@@ -96,14 +98,16 @@ class Sitting:
     @property
     def view(self) -> View:
         row, record = self.row, self.record
+        unseen = sum(order.backstage for order in record.waiting)
         return View(
             row.id,
             row.version,
             record.fight,
-            len(record.waiting),
+            len(record.waiting) - unseen,
             bool(record.undo),
             row.tracker_id,
             row.tracker_version,
+            unseen,
         )
 
     async def admit(self, action: Action) -> tuple[Action, list[Event]]:

@@ -149,15 +149,8 @@ def _situation(fight: Fight, fighter: Fighter, veiled: bool, placed: bool) -> li
 
 
 def _condition(name: str, condition: Condition, veiled: bool) -> str:
-    words = _without_numbers(condition) if veiled else effects_of(condition)
+    words = effects_of(condition, veiled)
     words += [counted(condition.rounds, "round")] if condition.rounds else []
     words += [counted(condition.turns, "turn")] if condition.turns else []
     words += ["ends this turn"] * (condition.turns == 0)
     return bold(name) + (f" ({', '.join(words)})" if words else "")
-
-
-def _without_numbers(condition: Condition) -> list[str]:
-    words = effects_of(Condition(effect=condition.effect))
-    words += ["damage each turn"] * bool(condition.damage)
-    changes = {"attack": condition.attack, "AC": condition.ac}
-    return words + [f"{'better' if by > 0 else 'worse'} {it}" for it, by in changes.items() if by]

@@ -152,7 +152,7 @@ def _story(report: Report, voice: Voice, *, short: bool) -> str:
 
 def _told(entry: Entry, report: Report, voice: Voice, waited: bool, short: bool) -> str:
     if entry.kind == "wait":
-        return _waiting(entry, report.view)
+        return _waiting(entry, report.view, voice.for_gm)
     if entry.backstage and not voice.for_gm:
         return ""
     fight, voice = report.view.fight, voice.at(entry.known or report.known)
@@ -215,11 +215,11 @@ def _outfit(fight: Fight, newcomer: Fighter, voice: Voice) -> str:
     return f"{outfit}. /fight edit changes any of it." if first else outfit
 
 
-def _waiting(entry: Entry, view: View) -> str:
+def _waiting(entry: Entry, view: View, for_gm: bool) -> str:
     question = view.fight.question
     assert question
     return (
-        f"⏳ {bold(entry.label)} is number {view.waiting} in line. It runs once "
+        f"⏳ {bold(entry.label)} is number {view.waiting + view.unseen * for_gm} in line. It runs once "
         f"{mentions(answerers(view.fight, question))} has answered for {bold(question.fighter)}. "
         "A GM can /answer for anyone."
     )

@@ -147,3 +147,14 @@ async def test_an_empty_seat_can_be_taken_while_a_question_waits_for_the_gm(tabl
         bob: /answer choice:no
         bob: /fight end
     """)
+
+
+async def test_an_ability_is_given_to_a_hidden_fighter_and_not_to_its_bestiary_entry(table):
+    await table.play(f"""{FIGHT}
+        gm: /bestiary save name:Spy
+        gm: /fight add name:Spy hidden:true
+        gm: /ability give target:Spy name:Shield Arm
+        expect Spy: abilities=Shield Arm, hidden=true
+        gm: /ability give target:Spy name:Shield remove:true
+        expect Spy: abilities=
+    """)

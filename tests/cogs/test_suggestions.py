@@ -133,11 +133,7 @@ async def test_a_long_bestiary_is_searched_and_not_read(table, monkeypatch):
         ("/condition target:Lurker name:wet", True),
         ("/fight remove fighter:Lurker", True),
         ("/heal target:Mira", False),
-        pytest.param(
-            "/undo",
-            True,
-            marks=pytest.mark.xfail(strict=True, reason="/undo is not declared private=True"),
-        ),
+        ("/undo", True),
     ],
 )
 async def test_a_slow_command_shows_nobody_what_was_typed(table, monkeypatch, line, private):

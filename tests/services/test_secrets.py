@@ -130,16 +130,10 @@ async def test_the_revealed_keep_their_masters_and_leave_no_gap(table):
     assert list(json.loads(table.attached)["state"]["fighters"]) == list("12345")
 
 
-def known_leak(reason):
-    return pytest.mark.xfail(strict=True, reason=reason)
+async def test_a_players_undo_is_refused_without_naming_what_was_done_backstage(table):
+    await table.play(f"{AMBUSH}\n{HIDE}\nrefused ann: /undo\nnever Lurker\nnever /fight add")
 
 
-@known_leak("history.undo takes back only the newest command, even if that was backstage")
-async def test_a_player_can_undo_past_what_was_done_backstage(table):
-    await table.play(f"{AMBUSH}\n{HIDE}\nann: /undo")
-
-
-@known_leak("Trackers counts private entries among the replies that bury a tracker")
 async def test_what_is_done_backstage_never_moves_the_tracker(table):
     await table.play(f"{AMBUSH}\ngm: /fight show")
     before = table.trackers[-1].id
@@ -147,13 +141,11 @@ async def test_what_is_done_backstage_never_moves_the_tracker(table):
     assert table.trackers[-1].id == before
 
 
-@known_leak("View.waiting counts orders that are backstage")
 async def test_the_line_is_no_longer_for_what_waits_backstage(table):
     await table.play(f"{AMBUSH}\nann: /attack target:Orc rolls:6 6\n{HIDE}\nann: /fight export")
     assert json.loads(table.attached)["waiting"] == 0
 
 
-@known_leak("export._for_players drops an open question whenever anyone is hidden")
 async def test_an_export_at_a_question_tells_of_no_ambush(table):
     await table.play(f"{AMBUSH}\n{HIDE}\nann: /attack target:Orc rolls:6 6\nann: /fight export")
     assert "pending" in json.loads(table.attached)["state"]
