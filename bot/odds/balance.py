@@ -17,7 +17,7 @@ from bot.rules.tactics.plans import Plan
 USUAL_CHANCE = 70
 
 # Fights at one count: at a time, to say which way to search, to be charted, and to be a rival.
-_STEP, _SEARCHING, _CHARTED, _RIVAL = 20, 200, 120, 1200
+_STEP, _SEARCHING, _CHARTED, _RIVAL = 20, 200, 240, 1200
 _BUDGET = 6000
 
 

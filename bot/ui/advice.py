@@ -81,13 +81,14 @@ def ranking_in_words(asked: Asked, ranking: Ranking, shown: int = _SHOWN) -> str
         f"-# From {fights}, with the same dice for each {what}. Margins are in points, at 95% "
         "confidence for all of them together."
     )
-    lines.append(f"-# After it: {how_they_play(fight, asked.tactics)}")
+    lines.append(f"-# After that: {how_they_play(fight, asked.tactics)}")
     return "\n".join(lines + [_HIDDEN] * (asked.by_gm and bool(fight.hidden)))
 
 
 def _ranked(move: Ranked) -> str:
-    alike = f" (or {names(move.alike, 2)})" if move.alike else ""
-    return f"**{move.wins:.0%}** ±{move.margin * 100:.1f} {escape(command(move.move))}{alike}"
+    """The command ends the line, so that it can be copied whole."""
+    alike = f" (1 of {len(move.alike) + 1} alike)" if move.alike else ""
+    return f"**{move.wins:.0%}** ±{move.margin * 100:.1f}{alike} {escape(command(move.move))}"
 
 
 def best_move(asked: Asked, button: tuple[int, str, int] | None, ranking: Ranking) -> Message:
@@ -127,7 +128,8 @@ def balance_in_words(asked: Asked, foes: Opposition, wanted: float, found: Balan
         change = f"add {more}" if more > 0 else f"take {-more} away" if more else "leave it so"
         lines.append(f"The fight has {present} up, so {change}.")
     if others := [it for it in found.curve if it.count != chosen.count]:
-        lines.append(f"Wins against {', '.join(f'{it.count}: {it.wins:.0%}' for it in others)}.")
+        wins = ", ".join(f"{it.wins:.0%} against {it.count}" for it in others)
+        lines.append(f"It wins {wins}.")
     if found.out_of_time:
         lines.append(OUT_OF_TIME)
     lines.append(

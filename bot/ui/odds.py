@@ -119,7 +119,7 @@ def how_they_play(fight: Fight, tactics: Tactics) -> str:
     rolling = "" if SYSTEMS[fight.system].has_rounds else "Only PCs roll, and a cost is a hit. "
     weakest = "the foe in reach nearest to falling"
     plans = {
-        "attack": f"All attack {weakest}, and nobody heals or uses /use.",
+        "attack": f"All attack {weakest}, and spend no turn on anything else.",
         "careful": f"All attack {weakest}, but catch breath when staggered.",
         "smart": "All choose weapons and targets, and heal, aid, use abilities or catch breath "
         "where that pays.",

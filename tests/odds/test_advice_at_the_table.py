@@ -41,7 +41,7 @@ def _quick(monkeypatch):
 
 
 async def test_the_button_makes_the_best_move_once_and_after_a_restart(table):
-    result = await table.play(f"{DUEL}\nann: /odds best\nsays Moves for Mira\nsays (or Orc 2)")
+    result = await table.play(f"{DUEL}\nann: /odds best\nsays Moves for Mira\nsays (1 of 2 alike)")
     assert all(post.private for post in result.messages)
     await table.play("""
         restart
@@ -65,6 +65,12 @@ async def test_a_button_is_refused_once_the_fight_or_the_right_to_press_it_has_m
         gm: /hit target:Ox damage:1
         refused gm: click Add them
         says moved on
+        gm: /fight gm member:cy
+        cy: /bestiary save name:Imp
+        cy: /odds balance name:Imp
+        gm: /fight gm member:cy remove:true
+        refused cy: click Add them
+        says Only a GM
     """)
 
 
@@ -135,6 +141,17 @@ async def test_from_a_stat_line_to_a_fair_fight_in_two_commands_and_a_tap(table)
         gm: click Take them away
     """)
     assert len((await table.fight())["fighters"]) < 10
+
+
+async def test_under_secrets_the_table_is_not_told_the_numbers_of_those_added(table):
+    await table.play(f"""{DUEL}
+        gm: /fight rules secrets:on
+        gm: /bestiary save name:Imp ac:17
+        gm: /odds balance name:Imp
+        gm: click Add them
+        says Imp
+        never 17
+    """)
 
 
 async def test_an_entry_that_was_edited_since_is_not_added(table):

@@ -119,7 +119,7 @@ def test_conditions_morale_and_another_system_count():
 @pytest.mark.parametrize("system", ["stagger", "hp", "armor"])
 def test_merging_branches_changes_nothing(system, monkeypatch):
     arena = Arena(system).pc("Ann", hp=3, wounds=2, stats="Att 2 x claw (1d2)")
-    arena.npc("Imp", 2, hp=2, hd=4, morale=6, damage="1", ac=19)
+    arena.npc("Imp", 2, hp=2, hd=4, morale=9, damage="1", ac=21)
     arena.do(Give(["Imp 1"], Ability("Burst", "fall", damage="1", save="breath", saved="none")))
     action = Attack(["Ann"], "Imp 1", more=["Imp 2"])
     merged = odds(arena.fight, action, seconds=60)

@@ -1,14 +1,19 @@
 import ast
 import json
 import math
+import random
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+from bot.bestiary.starter_abilities import starter_abilities
 from bot.cli import main
+from bot.dice import SeededDice
 from bot.odds.best import rank
 from bot.odds.candidates import MOST, candidates
 from bot.refusal import Refusal
+from bot.rules import engine
 from bot.rules.actions import Attack, Breath, Give, SetCondition, Use
 from bot.rules.fight import Answer
 from bot.rules.sheets.ability import Ability
@@ -17,6 +22,7 @@ from tests.arena import Arena
 from tests.odds import solver
 from tests.odds.solver import Duellist
 from tests.odds.test_simulation import exported
+from tests.rules.test_random_fights import any_action, muster
 
 
 def assert_within_margins(ranking, truth):
@@ -147,3 +153,20 @@ def test_the_shell_command(tmp_path, capsys):
     ]
     assert main(["advise", str(file)]) == 2
     assert "--by with Mira or Ox" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("system", ["stagger", "hp", "armor"])
+def test_every_move_in_a_random_fight_is_legal_and_can_be_played_on(system):
+    known = [it for kind in starter_abilities().values() for it in kind]
+    for seed in range(6):
+        chance, dice = random.Random(seed), SeededDice(seed)
+        fight = muster(system, chance)
+        for name in fight.names * 2:
+            fight, _ = engine.act(fight, Give([name], chance.choice(known)), dice)
+        while not fight.question and chance.random() < 0.9:
+            with suppress(Refusal):
+                fight, _ = engine.act(fight, any_action(fight, chance), dice)
+        up = [it for it in fight.fighters.values() if it.status == "up" and it.can_act]
+        if len(fight.sides_up) > 1 and any(it.owner for it in up):
+            tactics = ("smart", "auto", "careful")[seed % 3]
+            assert rank(fight, chance.choice(up).name, tactics, fights=1, seed=seed).moves
