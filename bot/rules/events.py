@@ -96,6 +96,7 @@ Remark = Literal[
     "surprise",
     "out-of-step",
     "already-posted",
+    "harm-undone",
     "self-play-stopped",
 ]
 

@@ -77,6 +77,8 @@ async def redo(database: Database, caller: Caller) -> Report:
             record.waiting.append(entry.order)
         else:
             told = [*told, *await _go_back(sitting, entry, undoing=False)]
+            # The numbers that it recalls were already overtaken when it was undone.
+            told += [it for it in entry.events if isinstance(it, PartyNews) and it not in told]
             record.undo = entry.undone
             recalled = await _events_of(sitting, entry)
             # What was undone after their joining holds the harm that they had then.

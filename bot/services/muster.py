@@ -99,7 +99,9 @@ class Muster:
         doer = getattr(action, "by", None)
         free = [it for it in actions.targets(action) or named if it not in away]
         if doer in away or not free:
-            raise _in_a_fight([doer] if doer in away else away, "Use this in that fight's channel.")
+            how = "Use this in that fight's channel."
+            how = "A rest must wait for its end." if isinstance(action, actions.Rest) else how
+            raise _in_a_fight([doer] if doer in away else away, how)
         if isinstance(action, actions.Repair | actions.SetCondition):
             action = replace(action, target=free[0], more=free[1:])
         else:

@@ -205,7 +205,9 @@ async def answer(
         seat.require_runs(fight.named(question.fighter))
         typed = question.choices[choice] if isinstance(choice, int) else choice
         reply = Answer(read_choice(fight, question, typed), note, always)
-        self_play = isinstance(fight.pending.action, actions.Auto) and not seat.is_gm
+        self_play = isinstance(asking := fight.pending.action, actions.Auto) and (
+            asking.unbidden or not seat.is_gm
+        )
         roller = caller.user_id if seat.kept_in_the_dark or self_play else None
         await give_answer(sitting, dice, reply, parse_faces(rolls or ""), roller)
         return await sitting.save()

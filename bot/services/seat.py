@@ -30,8 +30,9 @@ class Seat:
 
     def require_gm(self, doing: str) -> None:
         if not self.is_gm:
+            what = "party" if self.fight.between else "fight"
             raise Refusal(
-                f"Only a GM can {doing}. Ask this fight's GM, or anyone with Manage Server."
+                f"Only a GM can {doing}. Ask this {what}'s GM, or anyone with Manage Server."
             )
 
     def require_runs(self, fighter: Fighter) -> Fighter:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from hashlib import sha256
 
 from msgspec import Struct
@@ -25,6 +26,10 @@ __all__ = ["Shelf"]
 
 MOST = {"character": 100, "bestiary": 1000}
 _WHAT = {"character": "saved character of yours", "bestiary": "entry in your bestiary"}
+_LESSENED = (
+    "⚠️ the sheet now has less to lose than was lost or broken, so the rest of that harm is gone, "
+    "and changing it back will not restore it"
+)
 
 
 class Card(Struct):
@@ -162,8 +167,10 @@ async def arm(
 
 def _amend(character: Character, typed: Mapping[str, object]) -> list[str]:
     reading = read_sheet(typed, character.sheet.arsenal)
+    harm = deepcopy(character.harm)
     amend(character, reading.options)
-    return reading.notes
+    lessened = [_LESSENED] * (character.harm != harm)
+    return reading.notes + lessened
 
 
 async def use(database: Database, shelf: Shelf, name: str) -> Card:

@@ -73,9 +73,15 @@ def digest(events: Sequence[Event], voice: Voice, pcs: Sequence[str]) -> str:
 
 def _stretches(events: Sequence[Event]) -> list[_Stretch]:
     stretches, blow = [_Stretch([])], None
+    # Turns that played themselves one after another are told as one.
+    last: dict[type, Event] = {
+        type(it): it for it in events if isinstance(it, e.RoundBegan | e.TurnBegan)
+    }
     for event in events:
         stretch = stretches[-1]
-        if isinstance(event, _BETWEEN_BLOWS) or (isinstance(event, e.Invoked) and event.ordered):
+        if last.get(type(event), event) is not event:
+            blow = None
+        elif isinstance(event, _BETWEEN_BLOWS) or (isinstance(event, e.Invoked) and event.ordered):
             stretches.append(_Stretch([event]))
             blow = None
         elif target := _begins(event, blow):
@@ -157,8 +163,10 @@ def _against(name: str, blows: list[_Blow], voice: Voice) -> list[str]:
     rest = [it for it in blows if not _is_plain_miss(it)]
     if not misses and not any(map(_attacker, rest)):
         return [_said(it.events, voice).replace("\n", " ") for it in rest]
-    missers = folded(it.attacker for it in misses if isinstance(it, e.Attacked))
-    lines = [f"🎯 {bold(name)}" + f" is missed by {missers}." * bool(misses)]
+    hitters = set(map(_attacker, rest))
+    missers = [it.attacker for it in misses if isinstance(it, e.Attacked)]
+    missers = [it for it in missers if it not in hitters]
+    lines = [f"🎯 {bold(name)}" + f" is missed by {folded(missers)}." * bool(missers)]
     for alike, together in groupby(rest, lambda it: _is_plain_hit(it, name)):
         run = list(together)
         lines += [_summed(run, voice)] if alike else [_told(it, name, voice) for it in run]
@@ -187,7 +195,8 @@ def _summed(hits: list[_Blow], voice: Voice) -> str:
     losses = [it for it in events if isinstance(it, e.Damaged)]
     total = replace(losses[-1], amount=sum(it.amount for it in losses))
     by = folded(it.attacker for it in events if isinstance(it, e.Attacked))
-    return f"Hit by {by}. {_said([total, *hits[-1].events[3:]], voice)}"
+    times = f" {len(hits)} times" if len(set(map(_attacker, hits))) < len(hits) else ""
+    return f"Hit{times} by {by}. {_said([total, *hits[-1].events[3:]], voice)}"
 
 
 def _told(blow: _Blow, name: str, voice: Voice) -> str:

@@ -218,8 +218,9 @@ def _outfit(fight: Fight, newcomer: Fighter, voice: Voice) -> str:
 def _waiting(entry: Entry, view: View, for_gm: bool) -> str:
     question = view.fight.question
     assert question
+    place = view.waiting + view.unseen * for_gm
     return (
-        f"⏳ {bold(entry.label)} is number {view.waiting + view.unseen * for_gm} in line. It runs once "
+        f"⏳ {bold(entry.label)} is number {place} in line. It runs once "
         f"{mentions(answerers(view.fight, question))} has answered for {bold(question.fighter)}. "
         "A GM can /answer for anyone."
     )

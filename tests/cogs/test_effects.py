@@ -158,3 +158,47 @@ async def test_an_ability_is_given_to_a_hidden_fighter_and_not_to_its_bestiary_e
         gm: /ability give target:Spy name:Shield remove:true
         expect Spy: abilities=
     """)
+
+
+async def test_an_edit_that_lessens_saved_harm_says_so(table):
+    await table.play("""
+        ann: /character create name:Mira hp:10 armor:heavy
+        gm: /fight start system:armor
+        ann: /join
+        gm: /hit target:Mira damage:1 rolls:6 6
+        ann: /fight edit fighter:Mira ac:14
+        never heals or mends
+        ann: /fight edit fighter:Mira armor:heavy
+        says heals or mends
+        ann: /undo
+        gm: /fight end
+        ann: /character edit hp:11
+        never harm is gone
+        ann: /character edit armor:light
+        says harm is gone
+    """)
+
+
+async def test_turns_that_play_themselves_are_told_as_one_by_target(table):
+    await table.play("""
+        gm: /fight start system:hp pace:solo
+        gm: /fight rules initiative:fighter
+        ann: /join name:Ada hp:30
+        gm: /fight add name:Bear stats:HD 4, Att 2 x claw (1d3), 1 x bite (1d6)
+        gm: /fight add name:Orc count:2
+        dice 1 6 5 4 2 15 3 15 6 2 2
+        gm: /next
+        says Ada is missed by Orc 1–2.
+        says Hit 2 times by Bear. Ada takes 9
+    """)
+    assert table.last.text.count("🎯") == 1
+
+
+async def test_auto_with_nobody_left_to_play_is_refused(table):
+    await table.play(f"""{FIGHT}
+        gm: /fight add name:Guide side:party
+        gm: /next rolls:6 1
+        gm: /auto
+        refused gm: /auto
+        says waiting for Brother Ox and Nat
+    """)

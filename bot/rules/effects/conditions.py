@@ -35,7 +35,7 @@ def give(ref: Referee, fighter: Fighter, name: str, condition: Condition) -> Non
 
 def _told(fight: Fight, fighter: Fighter, name: str) -> ConditionSet:
     condition, ends = fighter.conditions[name], None
-    if condition.rounds:
+    if condition.rounds and not fight.between:
         to_come = fight.order[fight.place + 1 :] if fight.round else []
         this_round = fighter.side in to_come or fighter.id in to_come
         ends = fight.round + condition.rounds - this_round

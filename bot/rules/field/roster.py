@@ -165,7 +165,10 @@ def edit(ref: Referee, action: Edit) -> None:
 
 def _revise(ref: Referee, fighter: Fighter, options: Options) -> None:
     system = ref.fight.system_of(fighter)
+    harm = deepcopy(fighter.harm)
     sheet_options.revise(fighter, options)
+    if fighter.origin and fighter.harm != harm:
+        ref.tell(Remarked("harm-undone", fighter.name))
     if fighter.sheet.weapon in fighter.dropped:
         fighter.dropped.remove(fighter.sheet.weapon)
     if ref.fight.system_of(fighter) != system:

@@ -8,6 +8,7 @@ from bot.rules.events import PassedOver, Remarked, SelfPlayed
 from bot.rules.field import groups, turns
 from bot.rules.fight import Fight, Fighter
 from bot.rules.referee import Referee
+from bot.rules.sheets.names import listed
 from bot.rules.tactics import choosing
 
 
@@ -27,9 +28,9 @@ def play(ref: Referee, action: Auto) -> None:
     ref.self_play = True
     ref.tell(SelfPlayed())
     last_round = fight.round + turns.MOST_ROUNDS_UNATTENDED
+    tactic = choosing.Tactic(action.tactics, draw, uses_abilities=True)
+    ordered = set(action.by) - set(action.grouped)
     while True:
-        tactic = choosing.Tactic(action.tactics, draw, uses_abilities=True)
-        ordered = set(action.by) - set(action.grouped)
         for npc in npcs:
             if len(fight.sides_up) > 1 and (npc.can_act or npc.name in ordered):
                 tactic.take_turn(ref, npc, rolls=ref.system.has_rounds)
@@ -43,6 +44,7 @@ def play(ref: Referee, action: Auto) -> None:
             ref.tell(PassedOver(skipped))
         # Unless they play themselves too, the next side's questions are for the GM again.
         ref.self_play = False
+        ref.set_faces_aside()
         turns.begin_next_turn(ref)
         turns.settle(ref)
         turns.move_along(ref, spent=False)
@@ -70,7 +72,11 @@ def _chosen(ref: Referee, action: Auto) -> list[Fighter]:
             f"It is the turn of {fight.turn_name(fight.turn)}, with no NPC to play. A PC's minions "
             "play only when named in by:."
         )
-    return _waiting_npcs(fight)
+    npcs = _waiting_npcs(fight)
+    if not npcs and not _passes(fight, action, npcs):
+        awaited = listed([it.name for it in fight.waited_for]) or "Next"
+        raise Refusal(f"No NPC is left to act in this turn, which is waiting for {awaited}.")
+    return npcs
 
 
 def _waiting_npcs(fight: Fight) -> list[Fighter]:

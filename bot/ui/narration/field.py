@@ -36,6 +36,8 @@ _REMARKS: dict[e.Remark, str] = {
     "Give the command again.",
     "already-posted": "⚠️ The numbers of the NPCs who are already here have been posted, and stay "
     "in the channel. Next time, use /fight start secrets:on.",
+    "harm-undone": "⚠️ That also heals or mends {}, and the saved character with them. If it was "
+    "not meant to, /undo takes it back.",
     "self-play-stopped": "⏸️ The fight has gone on by itself for long enough. /next resumes it.",
 }
 
@@ -137,7 +139,7 @@ def _(it: e.Repaired, voice: Voice) -> str:
 def _(it: e.Rested, voice: Voice) -> str:
     if it.kind == "town":
         return "🏘️ The party goes back to town. Everything is healed and mended."
-    return "🌙 The party rests for a night. Everyone has their uses back."
+    return "🌙 The party rests for a night. Those who rest have their uses back."
 
 
 @tells(e.MoraleRolled, PARAGRAPH)
