@@ -36,7 +36,9 @@ class Opposition(Struct):
 
     @property
     def rolls_hit_points(self) -> bool:
-        return self.fight.rules.hitpoints == "roll" and bool(self.recruit.character.sheet.hit_dice)
+        fight, character = self.fight, self.recruit.character
+        rolled = fight.rules.hitpoints == "roll" and fight.system_of(character) == "hp"
+        return rolled and bool(character.sheet.hit_dice)
 
     def change(self, count: int) -> Enlist | Remove | None:
         more = count - len(self.present)
