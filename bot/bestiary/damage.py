@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from bot.bestiary.numbers import LARGEST, unreadable
 from bot.refusal import Refusal
-from bot.rules.sheets.amounts import dice_of_range, is_date, read_amount
+from bot.rules.sheets.amounts import dice_of_range, is_date, read_amount, six_sided
 from bot.rules.sheets.routines import compact, require_short
 from bot.rules.sheets.weapons import NO_DAMAGE, kind_of
 
@@ -112,6 +112,9 @@ def damage_list(text: str, attacks: int, said: list[str]) -> list[Damage]:
 
 
 def one_damage(text: str, said: list[str]) -> Damage:
+    if (as_dice := six_sided(text)) != text:
+        said.append(f"{text[:40]} is {as_dice[:40]}")
+        text = as_dice
     if _BROKEN.search(text) or is_date(text):
         raise unreadable(text, "damage", "1d6 or 2-8")
     if not _WORD.search(_LABELS.sub("", text)) and re.search(r"[*(\[]|\dd\d+[a-z!]", text):

@@ -163,6 +163,8 @@ def armor_votes(rows: Sequence[dict[str, str]], hd_counts: bool) -> list[bool]:
     beside = {field: "1" for field in ("aac", "thac0") if any(field in row for row in rows)}
     votes = []
     for row in rows:
+        if numbers.leading(row.get("armor", "")) and "dac" not in row:
+            row = {"ac": row["armor"]} | row
         with suppress(Refusal):
             if "ac" in row and not (found := numbers.armor_class(row["ac"])).settled:
                 votes += [descends(beside | row, found.number.value, hd_counts)] * (

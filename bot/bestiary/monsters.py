@@ -76,6 +76,11 @@ def descends(known: dict[str, str], ac: int, hd_counts: bool = True) -> bool:
     return ac <= 11 if beside else ac <= 9 and hd_counts and counts_dice(known)
 
 
+def _is_thac0(number: int, dice: HitDice) -> bool:
+    """Whether a bare number fits the hit dice as the roll needed, and not as a bonus."""
+    return abs(19 - number - dice.to_hit) <= 3 < abs(number - dice.to_hit)
+
+
 def traits_of(weapon: Weapon, shown: Sequence[str] = ("reach", "damage", "size")) -> str:
     """What was inferred from a new weapon's name, or assumed."""
     traits = ", ".join(compact(getattr(weapon, trait)) for trait in shown)
@@ -93,6 +98,7 @@ class _Reader:
         self.reading = Reading()
         self.options, self.said = self.reading.options, self.reading.notes
         self.dice: HitDice | None = None
+        self.descended = False
         self.problems: list[tuple[str, str]] = []
         self._settle_meanings()
         known = self.known.keys()
@@ -192,7 +198,7 @@ class _Reader:
             descending = descends(self.known, ac, self.customs.hd_counts)
         elif not self.customs.told:
             descending = self._against_most(ac, descending)
-        self.options["ac"] = 19 - ac if descending else ac
+        self.options["ac"], self.descended = 19 - ac if descending else ac, descending
         if found.number.rest == text:
             self.said.append(f"AC “{text}” is taken as {ac}")
         elif descending and self.customs.descending is None:
@@ -265,6 +271,9 @@ class _Reader:
         elif field == "thac0" and text[0] != "+":
             self.options["attack"] = 19 - number.value
             self._say_alone(f"THAC0 {number.value} is {19 - number.value:+} to hit")
+        elif text[0].isdigit() and self.dice and _is_thac0(number.value, self.dice):
+            self.options["attack"] = 19 - number.value
+            self.said.append(f"to hit {number.value} is read as THAC0, so {19 - number.value:+}")
         else:
             self.options["attack"] = number.value
         self._first("THAC0" if field == "thac0" else "to hit", text, number)
@@ -367,8 +376,11 @@ class _Reader:
         if len(weapons) > MOST_WEAPONS:
             raise Refusal(f"Nobody has more than {MOST_WEAPONS} kinds of attack. Give fewer.")
         options = self.options
-        if best.bonus is not None and "attack" not in options:
+        enchanted = self._is_enchanted(best)
+        if best.bonus is not None and "attack" not in options and not enchanted:
             options["attack"] = best.bonus
+            if "level" not in self.known:
+                self.said.append(f"the {best.bonus:+} of {best.name or 'its attack'} is its to-hit")
         if best.name and (self.whole or "attacks" in self.known):
             options["arsenal"] = "replaced"
         sized = self.whole or len(routine) > 1 or "attacks" in self.known
@@ -394,7 +406,7 @@ class _Reader:
                 traits = usual.reach + f", {size}" * (size != "serious")
                 by_reach.setdefault(assumed + traits, []).append(usual.name)
             if attack.bonus is not None and (more := attack.bonus - int(options.get("attack", 0))):
-                if {"thac0", "to hit"} & self.known.keys():
+                if enchanted or {"thac0", "to hit"} & self.known.keys():
                     self.said.append(f"the {attack.bonus:+} of {attack.name} is left out")
                 else:
                     options[f"bonus{suffix}"] = read_option("bonus", more)
@@ -411,6 +423,15 @@ class _Reader:
         elif "attacks" in self.known and "arsenal" not in options:
             options["routine"] = ""
 
+    def _is_enchanted(self, attack: Attack) -> bool:
+        """Whether the plus of a `sword +2` is the weapon's, and the hit dice give the to-hit."""
+        if not self.dice or not counts_dice(self.known) or not 0 < (attack.bonus or 0) <= 5:
+            return False
+        same_plus = compact(attack.damage or "").endswith(f"+{attack.bonus}")
+        weaker = (attack.bonus or 0) < self.dice.to_hit
+        made = weapon_called(attack.name).reach != "unarmed"
+        return made and (self.descended or (same_plus and weaker))
+
     def _fill_in(self) -> None:
         options, dice, filled = self.options, self.dice, []
         if dice:
@@ -425,7 +446,8 @@ class _Reader:
                 if [save for save, number in five if self._fill(save, number)]:
                     follows.append(f"saves {'/'.join(str(options[save]) for save in SAVES)}")
             if follows:
-                self._say_alone(f"{dice.count or 'under 1'} HD: {', '.join(follows)}")
+                count = f"{dice.count or 'under 1'}{'+' * dice.plus}"
+                self._say_alone(f"{count} HD: {', '.join(follows)}")
             if "class" not in options and self._fill("hd", dice.hit_die):
                 filled.append(f"Hit Die d{dice.hit_die}")
             if self._fill("wounds", dice.wounds):

@@ -39,6 +39,8 @@ class Announcer:
         for message in replies.messages(report, for_gm=for_gm, by=visit.caller.user_id):
             message.private = private
             last = await visit.send(message)
+        if is_gm and (aside := replies.renumbered(report)):
+            await visit.send(aside)
         # The fight's own history counts this reply.
         visit.posted = False
         posted = _asked_in(report, last) if replies.asks(report) and not private else {}

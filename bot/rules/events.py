@@ -97,6 +97,7 @@ Remark = Literal[
     "out-of-step",
     "already-posted",
     "harm-undone",
+    "routine-off",
     "self-play-stopped",
 ]
 
@@ -466,6 +467,8 @@ class Quit(_Event):
 
 class Revealed(_Event):
     names: list[str]
+    formerly: list[str] = []
+    """What a GM knew them as, if they were renumbered."""
 
 
 class Backstage(_Event):

@@ -91,6 +91,19 @@ def dice_page(report: Report, first: int, page: int, *, for_gm: bool) -> Message
     return Message(panel=panel, rows=rows_of(turns), private=True)
 
 
+def renumbered(report: Report) -> Message | None:
+    """For the GM alone, whose hidden fighters have changed numbers so that no gap shows."""
+    told = (it for entry in report.entries for it in entry.events if isinstance(it, e.Revealed))
+    pairs = [pair for it in told for pair in zip(it.formerly, it.names, strict=False)]
+    changes = [f"{escape(old)} is now {bold(new)}" for old, new in pairs if old != new]
+    if not changes:
+        return None
+    text = (
+        f"So that no gap shows, {', '.join(changes[:10])}. /fight show lists who is still hidden."
+    )
+    return Message(text, private=True)
+
+
 def new_turn(report: Report) -> bool:
     return any(isinstance(event, e.TurnBegan) for it in report.entries for event in it.events)
 

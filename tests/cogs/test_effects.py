@@ -97,6 +97,7 @@ async def test_no_gap_in_a_groups_numbers_gives_the_hidden_away(table):
         expect Orc 6: hp=7, hidden=true
         gm: /fight edit fighter:Orc 6 hp:3
         gm: /fight reveal fighter:Orc 6
+        says Orc 6 is now Orc 5
         expect Orc 5: hp=3, hidden=false
         gm: /undo
         expect Orc 6: hp=3, hidden=true

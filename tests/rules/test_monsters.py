@@ -76,3 +76,22 @@ def test_dex_is_added_to_each_fighters_initiative():
 def test_fixed_initiative_is_rolled_after_a_surprise_round():
     arena = Arena("hp", initiative="fixed").pc("Ann").npc("Orc").do(Next(surprise="foes"))
     assert arena.next(6, 1).fight.order == ["party", "foes"]
+
+
+def test_one_who_cannot_move_breaks_too_and_is_left_behind():
+    arena = kobolds(2).condition("Kobold 1", "held", effect="cannot-act")
+    arena.do(CheckMorale(["Kobold 1"]), 6, 6)
+    assert (arena.answer("flee")["Kobold 1"].status, arena.remarks) == ("up", ["stays-behind"])
+
+
+def test_a_routine_shoots_from_afar_and_says_when_it_is_put_aside():
+    arena = Arena("hp").pc("Ann", area="hill")
+    arena.npc("Centaur", stats="HD 4, Att 2 x hoof (1d8), 1 x bow (1d6)")
+    assert arena.attack("Centaur", "Ann", 15, 2)["Ann"].hp == 6
+    assert arena.do(Equip("Centaur", "fists")).remarks == ["routine-off"]
+
+
+def test_only_takes_a_weapons_name_in_the_plural():
+    arena = Arena("hp").pc("Ann").npc("Horse", stats="HD 2, Att hoof (1d4)")
+    arena.give("Horse", "Trample", when="hit", only="hooves", condition="prone")
+    assert "prone" in arena.attack("Horse", "Ann", 15, 1)["Ann"].conditions

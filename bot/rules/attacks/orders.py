@@ -29,7 +29,11 @@ def attack(ref: Referee, action: Attack) -> None:
     if not attackers:
         raise Refusal(f"{targets[0].name} cannot attack themselves. Choose another target.")
     weapons = {it.id: gear.take_up(it, action.weapon) for it in attackers if action.weapon}
-    if not any(reaches(it, target, weapons.get(it.id)) for it in attackers for target in targets):
+    if not any(
+        reaches(it, target, weapons.get(it.id) or _longest(ref, it))
+        for it in attackers
+        for target in targets
+    ):
         raise _out_of_reach(attackers[0], targets[0], weapons.get(attackers[0].id))
     if action.sunder not in (None, "damage"):
         arts.require_sundering(ref, attackers)
@@ -42,11 +46,18 @@ def attack(ref: Referee, action: Attack) -> None:
         ):
             continue
         then, weapon = _among(targets, attacker), weapons.get(attacker.id)
-        if target := then(targets[dealt], weapon or attacker.sheet.in_hand):
+        if target := then(targets[dealt], weapon or _longest(ref, attacker)):
             dealt = _place_of(target, targets)
             take_turn_attacking(ref, attacker, target, stroke, weapon, then)
         else:
             ref.tell(Remarked("out-of-reach", attacker.name))
+
+
+def _longest(ref: Referee, attacker: Fighter) -> Weapon:
+    """A routine reaches as far as any of its attacks does."""
+    routine = gear.routine(attacker) if ref.system.has_rounds else []
+    shots = (it for it in routine if it.reach == "ranged" and not gear.is_lost(attacker, it.name))
+    return next(shots, attacker.sheet.in_hand)
 
 
 def _fit(attacker: Fighter, group: list[Fighter]) -> bool:

@@ -19,7 +19,7 @@ from bot.rules.referee import Referee
 from bot.rules.sheets.ability import MOST_ABILITIES, Ability, Condition, When
 from bot.rules.sheets.names import find, fold
 from bot.rules.sheets.sheet import Character
-from bot.rules.sheets.weapons import Weapon
+from bot.rules.sheets.weapons import Weapon, singulars
 
 _REACHES = {
     "weapon": ("melee", "ranged"),
@@ -197,8 +197,8 @@ def _is_such(only: str, name: str, reach: str) -> bool:
     if reaches := _REACHES.get(fold(only)):
         return reach in reaches
     # `claws` means a `claw` too, and a `filthy claw`.
-    wanted, held = ([word.removesuffix("s") for word in fold(it).split()] for it in (only, name))
-    return held[-len(wanted) :] == wanted
+    wanted, held = ([{*singulars(word)} for word in fold(it).split()] for it in (only, name))
+    return len(wanted) <= len(held) and all(map(set.intersection, wanted, held[-len(wanted) :]))
 
 
 def _happen(

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 from bot.refusal import Refusal
 from bot.rules.actions import Equip
-from bot.rules.events import Equipped
+from bot.rules.events import Equipped, Remarked
 from bot.rules.field import turns
 from bot.rules.fight import Fighter
 from bot.rules.referee import Referee
@@ -53,6 +53,12 @@ def take_next_weapon(fighter: Fighter) -> str:
     return fighter.sheet.weapon
 
 
+def remark_on_routine(ref: Referee, fighter: Fighter) -> None:
+    """After a change of weapon."""
+    if ref.system.has_rounds and len(routine(fighter)) < len(fighter.sheet.routine):
+        ref.tell(Remarked("routine-off", fighter.name))
+
+
 def take_up(fighter: Fighter, weapon: str) -> Weapon:
     """For one attack. One who has a routine goes back to it afterwards."""
     _require_at_hand(fighter, weapon)
@@ -83,3 +89,4 @@ def equip(ref: Referee, action: Equip) -> None:
         _require_at_hand(fighter, action.weapon)
         fighter.sheet.weapon = action.weapon
         ref.tell(Equipped(fighter.name, action.weapon, picked_up))
+        remark_on_routine(ref, fighter)

@@ -89,7 +89,8 @@ def reveal(ref: Referee, fighters: list[Fighter]) -> dict[str, str]:
             fight.areas = [*fight.areas, fighter.area]
     fight.fighters = dict(sorted(fight.fighters.items()))
     if fighters:
-        ref.tell(Revealed([fighter.name for fighter in fighters]))
+        new = [fighter.name for fighter in fighters]
+        ref.tell(Revealed(new, old if old != new else []))
     return {name: fighter.name for name, fighter in zip(old, fighters, strict=True)}
 
 

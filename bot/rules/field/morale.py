@@ -4,7 +4,7 @@ from typing import Literal
 
 from bot.refusal import Refusal
 from bot.rules.actions import CheckMorale, Flee
-from bot.rules.events import MoraleRolled, Quit
+from bot.rules.events import MoraleRolled, Quit, Remarked
 from bot.rules.field import areas, groups
 from bot.rules.fight import Fighter
 from bot.rules.questions import MORALE
@@ -67,13 +67,16 @@ def _check(
     ref: Referee, shaken: list[Fighter], why: Literal["first", "half", "called"], bonus: int
 ) -> None:
     roll = ref.roll(6, 2)
-    broken = [it for it in shaken if (it.sheet.morale or 0) + bonus < roll.total and it.can_act]
+    broken = [it for it in shaken if (it.sheet.morale or 0) + bonus < roll.total]
     names = [it.name for it in broken]
     ref.tell(MoraleRolled(shaken[0].side, why, roll, names, bonus))
     if broken:
         choice = ref.ask(MORALE, broken[0], list(MORALE.standing), listed(names), len(names))
         for fighter in () if choice == "stay" else broken:
-            _quit(ref, fighter, surrender=choice == "surrender" or not fighter.can_move)
+            if choice == "flee" and not fighter.can_move:
+                ref.tell(Remarked("stays-behind", fighter.name))
+            else:
+                _quit(ref, fighter, surrender=choice == "surrender")
 
 
 def flee(ref: Referee, action: Flee) -> None:

@@ -156,6 +156,8 @@ def edit(ref: Referee, action: Edit) -> None:
         if action.owner is not None:
             fighter.owner, fighter.player = action.owner, action.player
     arts, master = "arts" in action.options, bool(action.master) or "system" in action.options
+    if "weapon" in action.options:
+        gear.remark_on_routine(ref, fighters[0])
     _remark_on(ref, fighters[0], fighters[0].name, arts=arts, master=master)
     if action.area:
         _place(ref, fighters, areas.area_called(ref, action.area))

@@ -26,6 +26,7 @@ _ADDED_RANGE = re.compile(r"(?<=\+)" + _SPAN % "[-–—−‑]", re.I)
 _BY_WEAPON = r"(?:(?:by|as|per) )?weapon(?: type)?"
 _OR_BY_WEAPON = re.compile(rf"(?<=\S),? or {_BY_WEAPON}(?: ?[-+] ?\d+)?$", re.I)
 _WEAPON = re.compile(rf"^{_BY_WEAPON}\b", re.I)
+_SO_MANY_DICE = re.compile(r"(?<![\w-])([0-9]{1,3}) (?:dice|die)\b", re.I)
 _RIDER = re.compile(rf" ?(?:\+|\bplus\b) ?(?!(?:{'|'.join(STATS)}|df)\b)([^\W\d_][^\d+#]+)$", re.I)
 _SEVERAL = re.compile(r"/ ?[0-9]*d[0-9]|/ ?[0-9]+[-–][0-9]|/[^/]+/|/ ?1 ?$", re.I)
 
@@ -60,7 +61,12 @@ def require_rollable(amount: Amount) -> None:
 
 
 def _as_dice(text: str) -> str:
-    return _without_ranges(_WEAPON.sub("1d6", _OR_BY_WEAPON.sub("", text)))
+    return _without_ranges(_WEAPON.sub("1d6", _OR_BY_WEAPON.sub("", six_sided(text))))
+
+
+def six_sided(text: str) -> str:
+    """The oldest books have one kind of die: `2 dice` is 2d6."""
+    return _SO_MANY_DICE.sub(r"\1d6", text)
 
 
 def was_reworded(text: str) -> bool:

@@ -3,7 +3,18 @@
 from bot.dice import STATS
 from bot.rules import events as e
 from bot.rules.harm.armor import STOPS_ON
-from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, a, dice, given, health, plus, tells
+from bot.ui.narration.voice import (
+    LINE,
+    PARAGRAPH,
+    Voice,
+    a,
+    dice,
+    given,
+    health,
+    plus,
+    tells,
+    with_a,
+)
 from bot.ui.text import bold, counted, escape, signed
 
 BANDS = {
@@ -20,7 +31,7 @@ def _(it: e.Swung, voice: Voice) -> str:
     if not voice.veils(it.attacker):
         added = (plus(n, label.upper() if label in STATS else label) for label, n in it.modifiers)
         roll += f"{''.join(added)} = **{it.total}**"
-    attack = f"{bold(it.attacker)} attacks {bold(it.target)} with {a(it.weapon)}"
+    attack = f"{bold(it.attacker)} attacks {bold(it.target)}{with_a(it.weapon)}"
     return f"{attack}: {roll}, {BANDS[it.band]}."
 
 

@@ -5,12 +5,12 @@ from bot.ui.narration.voice import (
     LINE,
     PARAGRAPH,
     Voice,
-    a,
     amount,
     dice,
     health,
     plus,
     tells,
+    with_a,
 )
 from bot.ui.text import bold, escape
 
@@ -24,14 +24,14 @@ def _(it: e.Attacked, voice: Voice) -> str:
         roll += f" vs AC {it.ac}"
     natural = {20: "a natural 20 always hits", 1: "a natural 1 always misses"}
     result = natural.get(face, "a hit" if it.hit else "a miss")
-    return f"{bold(it.attacker)} attacks {bold(it.target)} with {a(it.weapon)}: {roll}, {result}."
+    return f"{bold(it.attacker)} attacks {bold(it.target)}{with_a(it.weapon)}: {roll}, {result}."
 
 
 @tells(e.Struck, LINE)
 def _(it: e.Struck, voice: Voice) -> str:
     if not it.attacker:
         return f"{bold(it.target)} is hit."
-    weapon = f" with {a(it.weapon)}" if it.weapon else ""
+    weapon = with_a(it.weapon)
     return (
         f"{bold(it.attacker)} {'strikes back at' if it.back else 'hits'} {bold(it.target)}{weapon}."
     )

@@ -38,6 +38,7 @@ _REMARKS: dict[e.Remark, str] = {
     "in the channel. Next time, use /fight start secrets:on.",
     "harm-undone": "⚠️ That also heals or mends {}, and the saved character with them. If it was "
     "not meant to, /undo takes it back.",
+    "routine-off": "That is no weapon of the routine, so {} makes one attack a turn with it.",
     "self-play-stopped": "⏸️ The fight has gone on by itself for long enough. /next resumes it.",
 }
 

@@ -91,6 +91,11 @@ def a(weapon: str) -> str:
     return f"{'an' if weapon[0] in 'aeiou' else 'a'} {escape(weapon)}"
 
 
+def with_a(weapon: str | None) -> str:
+    """Nothing for a stat line's attack that has no name."""
+    return "" if weapon in (None, "attack", "no attack") else f" with {a(weapon or '')}"
+
+
 def health(left: int, most: int) -> str:
     if left == most:
         return "unhurt"
