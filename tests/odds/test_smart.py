@@ -75,3 +75,8 @@ def test_it_wins_a_mirror_match_with_a_real_choice(system, rival):
         arena.do(Give([f"{side} mage"], bolt))
     forecast = simulate(arena.fight, {"party": "smart", "foes": rival}, fights=200)
     assert forecast.wins["party"] > 0.62 * 200
+
+
+def test_it_does_not_catch_breath_before_a_foe_who_would_undo_it_at_once():
+    arena = Arena("stagger").pc("Ann").npc("Bear", stats="Att 3 x claw (1d6)")
+    assert events.Attacked in turn(arena.hit("Ann", damage="1"))

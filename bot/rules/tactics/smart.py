@@ -70,7 +70,11 @@ class Smart(Tactic):
             return True
         if fight.rules.helpless == "on" and _has_help(fight, fighter):
             return False
-        return any(foe.can_act for foe in moves.foes_of(fight, fighter)) and not any(
+        able = [foe for foe in moves.foes_of(fight, fighter) if foe.can_act]
+        if able and all(weighing.hits_a_turn(fight, foe, fighter) > 1 for foe in able):
+            # They would only be staggered again, with a blow to spare.
+            return False
+        return bool(able) and not any(
             weighing.chance_to_finish(fight, fighter, foe) >= _WORTH_A_TRY
             for foe in moves.targets(fight, fighter)
             if foe.staggered

@@ -69,16 +69,20 @@ def _stopped(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon) -
     return sum(art.stops(fight, blow) for art in arts.known(target) if art.stops)
 
 
+def hits_a_turn(fight: Fight, attacker: Fighter, target: Fighter) -> float:
+    return sum(moves.chance_to_hit(fight, attacker, target, it) for it in gear.routine(attacker))
+
+
 def chance_to_finish(fight: Fight, attacker: Fighter, staggered: Fighter) -> float:
-    """That one attack hits, and that its damage beats their Hit Die."""
-    weapon, faces = attacker.sheet.in_hand, staggered.sheet.hd
-    dice, stopped = (
-        blows.dice_of(weapon, attacker).text,
-        _stopped(fight, attacker, staggered, weapon),
-    )
-    # Each point of damage from the second to the one past the die beats one more face.
-    beaten = average(dice, stopped + 1) - average(dice, stopped + 1 + faces)
-    return moves.chance_to_hit(fight, attacker, staggered) * beaten / faces
+    """That some attack of their turn hits, with damage that beats the Hit Die."""
+    holds, faces = 1.0, staggered.sheet.hd
+    for weapon in gear.routine(attacker):
+        dice = blows.dice_of(weapon, attacker).text
+        stopped = _stopped(fight, attacker, staggered, weapon)
+        # Each point of damage from the second to the one past the die beats one more face.
+        beaten = average(dice, stopped + 1) - average(dice, stopped + 1 + faces)
+        holds *= 1 - moves.chance_to_hit(fight, attacker, staggered, weapon) * beaten / faces
+    return 1 - holds
 
 
 def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> float:
