@@ -15,7 +15,7 @@ from bot.rules.tactics.plans import Plan
 
 # Fights in all for up to twelve moves, and in proportion for more. Either costs under three
 # forecasts: a fight with no rounds is so short that its first move is much of its cost.
-_BUDGET, _BUDGET_WITHOUT_ROUNDS = 4400, 2900
+_BUDGET, _BUDGET_WITHOUT_ROUNDS = 4000, 2900
 _FIRST, _STEP = 60, 40
 # In standard errors behind the best. Dropping is tried many times over, so it must be surer.
 _HOPELESS, _TOLD_APART = 2.6, 1.96

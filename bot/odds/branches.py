@@ -70,6 +70,16 @@ class Assuming(Referee):
     def __init__(self, fight: Fight, assumed: dict[tuple[str, str], None]) -> None:
         super().__init__(fight, SYSTEMS[fight.system], GivenDice(()))
         self._assumed = assumed
+        self._ordered = True
+        self.tell = self._hear
+
+    def _hear(self, event: events.Event) -> None:
+        """Only an ordered attack counts as a hit or a miss. Of a free one, what it does is kept."""
+        # The free attacks on those who flee come after all that were ordered.
+        self._ordered &= not isinstance(event, events.MoraleRolled)
+        free = self.in_ability or not self._ordered
+        if not (free and isinstance(event, events.Attacked | events.Swung)):
+            self.events.append(event)
 
     def put(self, fighter: Fighter, question: Question) -> Answer:
         choice = questions.sensible(self.fight, fighter, question)
@@ -92,11 +102,10 @@ class _Branch(Assuming):
         self._lead, self.path = lead, path
         self._to_pass = lead.junctions
         self._attack = self.system.attack
-        self.system, self.tell = replace(self.system, attack=self._begin_attack), self._hear
+        self.system = replace(self.system, attack=self._begin_attack)
         self._turn: list[tuple[int, int, str, bool]] = []
         """The attacks so far of the one whose turn it is, which place them in their routine."""
         self._verdict: object = None
-        self._ordered = True
         self._rolled, self._known = 0, len(path)
         self.stopped_at: Hashable = None
 
@@ -111,14 +120,13 @@ class _Branch(Assuming):
         self._attack(ref, attacker, target, weapon, stroke)
 
     def _hear(self, event: events.Event) -> None:
-        self.events.append(event)
+        super()._hear(event)
         if isinstance(event, events.Saved) and self._rolled > self._known:
             # The die has turned out to be a save, of which only passing or failing is read.
             mark = event.needed - event.bonus
             self.path[-1] = _handfuls(20, 1, (mark,) if 1 < mark <= 20 else ()), 0
         elif isinstance(event, events.MoraleRolled):
-            # The free attacks on those who flee come after all that were ordered.
-            self._ordered, self._turn, self._verdict = False, [], None
+            self._turn, self._verdict = [], None
             self._pass((event.side, event.why, *event.broken))
         elif self.in_ability or not self._ordered:
             return

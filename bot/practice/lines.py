@@ -105,6 +105,8 @@ def read_options(
 def _value(option: Spec, text: str, server: Server, uploads: Uploads | None) -> object:
     name, kind = option["name"], Kind(option["type"])
     if choices := {str(it["value"]): it["value"] for it in option.get("choices") or ()}:
+        if choices.keys() == {"on", "off"} and fold(text) in _TRUTH:
+            return "on" if _TRUTH[fold(text)] else "off"
         if fold(text) not in choices:
             raise Refusal(f"{name}: takes {listed(list(choices), 'or', 25)}, not “{text[:40]}”.")
         return choices[fold(text)]

@@ -46,6 +46,8 @@ def distribution_chart(distributions: Sequence[Distribution]) -> bytes:
             axes, bars = figure.add_subplot(len(distributions), 1, number), it.bars(60)
             step = bars[0][1] - bars[0][0] + 1
             reached = [it.target is not None and low >= it.target for low, _, _ in bars]
+            if it.under is not None:
+                reached = [high <= it.under for _, high, _ in bars]
             axes.bar(
                 [(low + high) / 2 for low, high, _ in bars],
                 [chance for _, _, chance in bars],
@@ -59,6 +61,10 @@ def distribution_chart(distributions: Sequence[Distribution]) -> bytes:
                     loc="right",
                     color=GOLD,
                 )
+            if it.under is not None and bars[0][0] <= it.under < bars[-1][1]:
+                axes.axvline(it.under + 0.5, color=_INK, linestyle="--")
+                chance = float(it.at_most(it.under))
+                axes.set_title(f"{it.under} or under: {chance:.1%}", loc="right", color=GOLD)
             axes.set_title(_short(it.dice, 18) + " (estimate)" * bool(it.samples))
             axes.set_xlabel("total" if step == 1 else f"total, in steps of {step:,.6g}")
             axes.xaxis.set_major_locator(MaxNLocator(11 if bars[-1][1] < 999 else 5, integer=True))

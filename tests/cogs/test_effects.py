@@ -75,6 +75,12 @@ async def test_a_number_that_is_never_read_gets_a_hint(table):
     await table.play("gm: /fight add name:Troll armor:heavy stats:system armor\nnever no use of")
 
 
+async def test_the_practice_table_takes_true_for_on(table):
+    assert (await table.play("gm: /fight start system:hp secrets:true")).fight["rules"][
+        "secrets"
+    ] == "on"
+
+
 async def test_hit_points_and_counts_are_rolled(table):
     await table.play("""
         gm: /fight start system:hp

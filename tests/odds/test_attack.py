@@ -125,3 +125,11 @@ def test_merging_branches_changes_nothing(system, monkeypatch):
     merged = odds(arena.fight, action, seconds=60)
     monkeypatch.setattr("bot.odds.branches._Branch._pass", lambda *_: None)
     assert odds(arena.fight, action, seconds=60) == merged
+
+
+def test_free_attacks_that_follow_are_no_part_of_the_chance_to_hit():
+    arena = Arena("hp").pc("Ann").npc("Orc", 3, hp=2, stats="ML 6").engage("Ann", "Orc 2")
+    arena.give("Orc 1", "Riposte", when="missed", do="attack")
+    found = odds(arena.fight, Attack(["Ann"], "Orc 1"))
+    assert (found.chances[Outcome("hit")], found.chances[Outcome("miss")]) == (HIT, 1 - HIT)
+    assert found.damage["Ann"] > 0 < found.damage["Orc 2"]

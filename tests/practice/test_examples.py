@@ -1,11 +1,18 @@
 """The evenings in examples/, and the lines that the manual shows."""
 
+import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
+from bot.cli import main
+from bot.services import export
+from bot.services.caller import Caller
+from bot.services.sitting import View
 from scripts import commands
+from tests.arena import Arena
 
 ROOT = Path(__file__).parents[2]
 ENDINGS = {
@@ -13,11 +20,13 @@ ENDINGS = {
     "cult-leader": "Victory for party",
     "troll-hunt": "Mira: shield broken, debility −1 CON",
 }
-BLOCKS = [
-    block
-    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
-    for block in re.findall(r"```text\n(gm: .*?)```", page.read_text(encoding="utf-8"), re.S)
+PAGES = [
+    it.read_text(encoding="utf-8") for it in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
 ]
+BLOCKS = [block for page in PAGES for block in re.findall(r"```text\n(gm: .*?)```", page, re.S)]
+TABLES = [block for page in PAGES for block in re.findall(r"```csv\n(.*?)```", page, re.S)]
+# `play` with a file is what `test_an_evening` does.
+SHELL = [line for page in PAGES for line in re.findall(r"(?m)^swordbreaker (?!play)(.*)", page)]
 
 
 @pytest.mark.parametrize("name", ENDINGS)
@@ -30,6 +39,23 @@ async def test_an_evening(table, name):
 @pytest.mark.parametrize("block", BLOCKS, ids=range(len(BLOCKS)))
 async def test_a_block_of_the_manual_plays(table, block):
     assert (await table.play(block)).ok
+
+
+@pytest.mark.parametrize("text", TABLES, ids=range(len(TABLES)))
+async def test_a_table_of_the_manual_imports(table, tmp_path, text):
+    (file := tmp_path / "table.csv").write_text(text, encoding="utf-8")
+    command = "ability" if ",when," in text else "bestiary"
+    await table.play(f"gm: /{command} import file:{file}\nsays Saved {len(text.splitlines()) - 1}")
+
+
+@pytest.mark.parametrize("line", SHELL)
+def test_a_shell_line_of_the_manual_runs(line, tmp_path, monkeypatch, capsys):
+    fight = Arena("hp").pc("Mira").npc("Orc", 2).fight
+    facts = export.document(View(1, 1, fight, 0, False, None, 0), Caller(0, 0, 0, "", True))
+    (tmp_path / "fight.json").write_text(json.dumps(facts))
+    monkeypatch.chdir(tmp_path)
+    assert main(shlex.split(re.sub(r"--fights \d+", "--fights 100", line))) == 0
+    assert capsys.readouterr().out
 
 
 async def test_the_page_of_commands_is_current():
