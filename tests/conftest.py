@@ -5,6 +5,7 @@ TEST_POSTGRES_URL names a server on which the tests may create databases.
 """
 
 import asyncio
+import gc
 import os
 import shutil
 import uuid
@@ -21,6 +22,12 @@ from bot.storage.tables import metadata
 pytest_plugins = ["tests.table"]
 
 POSTGRES_URL = os.environ.get("TEST_POSTGRES_URL")
+
+
+def pytest_collection_finish():
+    """Collecting garbage among all that is imported took a seventh of the tests' time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"] if POSTGRES_URL else ["sqlite"])

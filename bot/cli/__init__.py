@@ -5,10 +5,12 @@ that was asked for is imported, so `swordbreaker roll` never loads discord or SQ
 """
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from bot.refusal import Refusal
 
@@ -38,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, summary in SUBCOMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         if words[:1] == [name]:
-            module = import_module(f"{__name__}.{name.replace('-', '_')}")
+            module = _load(name)
             module.configure(subparser)
             subparser.set_defaults(run=module.run)
     args = parser.parse_args(words)
@@ -52,3 +54,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def _load(subcommand: str) -> ModuleType:
+    """What is imported stays for good, so the garbage collector need never look through it."""
+    name = f"{__name__}.{subcommand.replace('-', '_')}"
+    if name not in sys.modules:
+        gc.disable()
+        try:
+            import_module(name)
+            gc.freeze()
+        finally:
+            gc.enable()
+    return sys.modules[name]

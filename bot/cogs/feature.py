@@ -3,6 +3,7 @@
 import functools
 import inspect
 import keyword
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypeVar
 
@@ -35,7 +36,7 @@ class Feature(commands.Cog):
         super().__init__()
         self.desk = desk
         self.database = desk.database
-        for name, member in inspect.getmembers_static(type(self)):
+        for name, member in ChainMap(*(dict(vars(it)) for it in type(self).__mro__)).items():
             if click := getattr(member, "__click__", None):
                 desk.clicks[click[0]] = getattr(self, name), click[1]
 
