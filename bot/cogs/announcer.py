@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 import discord
+from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.cogs.recent import Recent
 from bot.cogs.trackers import Trackers
 from bot.cogs.visit import UNDELIVERED, Visit
 from bot.refusal import Refusal
+from bot.rules.fight import Fight
 from bot.services import prompts
 from bot.services.caller import Caller
 from bot.services.seat import Seat
@@ -17,11 +20,22 @@ from bot.storage.database import Database, StorageFailure
 from bot.ui import replies, wire
 from bot.ui.message import Message, Select
 
+_MOST_COPIES = 10
+
+
+class _Copy(Struct):
+    """A question's private message. Only its interaction can edit it, for 15 minutes."""
+
+    serial: int
+    message_id: int
+    webhook: discord.Webhook
+
 
 class Announcer:
     def __init__(self, database: Database, trackers: Trackers) -> None:
         self._database = database
         self._trackers = trackers
+        self._private_copies: Recent[list[_Copy]] = Recent()
 
     async def announce(self, visit: Visit, report: Report, *, secret: bool) -> None:
         """A `secret` command may have an NPC's numbers in it, and Discord shows anyone who can see
@@ -43,9 +57,12 @@ class Announcer:
             await visit.send(aside)
         # The fight's own history counts this reply.
         visit.posted = False
+        done = interaction.message.id if bare and interaction.message else None
+        await self._retire_copies(report, done)
+        if private and replies.asks(report):
+            self.note_copy(visit, report.view.id, fight, last)
         posted = _asked_in(report, last) if replies.asks(report) and not private else {}
         if posted or any(it.kind in ("answer", "undo") for it in report.entries) or fight.ended:
-            done = interaction.message.id if bare and interaction.message else None
             caller = replace(visit.caller, fight_id=report.view.id)
             await self._sweep(interaction.client, caller, posted, done)
 
@@ -59,7 +76,27 @@ class Announcer:
             # Only a question has a select.
             if any(isinstance(row, Select) for row in message.rows):
                 posted = _asked_in(report, sent.id)
+        await self._retire_copies(report)
         await self._sweep(client, caller, posted)
+
+    def note_copy(self, visit: Visit, fight_id: int, fight: Fight, message_id: int | None) -> None:
+        """That private message shows the open question, and must lose its buttons with it."""
+        if message_id and fight.pending:
+            copy = _Copy(fight.pending.serial, message_id, visit.interaction.followup)
+            copies = [*self._private_copies.get(fight_id, ()), copy]
+            self._private_copies.keep(fight_id, copies[-_MOST_COPIES:])
+
+    async def _retire_copies(self, report: Report, done: int | None = None) -> None:
+        fight, copies = report.view.fight, self._private_copies.pop(report.view.id, [])
+        serial = fight.pending.serial if fight.pending and not fight.ended else None
+        if still_open := [it for it in copies if it.serial == serial]:
+            self._private_copies.keep(report.view.id, still_open)
+        for copy in copies:
+            if copy.serial != serial and copy.message_id != done:
+                with suppress(*UNDELIVERED):
+                    await copy.webhook.edit_message(
+                        copy.message_id, view=None, allowed_mentions=discord.AllowedMentions.none()
+                    )
 
     async def _sweep(
         self,

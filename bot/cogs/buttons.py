@@ -168,7 +168,7 @@ class Buttons(Feature):
             raise Refusal("That question has been answered or taken back.")
         message = prompt(seat.fight, int(fight), for_gm=seat.is_gm)
         message.private, message.pings = True, []
-        await visit.send(message)
+        self.desk.announcer.note_copy(visit, int(fight), seat.fight, await visit.send(message))
 
     @click("answer")
     async def answer(self, visit: Visit, fight: str, serial: str, *place: str) -> None:

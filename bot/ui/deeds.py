@@ -16,7 +16,7 @@ from bot.services.seat import Seat
 from bot.ui import actors, choices
 from bot.ui.abilities import meaning
 from bot.ui.choices import BUTTONS, SELECT, Choice, key_of
-from bot.ui.folding import folded
+from bot.ui.folding import folded, gathered, group_name
 from bot.ui.message import Button, Message, address
 from bot.ui.pickers import brief, likely_targets
 from bot.ui.text import CONTENT, bold, counted, escape, paginate, plain
@@ -85,12 +85,36 @@ def _about(owner: Fighter, ability: Ability) -> str:
 def _aimed(seat: Seat, owner: Fighter, ability: Ability) -> Action | list[Option]:
     if ability.whom != "other" or not abilities.affects_anyone(ability):
         return actions.Use(owner.name, ability.name)
-    aims = {it.id for it in moves.aims(seat.fight, owner, ability)}
-    return [
-        _option(it.name, brief(seat, it, owner), actions.Use(owner.name, ability.name, [it.name]))
+    aims = {it.id: it for it in moves.aims(seat.fight, owner, ability)}
+
+    def use(targets: list[Fighter]) -> Action:
+        return actions.Use(owner.name, ability.name, [it.name for it in targets])
+
+    singly = [
+        _option(it.name, brief(seat, it, owner), use([it]))
         for it in (owner, *likely_targets(seat.fight, owner))
         if it.id in aims
     ]
+    # A crowd's key holds its members, so that a button never reaches more than it said.
+    together = [
+        _option(label, None, use(crowd), str([it.id for it in crowd]))
+        for label, crowd in _crowds(list(aims.values())).items()
+    ]
+    first = max(1, BUTTONS - len(together))
+    return singly[:first] + together + singly[first:]
+
+
+def _crowds(fighters: list[Fighter]) -> dict[str, list[Fighter]]:
+    """Everyone, each area and each group, by label. Those that come to the same stand once."""
+    areas = gathered(fighters, lambda it: it.area)
+    groups = gathered(fighters, lambda it: group_name(it.name))
+    crowds = [
+        *((f": {stem}", group) for (stem, _), group in groups.items()),
+        ("", fighters),
+        *((f" in {area}", there) for area, there in areas.items()),
+    ]
+    alike = gathered(crowds, lambda it: tuple(fighter.id for fighter in it[1])).values()
+    return {f"All {len(crowd)}{where}": crowd for (where, crowd), *_ in alike if crowd[1:]}
 
 
 def _on_the_helpless(kind: type[actions.Aid | actions.Execute], asks: str, lacking: str) -> Deed:
@@ -167,7 +191,7 @@ def deed_picker(seat: Seat, fight_id: int, verb: str, chosen: str, path: str, pa
         ability = _found(options, path)
         assert isinstance(ability.leads_to, list)
         options = ability.leads_to
-        asks = f"{bold(ability.label)} on whom? /use takes several targets."
+        asks = f"{bold(ability.label)} on whom? /use takes any mix of targets."
         if not options:
             raise Refusal(f"Nobody calls for {ability.label}. /use can aim it at anyone.")
     if not options:

@@ -82,6 +82,34 @@ async def test_a_gms_buttons_never_act_for_a_player_unasked(table):
     assert "Ash is a player's" in (await table.press(picker, select["custom_id"], [ash])).text
 
 
+async def test_an_ability_reaches_a_group_an_area_or_everyone_by_buttons(table):
+    await table.play("""
+        gm: /fight start system:hp
+        ann: /join name:Ash
+        gm: /fight add name:Orc count:12 hp:9
+        gm: /fight add name:Chief hp:9
+        gm: /move fighter:Orc 1, Chief area:ledge
+        ann: /ability save name:Blast damage:1
+        ann: /ability give target:Ash name:Blast
+        ann: click Use
+        ann: click Blast
+        ann: click All 12: Orc
+        expect Orc 12: hp=8
+        expect Chief: hp=9
+        ann: click Use
+        ann: click Blast
+        ann: click All 2 in ledge
+        expect Orc 1: hp=7
+        expect Orc 2: hp=8
+        expect Chief: hp=8
+        ann: click Use
+        ann: click Blast
+        gm: /fight remove fighter:Orc 5
+        gm: /fight add name:Troll
+        refused ann: click All 13
+    """)
+
+
 async def test_moving_using_and_changing_weapons(table):
     await table.play(f"""{PARTY}
         ann: /ability save name:Bolt damage:1d6 uses:1
@@ -215,9 +243,11 @@ ASKED = """
 async def test_a_closed_question_loses_its_buttons(table, line):
     await table.play(ASKED)
     question = newest(table, "who takes it?")
-    assert controls(question)
+    await table.play("gm: click Answer")
+    copy = newest(table, "who takes it?")
+    assert copy.is_ephemeral and controls(copy) and controls(question)
     await table.play(line)
-    assert not controls(question)
+    assert not controls(question) and not controls(copy)
 
 
 async def test_a_timeout_takes_the_buttons_off_a_question_and_its_reminder(table):
