@@ -108,6 +108,20 @@ async def test_a_player_cannot_have_minions_find_the_weakest(table):
     """)
 
 
+@pytest.mark.parametrize("numbers", ["ac:2 save:2 hp:99", "ac:30 save:20 hp:99", "hp:1"])
+async def test_a_minions_choice_of_ability_betrays_no_number(table, numbers):
+    await table.play(f"""
+        gm: /fight start system:hp secrets:on
+        ann: /join name:Mira
+        gm: /fight add name:Duke {numbers}
+        gm: /fight add name:Hound master:Mira weapon:bite 1d4
+        ann: /ability save name:Howl damage:1d6 save:spells saved:none
+        ann: /ability give target:Hound name:Howl
+        ann: /auto by:Hound
+        says Howl
+    """)
+
+
 AMBUSH = """
     gm: /fight start system:armor
     gm: /fight add name:Orc wounds:9

@@ -28,7 +28,8 @@ def play(ref: Referee, action: Auto) -> None:
     ref.self_play = True
     ref.tell(SelfPlayed())
     last_round = fight.round + turns.MOST_ROUNDS_UNATTENDED
-    tactic = choosing.Tactic(action.tactics, draw, uses_abilities=True)
+    secrets = fight.rules.secrets == "on"
+    tactic = choosing.Tactic(action.tactics, draw, uses_abilities=True, guesses=secrets)
     ordered = set(action.by) - set(action.grouped)
     while True:
         for npc in npcs:

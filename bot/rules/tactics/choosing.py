@@ -12,6 +12,7 @@ from bot.rules.field import areas, footing, turns
 from bot.rules.fight import Fight, Fighter
 from bot.rules.harm import WAYS
 from bot.rules.referee import PLAIN, Referee
+from bot.rules.sheets.sheet import Harm, Sheet
 from bot.rules.sheets.weapons import Weapon
 from bot.rules.tactics import moves, weighing
 
@@ -26,9 +27,12 @@ class Tactic:
         *,
         breathes: bool = False,
         uses_abilities: bool = False,
+        guesses: bool = False,
     ) -> None:
         self.aim, self.draw = aim, draw
         self.breathes, self.uses_abilities = breathes, uses_abilities
+        self.guesses = guesses
+        """A player's minion must not go by an NPC's numbers, or its choice would betray them."""
         self.steady = False
         """It need not look again as a turn begins, unless fighters can recover by themselves."""
         self.attacked: dict[int, int] = {}
@@ -54,8 +58,14 @@ class Tactic:
         """If one would do more than an attack on that target, whose `worth` may be known."""
         if not fighter.sheet.abilities:
             return False
-        if best := weighing.better_than_attacking(ref.fight, fighter, target, worth):
-            abilities.take_turn_using(ref, fighter, *best)
+        fight = ref.fight
+        seen = _as_players_see(fight) if self.guesses and fight.players(fighter) else fight
+        target = target and seen.fighters[target.id]
+        if best := weighing.better_than_attacking(seen, seen.fighters[fighter.id], target, worth):
+            ability, aimed = best
+            abilities.take_turn_using(
+                ref, fighter, ability, [fight.fighters[it.id] for it in aimed]
+            )
         return bool(best)
 
     def attack(self, ref: Referee, fighter: Fighter, target: Fighter | None, rolls: bool) -> None:
@@ -148,6 +158,14 @@ class Steady(Tactic):
             return [weakest(fight, foes)]
         foes.sort(key=lambda foe: WAYS[foe.sheet.system or fight.system].endurance(foe))
         return foes[::-1]
+
+
+def _as_players_see(fight: Fight) -> Fight:
+    seen = fight.copy()
+    for fighter in seen.fighters.values():
+        if not seen.players(fighter):
+            fighter.sheet, fighter.harm = Sheet(system=fighter.sheet.system), Harm()
+    return seen
 
 
 def weakest(fight: Fight, foes: list[Fighter]) -> Fighter:
