@@ -4,8 +4,8 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
-from bot.dice import cautions, parse, refuse_hidden_modifier
-from bot.odds.roll import Distribution, distributions
+from bot.dice import cautions, parse
+from bot.odds.roll import Distribution, solve
 from bot.ui.roll_odds import describe, percent
 from bot.ui.text import plain
 
@@ -19,9 +19,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    command = parse(" ".join(args.dice))
-    refuse_hidden_modifier(command)
-    found, doubts = distributions(command, target=args.target), cautions(command)
+    dice = " ".join(args.dice)
+    found, doubts = solve(dice, target=args.target), cautions(parse(dice))
     if args.json:
         sys.set_int_max_str_digits(0)
         first, *others = map(_document, found)

@@ -16,7 +16,8 @@ from bot.cogs.visit import Visit
 from bot.dice import parse
 from bot.odds import attack, balance, best, simulation
 from bot.odds.balance import USUAL_CHANCE
-from bot.odds.job import work_out
+from bot.odds.job import Result, work_out
+from bot.odds.roll import solve
 from bot.rules.fight import Fighter
 from bot.rules.questions import KINDS
 from bot.rules.sheets.names import split_number
@@ -57,7 +58,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         stats = None
         if parse(dice).uses_stats:
             stats = (await rolling.roller(self.database, visit.caller)).stats
-        await self._work_out(visit, partial(roll_odds, dice, stats, target))
+        await self._work_out(visit, partial(solve, dice, stats, target), partial(roll_odds, dice))
 
     @slash("The exact chance of each outcome of an attack; only you see it", ATTACK, private=True)
     async def attack(
@@ -74,7 +75,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         action = intents.attack(seat, target, by, weapon, bonus, position)
         calculate = partial(attack.odds, seat.fight, action)
         present = partial(odds.attack_odds, seat.fight, action)
-        await self._work_out(visit, partial(work_out, calculate, present))
+        await self._work_out(visit, calculate, present)
 
     @slash("Who wins from here, how long it takes, and who goes down", {"tactics": _TACTICS})
     async def fight(self, visit: Visit, tactics: Chosen = "attack") -> None:
@@ -83,7 +84,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         visit.private = fight.rules.secrets == "on"
         calculate = partial(simulation.simulate, fight, tactics, seed=random.getrandbits(32))
         present = partial(odds.fight_odds, fight, tactics)
-        await self._work_out(visit, partial(work_out, calculate, present))
+        await self._work_out(visit, calculate, present)
 
     @slash(
         "Rank a fighter's moves, or the answers to the open question; only you see it",
@@ -98,7 +99,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         asked, seed = Asked(fight, tactics or "auto", scene.seat.is_gm), random.getrandbits(32)
         calculate = partial(best.rank, fight, fighter.name, asked.tactics, seed=seed)
         present = partial(best_move, asked, _button(scene, fighter))
-        await self._work_out(visit, partial(work_out, calculate, present))
+        await self._work_out(visit, calculate, present)
 
     @slash(
         "How many of a foe make a fair fight for this party; only you see it",
@@ -126,7 +127,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         seed = random.getrandbits(32)
         calculate = partial(balance.balance, foes, chance, asked.tactics, seed=seed)
         present = partial(fair_fight, asked, foes, chance, button)
-        await self._work_out(visit, partial(work_out, calculate, present))
+        await self._work_out(visit, calculate, present)
 
     @click("advised")
     async def advised(self, visit: Visit, fight: str, stamp: str, by: str, move: str) -> None:
@@ -147,8 +148,11 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         for report in reports:
             await self.desk.announce(visit, report)
 
-    async def _work_out(self, visit: Visit, job: Callable[[], Message]) -> None:
+    async def _work_out(
+        self, visit: Visit, calculate: Callable[[], Result], present: Callable[[Result], Message]
+    ) -> None:
         await visit.defer()
+        job = partial(work_out, calculate, present)
         message = await self.desk.workers.run(visit.caller.user_id, job)
         message.private = visit.private
         await visit.send(message)

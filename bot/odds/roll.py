@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from bot.dice import Command, SeededDice, roll
+from bot.dice import Command, SeededDice, parse, refuse_hidden_modifier, roll
 from bot.dice.roller import OPERATORS, stat_value
 from bot.dice.tree import Chain, Dice, Node, Roll, Set
 from bot.odds import pools
@@ -87,6 +87,15 @@ class Distribution(Struct):
     def _moment(self, power: int) -> Fraction:
         weights = self.weights.of
         return Fraction(sum(v**power * w for v, w in weights.items()), sum(weights.values()))
+
+
+def solve(
+    dice: str, stats: Mapping[str, int] | None = None, target: int | None = None
+) -> list[Distribution]:
+    """For dice as they were typed."""
+    command = parse(dice)
+    refuse_hidden_modifier(command)
+    return distributions(command, stats, target)
 
 
 def distributions(

@@ -1,11 +1,10 @@
-"""The odds of a roll in words and a chart. `roll_odds` is a job that a worker runs."""
+"""The odds of a roll in words and a chart."""
 
 import math
-from collections.abc import Mapping
 from fractions import Fraction
 
-from bot.dice import parse, refuse_hidden_modifier
-from bot.odds.roll import Distribution, distributions
+from bot.dice import parse
+from bot.odds.roll import Distribution
 from bot.ui import charts
 from bot.ui.message import File, Message
 from bot.ui.replies import fitted
@@ -53,11 +52,8 @@ def describe(it: Distribution) -> str:
     return "\n".join(lines)
 
 
-def roll_odds(dice: str, stats: Mapping[str, int] | None, target: int | None) -> Message:
-    command = parse(dice)
-    refuse_hidden_modifier(command)
-    found = distributions(command, stats, target)
-    text = "\n".join(map(describe, found)) + warnings(command)
+def roll_odds(dice: str, found: list[Distribution]) -> Message:
+    text = "\n".join(map(describe, found)) + warnings(parse(dice))
     alt = clip(f"A bar chart of the chance of each total. {plain(text)}", 1000)
     return fitted(
         text, Message(files=[File("odds.png", charts.distribution_chart(found[:4]), alt)])

@@ -4,9 +4,9 @@ from fractions import Fraction
 import pytest
 
 from bot.dice import DiceSource, parse, roll
-from bot.odds.roll import distributions
+from bot.odds.roll import distributions, solve
 from bot.refusal import Refusal
-from bot.ui.roll_odds import describe, roll_odds
+from bot.ui.roll_odds import describe
 
 
 def odds(text):
@@ -150,4 +150,4 @@ def test_a_roll_under_has_the_chance_of_that_total_or_less(text):
 
 def test_odds_refuse_a_comment_that_hides_a_modifier():
     with pytest.raises(Refusal, match="would not be counted"):
-        roll_odds("d20 stealth +5", None, None)
+        solve("d20 stealth +5")
