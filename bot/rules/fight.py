@@ -101,7 +101,10 @@ class Fighter(Character, kw_only=True):
     @property
     def ac(self) -> int:
         ac = self.sheet.ac - self.harm.shield
-        return ac + sum(it.ac for it in self.conditions.values()) if self.conditions else ac
+        if self.conditions:
+            for condition in self.conditions.values():
+                ac += condition.ac
+        return ac
 
     @property
     def attack_modifier(self) -> int:
@@ -112,7 +115,7 @@ class Fighter(Character, kw_only=True):
     def can_act(self) -> bool:
         """As far as conditions go; and likewise `can_move`."""
         conditions = self.conditions
-        return not conditions or all(it.effect != "cannot-act" for it in conditions.values())
+        return not conditions or "cannot-act" not in [it.effect for it in conditions.values()]
 
     @property
     def can_move(self) -> bool:
@@ -198,7 +201,7 @@ class Fight(_Stored):
 
     @property
     def sides(self) -> list[str]:
-        return list(dict.fromkeys(fighter.side for fighter in self.fighters.values()))
+        return [*{fighter.side: None for fighter in self.fighters.values()}]
 
     @property
     def sides_up(self) -> set[str]:

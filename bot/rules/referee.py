@@ -76,7 +76,7 @@ class Referee(ABC):
         self.have_fallen: set[int] = set()
         """A fighter's `fall` happens once a command."""
         self.calm: set[str | None] = set()
-        """Sides with no morale check due since a status last changed; None for all of them."""
+        """Sides with no morale check due since one of theirs fell or rose; None for all of them."""
         self.in_ability = False
         self.self_play = False
         """The NPCs are playing themselves."""
@@ -163,7 +163,8 @@ class Referee(ABC):
 
     def take_down(self, fighter: Fighter, status: Status) -> None:
         fighter.status = status
-        self.calm.clear()
+        if self.calm:
+            self.calm -= {fighter.side, None}
         if fighter.stance:
             fighter.stance.recovering = False
         self.unhand(fighter)

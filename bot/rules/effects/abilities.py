@@ -111,10 +111,10 @@ def trigger(
     """What an ability does sets off none of these. `reducers` have already been paid for."""
     if ref.in_ability:
         return
-    others = [other] if other else []
     for ability in owner.sheet.abilities:
         if ability.when != when or owner.status != "up":
             continue
+        others = [other] if other else []
         if ability.name in reducers:
             _take_effect(ref, owner, ability, reached(ref.fight, owner, ability, others))
         elif landed and not ability.reduce and _answers(ability, weapon):
@@ -171,7 +171,7 @@ def reached(
     """In order. `others` are the targets of `/use`, or the other party."""
     whom = ability.whom
     if whom == "other":
-        targets = sorted(others, key=lambda it: it.id)
+        targets = sorted(others, key=lambda it: it.id) if others[1:] else others
     elif whom == "self":
         targets = [owner]
     elif whom == "engaged":
@@ -204,8 +204,13 @@ def _is_such(only: str, name: str, reach: str) -> bool:
 def _happen(
     ref: Referee, owner: Fighter, ability: Ability, other: Fighter | None, targets: list[Fighter]
 ) -> None:
-    idle = affects_anyone(ability) and not any(_touches(ref, owner, ability, it) for it in targets)
-    if not idle and _is_ready(owner, ability) and _agrees(ref, owner, ability, other):
+    for target in targets:
+        if _touches(ref, owner, ability, target):
+            break
+    else:
+        if affects_anyone(ability):
+            return
+    if _is_ready(owner, ability) and _agrees(ref, owner, ability, other):
         _pay(ref, owner, ability, targets)
         _take_effect(ref, owner, ability, targets)
 

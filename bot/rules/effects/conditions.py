@@ -1,5 +1,6 @@
 """Conditions: giving them, what they do as a turn begins, and how they end."""
 
+from functools import lru_cache
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from bot.rules.sheets.ability import MOST_CONDITIONS, USUAL_EFFECTS, Condition
 from bot.rules.sheets.names import find, fold, same_as
 
 
+@lru_cache(maxsize=256)
 def usual(name: str, turns: int | None = None) -> Condition:
     """What a condition does by its name alone."""
     effect = USUAL_EFFECTS.get(fold(name), "none")
@@ -24,7 +26,8 @@ def usual(name: str, turns: int | None = None) -> Condition:
 
 def give(ref: Referee, fighter: Fighter, name: str, condition: Condition) -> None:
     """One that they already have is replaced."""
-    name = same_as(name, fighter.conditions) or name
+    if fighter.conditions and name not in fighter.conditions:
+        name = same_as(name, fighter.conditions) or name
     if name not in fighter.conditions and len(fighter.conditions) >= MOST_CONDITIONS:
         ref.tell(Remarked("too-many-conditions", fighter.name))
         return
