@@ -104,7 +104,8 @@ def main(command: str = "--help", *arguments: str) -> int:
     set_up(extras_for(command))
     if command == "test":
         os.chdir(ROOT)
-        line = [str(PYTHON), "-m", "pytest", "-q", "-n", "auto", "--maxprocesses=4", *arguments]
+        in_parallel = ["-n", "auto", "--maxprocesses=4", "--dist=worksteal"]
+        line = [str(PYTHON), "-m", "pytest", "-q", *in_parallel, *arguments]
     else:
         line = [str(PYTHON), "-m", "bot", command, *arguments]
     if os.name != "nt":

@@ -53,7 +53,10 @@ def database_url(backend, tmp_path, request):
         template = request.getfixturevalue("migrated_sqlite_file")
         return f"sqlite:///{shutil.copy(template, tmp_path / 'swordbreaker.db')}"
     url = request.getfixturevalue("migrated_postgres_url")
-    finish(execute(url, f"TRUNCATE {', '.join(metadata.tables)} RESTART IDENTITY"))
+    # TRUNCATE makes new files for each table and index, which is slower for so few rows.
+    emptied = "".join(f"DELETE FROM {it.name};" for it in reversed(metadata.sorted_tables))
+    renumbered = "SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'"
+    finish(execute(url, emptied + renumbered))
     return url
 
 
