@@ -195,6 +195,7 @@ class _Reader:
         given = {field for entry in entries for field in entry.fields.known}
         seen = Counter[str]()
         filled: set[str] = set()
+        options: set[str] = set()
         for entry, record in zip(
             entries, self.found.in_time([it.record for it in entries]), strict=True
         ):
@@ -216,9 +217,12 @@ class _Reader:
             seen[fold(name)] += 1
             taken |= {fold(name), fold(character.name)}
             filled |= reading.filled
+            options |= reading.options.keys() | cells.keys()
             imported.characters.append(character)
             imported.remarks += [(character.name, it) for it in (*reading.notes, *remarks)]
         imported.said += _on_the_whole(entries, filled)
+        if imported.characters and not self.alone:
+            imported.said += _never_given(options)
         return _with_skipped(imported, [entry.name or entry.record.where for entry in skipped])
 
 
@@ -268,6 +272,16 @@ def _defaults(options: Options, character: Character, given: set[str]) -> Iterat
         yield f"no armor class is given, so it is {character.sheet.ac}"
     if "hp" not in options and "max" not in options and given & {"hp", "hd", "hit dice"}:
         yield f"no hit points are given, so it has {character.sheet.hp}"
+
+
+def _never_given(options: set[str]) -> Iterator[str]:
+    """What every row lacks: it may stand under a heading that is not known."""
+    sources = {"AC": {"ac"}, "HP": {"hp", "max"}, "Damage": {"damage", "weapon"}}
+    if missing := [f"“{heading}”" for heading, any_of in sources.items() if not any_of & options]:
+        yield (
+            f"Nothing is read as {listed(missing)}, so the defaults stand. If the file has such "
+            "numbers, label them so and import it again."
+        )
 
 
 def _on_the_whole(entries: Sequence[Entry], filled: set[str]) -> list[str]:

@@ -140,6 +140,22 @@ def test_an_empty_cell_that_others_fill_is_pointed_out():
     assert found.remarks == [("Imp", "no armor class is given, so it is 12")]
 
 
+@pytest.mark.parametrize(
+    ("headings", "missing"),
+    [
+        ("AC,HP,Bonk", "“Damage”"),
+        ("Hide,HP,Dmg", "“AC”"),
+        ("AC,Grit,Dmg", "“HP”"),
+        ("AC,HD,Dmg", None),
+    ],
+)
+def test_a_number_that_no_column_gives_is_pointed_out(headings, missing):
+    said = read(f"Monster,{headings}\nOrc,14,5,1d6\nImp,15,3,1d4").said
+    assert [it.split(",")[0] for it in said if it.startswith("Nothing")] == (
+        [f"Nothing is read as {missing}"] if missing else []
+    )
+
+
 def test_monsters_of_one_name_are_told_apart():
     found = listed("Monster,AC,HD\nWorm,6,11\nWorm,6,12\nworm,5,12")
     assert list(found) == ["Worm", "Worm (12 HD)", "worm (3)"]
