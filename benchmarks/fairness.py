@@ -84,7 +84,9 @@ async def measure(bot: Rig) -> AsyncIterator[Figure]:
     for scope in ("server", "me"):
         export = bot.command("data export", where=long, scope=scope)
         yield await beside(f"`/data export scope:{scope}` of those", export)
-    yield Figure("peak MB during those exports; before", bot.megabytes("VmHWM"), before)
+    yield Figure(
+        "peak MB while 50,000 entries are exported; before", bot.megabytes("VmHWM"), before
+    )
     for scope in ("me", "server"):
         question = await bot.do("data delete", where=long, scope=scope)
         confirm = bot.click(question.said[0], "Delete", long)

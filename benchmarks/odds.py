@@ -60,7 +60,7 @@ def cold(text: str, *statements: str) -> list[float]:
         program = _TIMING.format(text=text, statement=statement)
         return float(subprocess.check_output([sys.executable, "-c", program]))
 
-    rounds = [[once(statement) for statement in statements] for _ in range(5)]
+    rounds = [[once(statement) for statement in statements] for _ in range(15)]
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
