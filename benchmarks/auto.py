@@ -12,12 +12,13 @@ import time
 
 from benchmarks.figures import HEADING, Figure
 from bot.dice import SeededDice
-from bot.services import enlisting, history, intents, joining, play
 from bot.services.caller import Caller
+from bot.services.fight import enlisting, intents, joining
+from bot.services.session import history, play
+from bot.storage.admin.migrate import migrate
 from bot.storage.database import Database
-from bot.storage.migrate import migrate
-from bot.ui import replies
-from bot.ui.tracker import tracker
+from bot.ui.fight import replies
+from bot.ui.fight.tracker import tracker
 
 MOST = 12
 ROUNDS = 9

@@ -19,10 +19,10 @@ from contextlib import suppress
 import openpyxl
 
 from bot.refusal import Refusal
-from bot.services import shelves
+from bot.services.library import saved_sheets
+from bot.storage.admin.migrate import migrate
 from bot.storage.database import Database
-from bot.storage.migrate import migrate
-from bot.storage.sheets import Shelf
+from bot.storage.queries.sheets import Library
 
 HOME = "bot.bestiary" if importlib.util.find_spec("bot.bestiary") else "bot.services"
 sheet_files = importlib.import_module(f"{HOME}.sheet_files")
@@ -106,13 +106,18 @@ async def second_import() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         database = Database(f"sqlite:///{folder}/bot.db")
         await migrate(database)
-        shelf = Shelf(1, 1, "bestiary")
-        await shelves.stock(database, shelf, sheet_files.read(ours(1000), pc=False).characters)
+        library = Library(1, 1, "bestiary")
+        await saved_sheets.stock(
+            database, library, sheet_files.read(ours(1000), pc=False).characters
+        )
         changed = sheet_files.read(ours(1000, hp=10), pc=False).characters
-        importing, longest = asyncio.create_task(shelves.stock(database, shelf, changed)), 0.0
+        importing, longest = (
+            asyncio.create_task(saved_sheets.stock(database, library, changed)),
+            0.0,
+        )
         while not importing.done():
             started = time.perf_counter()
-            await shelves.save(database, Shelf(2, 2, "bestiary"), "Orc", {"hp": 5})
+            await saved_sheets.save(database, Library(2, 2, "bestiary"), "Orc", {"hp": 5})
             longest = max(longest, time.perf_counter() - started)
         await importing
         await database.close()

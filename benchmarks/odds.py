@@ -11,8 +11,8 @@ import timeit
 from functools import partial
 from math import inf
 
-from bot.bestiary.starter_abilities import starter_abilities
 from bot.dice import SeededDice
+from bot.importers.starter_abilities import starter_abilities
 from bot.odds import opposition
 from bot.odds.balance import balance
 from bot.odds.best import rank

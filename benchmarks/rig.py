@@ -13,8 +13,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bot.storage import fights
 from bot.storage.database import Database
+from bot.storage.queries import fights
 from tests.conftest import new_postgres_database
 from tests.stand_in.server import GUILD, StandIn
 

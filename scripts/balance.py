@@ -4,9 +4,9 @@ import re
 import sys
 from pathlib import Path
 
-from bot.bestiary import read_sheet
-from bot.bestiary.starter_abilities import starter_abilities
 from bot.dice import SeededDice
+from bot.importers import read_sheet
+from bot.importers.starter_abilities import starter_abilities
 from bot.odds.bout import Bouts
 from bot.odds.simulation import simulate
 from bot.rules import engine
@@ -15,7 +15,7 @@ from bot.rules.fight import Fight
 from bot.rules.house_rules import HouseRules
 from bot.rules.sheets.options import Options, new_character
 from bot.rules.tactics.plans import Plan, Tactics
-from bot.ui import charts
+from bot.ui.advice import charts
 
 DOCS = Path(__file__).parents[1] / "docs"
 FIGHTS = 10_000

@@ -55,7 +55,7 @@ def _section(name: str, command: dict[str, Any], sheet: dict[str, Any]) -> list[
 
 async def page() -> str:
     client = Swordbreaker(Settings(), SystemDice())
-    await bot.cogs.install(client, client.desk)
+    await bot.cogs.install(client, client.dispatcher)
     lines, sheet = [_OPENING], dict[str, Any]()
     for root in (command.to_dict(client.tree) for command in client.tree.get_commands()):
         subcommands = [it for it in root["options"] if Kind(it["type"]) is Kind.subcommand]

@@ -49,8 +49,9 @@ def run_at(commit: str, folder: Path) -> None:
 
 
 async def write(commit: str, folder: Path) -> None:
-    from bot.rules.questions import STANDING_ANSWERS
     from bot.services.documents import Entry, Record, SavedSheet
+
+    from bot.rules.questions import STANDING_ANSWERS
 
     played, kept = Path("played.db"), folder / "swordbreaker.db"
     guild, ids, pasts = await play_lines(folder, played)

@@ -99,10 +99,10 @@ async def photograph(
                 if not result.ok:
                     print(f"Refused: {line}\n    {result.text}", file=sys.stderr)
             room.notes.clear()
-            seat = urlencode({"member": member or table.member.name, "channel": table.channel.id})
+            access = urlencode({"member": member or table.member.name, "channel": table.channel.id})
             async with serve(room, database) as address:
                 page = await browser.new_page(viewport={"width": width, "height": height or 2000})
-                await page.goto(f"{address}#{seat}")
+                await page.goto(f"{address}#{access}")
                 await page.wait_for_selector("body[aria-busy=false]")
                 if height is None:
                     needed = await page.evaluate(_CHANNEL_ONLY, last)

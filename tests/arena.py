@@ -1,7 +1,7 @@
 """A tiny fight straight on the engine. Every die must be given, and every given die rolled."""
 
-from bot.bestiary import read_sheet
 from bot.dice import GivenDice
+from bot.importers import read_sheet
 from bot.rules import actions, engine
 from bot.rules.events import Remarked
 from bot.rules.fight import Answer, Fight

@@ -15,8 +15,8 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import make_url
 
+from bot.storage.admin.migrate import migrate
 from bot.storage.database import Database
-from bot.storage.migrate import migrate
 from bot.storage.tables import metadata
 
 pytest_plugins = ["tests.table"]

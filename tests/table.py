@@ -15,8 +15,8 @@ import json
 import pytest
 
 from bot.practice.table import Table
-from bot.ui.refusals import APOLOGY
-from bot.ui.text import plain
+from bot.ui.kit.refusals import APOLOGY
+from bot.ui.kit.text import plain
 
 
 class ScriptedTable(Table):

@@ -9,8 +9,8 @@ from bot.refusal import Refusal
 from bot.rules.field import naming
 from bot.rules.fight import Fight
 from bot.rules.sheets.names import listed
-from bot.ui.advice import Asked, command, ranking_in_words
-from bot.ui.text import plain
+from bot.ui.advice.recommendations import Asked, command, ranking_in_words
+from bot.ui.kit.text import plain
 
 
 def configure(parser: ArgumentParser) -> None:

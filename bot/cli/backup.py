@@ -5,8 +5,8 @@ from pathlib import Path
 
 from bot.hosting.settings import load_settings
 from bot.refusal import Refusal
-from bot.storage.address import parse_address
-from bot.storage.backup import back_up
+from bot.storage.admin.backup import back_up
+from bot.storage.engine.address import parse_address
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from bot.cli import fights
 from bot.odds import opposition
 from bot.odds.balance import USUAL_CHANCE, balance
 from bot.refusal import Refusal
-from bot.ui.advice import Asked, balance_in_words
-from bot.ui.text import plain
+from bot.ui.advice.recommendations import Asked, balance_in_words
+from bot.ui.kit.text import plain
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,12 +8,12 @@ from argparse import ArgumentParser, Namespace
 
 import discord
 
-from bot.cogs.invite import invite_link
+from bot.cogs.framework.invite import invite_link
 from bot.hosting.login import log_in
 from bot.hosting.settings import Settings, load_settings
 from bot.refusal import Refusal
+from bot.storage.admin.migrate import examine
 from bot.storage.database import Database, StorageFailure
-from bot.storage.migrate import examine
 
 
 def configure(parser: ArgumentParser) -> None:

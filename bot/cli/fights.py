@@ -9,7 +9,7 @@ from typing import get_args
 from bot.refusal import Refusal
 from bot.rules.fight import Fight
 from bot.rules.tactics.plans import Tactics
-from bot.services import export
+from bot.services.fight import export
 
 
 def add_arguments(parser: ArgumentParser, fights: str) -> None:

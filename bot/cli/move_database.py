@@ -6,9 +6,9 @@ from pathlib import Path
 
 from bot.hosting.settings import load_settings
 from bot.refusal import Refusal
-from bot.storage.address import parse_address
+from bot.storage.admin.move import move
 from bot.storage.database import Database
-from bot.storage.move import move
+from bot.storage.engine.address import parse_address
 
 
 def configure(parser: ArgumentParser) -> None:

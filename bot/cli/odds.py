@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 from bot.dice import cautions, parse
 from bot.odds.roll import Distribution, solve
-from bot.ui.roll_odds import describe, percent
-from bot.ui.text import plain
+from bot.ui.advice.roll_odds import describe, percent
+from bot.ui.kit.text import plain
 
 _ROWS, _WIDTH = 40, 40
 

@@ -12,8 +12,8 @@ from multiprocessing.pool import AsyncResult
 
 from bot.cli import fights
 from bot.odds.simulation import Batch, Forecast, simulate
-from bot.ui.odds import at_risk, foretell
-from bot.ui.text import plain
+from bot.ui.advice.odds import at_risk, foretell
+from bot.ui.kit.text import plain
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,16 +8,16 @@ from discord import app_commands
 from discord.ext import commands
 
 import bot.cogs
-from bot.cogs import trackers
-from bot.cogs.desk import Desk
-from bot.cogs.recent import Recent
+from bot.cogs.framework.dispatcher import Dispatcher
+from bot.cogs.framework.recent import Recent
+from bot.cogs.tracker import trackers
 from bot.dice import DiceSource
 from bot.hosting.quota import edit_quota
 from bot.hosting.settings import Settings
 from bot.hosting.sync import sync_commands
-from bot.services import privacy
+from bot.services.privacy import deletion
+from bot.storage.admin.migrate import migrate
 from bot.storage.database import Database, StorageFailure
-from bot.storage.migrate import migrate
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class Swordbreaker(commands.AutoShardedBot):
     ) -> None:
         self.settings = settings
         self.database = Database(settings.database_url)
-        self.desk = Desk(self.database, dice, tracker_pause)
+        self.dispatcher = Dispatcher(self.database, dice, tracker_pause)
         self._force_sync = force_sync
         self._active: Recent[int] = Recent()
         super().__init__(
@@ -64,7 +64,7 @@ class Swordbreaker(commands.AutoShardedBot):
         await migrate(self.database)
 
     async def setup_hook(self) -> None:
-        await bot.cogs.install(self, self.desk)
+        await bot.cogs.install(self, self.dispatcher)
         guild_id = self.settings.guild_id
         await sync_commands(self.tree, self.database, guild_id, force=self._force_sync)
 
@@ -80,12 +80,12 @@ class Swordbreaker(commands.AutoShardedBot):
         if now - self._active.get(guild_id, 0) >= _NOTE_ACTIVITY_SECONDS:
             self._active.keep(guild_id, now)
             try:
-                await privacy.note_activity(self.database, guild_id, now)
+                await deletion.note_activity(self.database, guild_id, now)
             except StorageFailure:
                 self._active.pop(guild_id, None)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await privacy.note_departure(self.database, guild.id, int(time.time()))
+        await deletion.note_departure(self.database, guild.id, int(time.time()))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await privacy.note_departure(self.database, guild.id, None)
+        await deletion.note_departure(self.database, guild.id, None)

@@ -7,7 +7,7 @@ import sys
 import aiohttp
 import discord
 
-from bot.cogs.invite import add_app_leaves_the_bot_out
+from bot.cogs.framework.invite import add_app_leaves_the_bot_out
 from bot.hosting.settings import TOKEN_HELP, BadSetting
 from bot.refusal import Refusal
 

@@ -5,8 +5,8 @@ import logging
 import sys
 
 from bot.services.worker import child_of
+from bot.storage.admin.migrate import known_revisions, migrate, revision_of
 from bot.storage.database import Database
-from bot.storage.migrate import known_revisions, migrate, revision_of
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 
 import discord
 
-from bot.cogs.deadlines import keep_watch
-from bot.cogs.invite import invite_link
+from bot.cogs.framework.invite import invite_link
+from bot.cogs.tracker.deadlines import keep_watch
 from bot.hosting.client import Swordbreaker
 from bot.hosting.health import health_check
 from bot.hosting.login import log_in
@@ -18,8 +18,8 @@ from bot.hosting.migrating import migrate_apart
 from bot.hosting.settings import TOKEN_HELP
 from bot.hosting.upkeep import keep_trackers, keep_up
 from bot.refusal import Refusal
-from bot.storage import starts
 from bot.storage.database import StorageFailure
+from bot.storage.queries import starts
 
 log = logging.getLogger(__name__)
 
@@ -43,11 +43,11 @@ async def serve(client: Swordbreaker) -> None:
         stopping = asyncio.create_task(stop.wait())
         await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
         log.debug("Finishing the commands in hand")
-        await client.desk.drain(_DRAIN_SECONDS)
+        await client.dispatcher.drain(_DRAIN_SECONDS)
         stopping.cancel()
         running.cancel()
         await chores.aclose()
-        await client.desk.trackers.record_shown()
+        await client.dispatcher.trackers.record_shown()
         # A shard that is reconnecting swallows the cancellation, so the client must be closed
         # before anything waits for it.
         await client.close()

@@ -5,7 +5,7 @@ from contextlib import suppress
 import aiohttp
 import discord
 
-from bot.cogs.trackers import EDITED_TOO_OFTEN
+from bot.cogs.tracker.trackers import EDITED_TOO_OFTEN
 
 
 def edit_quota() -> aiohttp.TraceConfig:

@@ -12,13 +12,13 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.cogs.invite import invite_link
+from bot.cogs.framework.invite import invite_link
 from bot.hosting.login import wait_asked
 from bot.hosting.settings import BadSetting
 from bot.refusal import Refusal
-from bot.storage import synced
 from bot.storage.database import Database
-from bot.ui.text import clip
+from bot.storage.queries import synced_commands
+from bot.ui.kit.text import clip
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +67,9 @@ async def _send(tree: Tree, database: Database, guild_id: int | None, force: boo
 
     while not force:
         now = int(time.time())
-        claim = await synced.claim(database, scope, digest, now=now, seconds=_CLAIM_SECONDS)
+        claim = await synced_commands.claim(
+            database, scope, digest, now=now, seconds=_CLAIM_SECONDS
+        )
         if claim == "synced":
             log.info("The commands have not changed")
             return
@@ -77,9 +79,9 @@ async def _send(tree: Tree, database: Database, guild_id: int | None, force: boo
     try:
         await tree.sync(guild=guild)
     except BaseException:
-        await synced.doubt(database, scope)
+        await synced_commands.doubt(database, scope)
         raise
-    await synced.remember(database, scope, digest)
+    await synced_commands.remember(database, scope, digest)
     where = f"server {guild_id}" if guild_id else "every server"
     log.info("Synced %d commands to %s", len(commands), where)
 
@@ -87,7 +89,7 @@ async def _send(tree: Tree, database: Database, guild_id: int | None, force: boo
 async def _clear_other_servers(tree: Tree, database: Database, guild_id: int | None) -> None:
     """A server lists its own commands beside global ones of the same name."""
     prefix = f"{tree.client.application_id}/"
-    for scope in await synced.scopes(database, prefix):
+    for scope in await synced_commands.scopes(database, prefix):
         where = scope.removeprefix(prefix)
         if where == _GLOBAL and guild_id:
             # Clearing these would take the bot from every other server.
@@ -101,7 +103,7 @@ async def _clear_other_servers(tree: Tree, database: Database, guild_id: int | N
             with suppress(discord.Forbidden, discord.NotFound):
                 await tree.sync(guild=discord.Object(int(where)))
                 log.info("Cleared the commands that were synced to server %s alone", where)
-            await synced.forget(database, scope)
+            await synced_commands.forget(database, scope)
 
 
 def _refusal(

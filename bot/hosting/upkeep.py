@@ -5,7 +5,7 @@ import logging
 import time
 
 from bot.hosting.client import Swordbreaker
-from bot.services import privacy
+from bot.services.privacy import deletion
 
 log = logging.getLogger(__name__)
 
@@ -13,7 +13,7 @@ _RECORD_SHOWN_SECONDS = 10
 
 
 async def keep_trackers(client: Swordbreaker) -> None:
-    trackers = client.desk.trackers
+    trackers = client.dispatcher.trackers
     try:
         await trackers.recover(client, client.settings.serves)
     except Exception:
@@ -30,10 +30,10 @@ async def keep_up(client: Swordbreaker) -> None:
     while True:
         now, present = int(time.time()), {guild.id for guild in client.guilds}
         try:
-            await privacy.prune(client.database, now, settings.keep_ended_days)
+            await deletion.prune(client.database, now, settings.keep_ended_days)
             # While a shard reconnects its servers are unlisted, which is not the bot leaving them.
             if not any(shard.is_closed() for shard in client.shards.values()):
-                await privacy.sweep_servers(client.database, now, present, settings.serves)
+                await deletion.sweep_servers(client.database, now, present, settings.serves)
         except Exception:
             log.exception("Upkeep failed, and will run again in an hour")
         await asyncio.sleep(3600)

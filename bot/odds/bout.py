@@ -11,7 +11,7 @@ from bot.rules.effects import arts
 from bot.rules.events import Event, Roll
 from bot.rules.field import initiative, turns
 from bot.rules.fight import Answer, Fight, Fighter, Question, Status, Turn, freeze, thaw
-from bot.rules.harm import way_of
+from bot.rules.harm import harm_model_of
 from bot.rules.questions import QuestionKind
 from bot.rules.referee import Referee, Roller
 from bot.rules.systems import SYSTEMS
@@ -220,7 +220,7 @@ class Bouts(Referee):
 
     def _endurance(self) -> tuple[int, float]:
         up = [it for it in self.fight.fighters.values() if it.status == "up"]
-        return len(up), sum(way_of(self.fight, it).endurance(it) for it in up)
+        return len(up), sum(harm_model_of(self.fight, it).endurance(it) for it in up)
 
 
 def _count_up(fight: Fight) -> dict[str, int]:

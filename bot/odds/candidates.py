@@ -10,7 +10,7 @@ from bot.refusal import Refusal
 from bot.rules import actions
 from bot.rules.actions import Action
 from bot.rules.fight import Answer, Fight, Fighter, Tally, freeze
-from bot.rules.harm import way_of
+from bot.rules.harm import harm_model_of
 from bot.rules.tactics.moves import legal_moves
 
 MOST = 40
@@ -44,7 +44,7 @@ def candidates(fight: Fight, fighter: Fighter) -> tuple[list[Candidate], int]:
 
     def endurance(candidate: Candidate) -> float:
         target = named.get(_concerns(candidate.move))
-        return way_of(fight, target).endurance(target) if target else 0
+        return harm_model_of(fight, target).endurance(target) if target else 0
 
     # Over the limit, each kind of move keeps its targets who are nearest to falling.
     places = [

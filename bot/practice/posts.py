@@ -11,7 +11,7 @@ from simcord.backend.models import Message
 
 from bot import clock
 from bot.practice.server import Server
-from bot.ui.text import counted
+from bot.ui.kit.text import counted
 
 REFERENCE = re.compile(r"(?<!\\)<(@|#|t:)(\d+)(:[a-zA-Z])?>")
 _UNITS = (("day", 86_400, 2), ("hour", 3600, 1), ("minute", 60, 0))

@@ -20,10 +20,10 @@ from bot.practice.posts import Post, Reader, controls
 from bot.practice.server import Server
 from bot.refusal import Refusal
 from bot.rules.sheets.names import checked, fold, listed
-from bot.services import export
+from bot.services.fight import export
 from bot.storage.database import StorageFailure
-from bot.ui.message import address
-from bot.ui.refusals import MARK, refusal
+from bot.ui.kit.message import address
+from bot.ui.kit.refusals import MARK, refusal
 
 HELP = """\
 `ann: /attack target:Orc` ann types a command. Leave `ann:` out to stay the same member.

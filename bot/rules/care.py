@@ -9,7 +9,7 @@ from bot.rules.attacks import blows
 from bot.rules.effects import conditions
 from bot.rules.events import Debility, Event, Healed, Remarked, Repaired, Rested, Roll, Steadied
 from bot.rules.fight import Fighter
-from bot.rules.harm import stagger, way_of
+from bot.rules.harm import harm_model_of, stagger
 from bot.rules.referee import Referee
 from bot.rules.sheets.names import find, fold, listed
 from bot.rules.sheets.sheet import Character
@@ -33,7 +33,7 @@ def heal(ref: Referee, action: Heal) -> None:
 
 def heal_one(ref: Referee, target: Fighter, amount: Amount | None, by: Fighter) -> None:
     """In full without an amount, which counts the fight's unit and is converted as damage is."""
-    way = way_of(ref.fight, target)
+    way = harm_model_of(ref.fight, target)
     others = _lost_elsewhere(target, way.measure) if ref.fight.between else []
     roll = ref.roll_amount(amount, by) if amount and (way.measure or others) else None
     rolled = max(0, roll.total) if roll else None

@@ -2,7 +2,7 @@
 
 from bot.rules.attacks import d20, two_d6
 from bot.rules.fight import Fight
-from bot.rules.harm import WAYS
+from bot.rules.harm import HARM_MODELS
 from bot.rules.house_rules import HouseRules
 from bot.rules.referee import System
 
@@ -37,12 +37,16 @@ SYSTEMS: dict[str, System] = {
 def rules_in_force(fight: Fight) -> list[str]:
     """The house rules that have an effect on this fight and those who are in it."""
     harmed = {fight.system, *map(fight.system_of, fight.fighters.values())}
-    idle = {rule for name, way in WAYS.items() if name not in harmed for rule in way.house_rules}
+    idle = {
+        rule for name, way in HARM_MODELS.items() if name not in harmed for rule in way.house_rules
+    }
     idle |= {"partial", "blow"} if SYSTEMS[fight.system].has_rounds else {"initiative", "pass"}
     return [rule for rule in HouseRules().spelled if rule not in idle]
 
 
 def never_read(fight: Fight, system: str) -> set[str]:
     """The sheet options that mean nothing in this fight for one who is harmed by that system."""
-    unread = {option for way in WAYS.values() for option in way.reads} - {*WAYS[system].reads}
+    unread = {option for way in HARM_MODELS.values() for option in way.reads} - {
+        *HARM_MODELS[system].reads
+    }
     return unread | ({"proficient"} if SYSTEMS[fight.system].has_rounds else {"ac", "attack"})

@@ -13,9 +13,9 @@ from sqlalchemy import Executable, NullPool, Table, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from bot.storage.address import parse_address
-from bot.storage.failures import StorageFailure, diagnose
-from bot.storage.sqlite_writer import SqliteWriter
+from bot.storage.engine.address import parse_address
+from bot.storage.engine.failures import StorageFailure, diagnose
+from bot.storage.engine.sqlite_writer import SqliteWriter
 
 __all__ = ["HOUSEKEEPING", "Connection", "Database", "StorageFailure", "upsert"]
 

@@ -5,13 +5,13 @@ import openpyxl
 import pytest
 from sqlalchemy import update
 
-from bot.bestiary import ability_files
-from bot.bestiary.starter_abilities import starter_abilities
+from bot.importers.own_files import ability_files
+from bot.importers.starter_abilities import starter_abilities
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.ability_options import as_options, read_ability
 from bot.storage.tables import sheets
-from bot.ui.abilities import meaning
+from bot.ui.library.ability_words import meaning
 
 STARTERS = list({it.name: it for group in starter_abilities().values() for it in group}.values())
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from bot.ui import manual
+from bot.ui.help import manual
 
 PARTY = """
     gm: /fight start system:hp

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from bot.practice.posts import controls
-from bot.ui.refusals import APOLOGY
-from bot.ui.text import escape, plain
+from bot.ui.kit.refusals import APOLOGY
+from bot.ui.kit.text import escape, plain
 
 AWKWARD = [
     "@everyone **x**",

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from bot.services.caller import Caller
-from bot.services.sitting import look
-from bot.ui.text import plain
+from bot.services.session.sessions import look
+from bot.ui.kit.text import plain
 from tests.cogs.test_tracker import JOIN, PCS, twelve_foes
 
 

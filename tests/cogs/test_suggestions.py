@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot.cogs.visit import Visit
+from bot.cogs.framework.responder import Responder
 from bot.rules.sheets.options import new_character
-from bot.services import sheet_search, shelves
 from bot.services.caller import Caller
-from bot.ui.offers import label, value_of
+from bot.services.library import saved_sheets, sheet_search
+from bot.ui.kit.offers import label, value_of
 
 CAST = """
     gm: /bestiary save name:Troll hp:40 weapon:claws
@@ -114,9 +114,11 @@ async def test_only_a_gm_is_offered_the_hidden(table, line, secret):
 
 
 async def test_a_long_bestiary_is_searched_and_not_read(table, monkeypatch):
-    shelf = shelves.bestiary(Caller(table.member.id, table.server.guild.id, 0))
+    library = saved_sheets.bestiary(Caller(table.member.id, table.server.guild.id, 0))
     names = [f"Cave rat {n}" for n in range(60)] + ["Rat", "100% rat"]
-    await shelves.stock(table.bot.database, shelf, [new_character(n, {}, pc=False) for n in names])
+    await saved_sheets.stock(
+        table.bot.database, library, [new_character(n, {}, pc=False) for n in names]
+    )
     read, decode = [], sheet_search.decode
     monkeypatch.setattr(sheet_search, "decode", lambda *it: read.append(it) or decode(*it))
     assert (await values(table, "gm: /fight add name:RAT"))[0] == "Rat"
@@ -138,14 +140,14 @@ async def test_a_long_bestiary_is_searched_and_not_read(table, monkeypatch):
 )
 async def test_a_slow_command_shows_nobody_what_was_typed(table, monkeypatch, line, private):
     await table.play(f"{CAST}\ngm: /fight rules secrets:on\ngm: /fight add name:Spy hidden:true")
-    deferred, begin = [], Visit.__init__
+    deferred, begin = [], Responder.__init__
 
-    def slowly(visit, *arguments, **options):
-        begin(visit, *arguments, **options)
-        deferred.append(visit.private)
-        visit._defer_now()
+    def slowly(responder, *arguments, **options):
+        begin(responder, *arguments, **options)
+        deferred.append(responder.private)
+        responder._defer_now()
 
-    monkeypatch.setattr(Visit, "__init__", slowly)
+    monkeypatch.setattr(Responder, "__init__", slowly)
     result = await table.play(f"gm: {line}")
     assert deferred == [True]
     assert [post.private for post in result.messages if not post.footer] == [private]

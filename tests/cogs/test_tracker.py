@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from bot.practice.posts import controls
-from bot.ui.text import plain
+from bot.ui.kit.text import plain
 
 PCS = {"ann": "Blackthorn", "bob": "Brother Ox", "cat": "Wen", "dan": "Mira"}
 JOIN = "\n".join(f"{member}: /join name:{name} hp:30 wounds:3" for member, name in PCS.items())

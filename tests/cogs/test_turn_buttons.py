@@ -8,8 +8,9 @@ from simcord import ResponseMessage
 
 from bot.cogs import FEATURES
 from bot.practice.posts import controls
-from bot.ui import setting_up, wire
-from bot.ui.message import Message
+from bot.ui.fight import setting_up
+from bot.ui.kit import wire
+from bot.ui.kit.message import Message
 
 PARTY = """
     gm: /fight start system:stagger

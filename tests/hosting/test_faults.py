@@ -12,12 +12,14 @@ from contextlib import closing
 import pytest
 from sqlalchemy import make_url
 
-from bot.services import export, log, privacy
 from bot.services.caller import Caller
-from bot.services.sitting import take_seat
-from bot.storage import retention
+from bot.services.fight import export
+from bot.services.privacy import deletion
+from bot.services.session import log
+from bot.services.session.sessions import load_session
 from bot.storage.database import Database
-from bot.storage.shown import behind
+from bot.storage.queries import retention
+from bot.storage.queries.shown_trackers import behind
 from tests.stand_in.server import APP, CHANNEL, GM, GUILD, PERMISSIONS
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -97,7 +99,7 @@ async def test_kill_9_loses_no_confirmed_command_and_halves_none(discord, databa
         taken = await hits_taken(database)
         assert 0 < sum(bool(it.said) for it in burst) <= taken - before <= 40
         async with database.read() as connection:
-            logged = await log.read(await take_seat(connection, Caller(GM, GUILD, CHANNEL)))
+            logged = await log.read(await load_session(connection, Caller(GM, GUILD, CHANNEL)))
         assert len(logged.commands) == 2 + taken
         await shown(discord, f"{FULL - taken}/")
         before = taken
@@ -178,13 +180,13 @@ async def test_a_server_with_only_the_commands_is_given_the_invite_and_keeps_its
 ):
     await discord.start()
     for guild in (GUILD, GUILD + 1):
-        await privacy.note_departure(database, guild, int(time.time()) - 29 * 86_400)
+        await deletion.note_departure(database, guild, int(time.time()) - 29 * 86_400)
     await discord.do("roll", dice="d6", where={"guild": GUILD + 1, "user_install": True})
     discord.fail("POST /channels", 403, 50001)
     first = await discord.do("fight start", system="hp")
     await discord.until(lambda: "not a member" in first.text)
     assert f"client_id={APP}&scope=bot" in first.text
-    await privacy.sweep_servers(database, int(time.time()) + 2 * 86_400, (), lambda _: True)
+    await deletion.sweep_servers(database, int(time.time()) + 2 * 86_400, (), lambda _: True)
     assert await export.for_gm(database, CHANNEL)
     async with database.read() as connection:
         assert list(await retention.departed(connection)) == [GUILD]

@@ -13,7 +13,7 @@ import pytest
 from sqlalchemy import make_url
 
 from bot.hosting.settings import BadSetting, parse_settings
-from bot.storage import starts
+from bot.storage.queries import starts
 from tests.stand_in.server import APP, GUILD, ROOT, TOKEN
 
 

@@ -9,9 +9,9 @@ import pytest
 from bot.odds import balance, best
 from bot.odds.candidates import candidates
 from bot.rules import engine
-from bot.services import export
-from bot.ui.advice import command
-from bot.ui.text import plain
+from bot.services.fight import export
+from bot.ui.advice.recommendations import command
+from bot.ui.kit.text import plain
 
 DUEL = """
     gm: /fight start system:stagger
@@ -34,8 +34,8 @@ def _quick(monkeypatch):
         return job()
 
     monkeypatch.setattr("bot.services.worker.Workers.run", run)
-    monkeypatch.setattr("bot.ui.charts.balance_chart", lambda *_: b"chart")
-    monkeypatch.setattr("bot.ui.charts.bar_chart", lambda *_: b"chart")
+    monkeypatch.setattr("bot.ui.advice.charts.balance_chart", lambda *_: b"chart")
+    monkeypatch.setattr("bot.ui.advice.charts.bar_chart", lambda *_: b"chart")
     monkeypatch.setattr(best, "rank", partial(best.rank, fights=10))
     monkeypatch.setattr(balance, "balance", partial(balance.balance, fights=60))
 

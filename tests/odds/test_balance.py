@@ -11,7 +11,7 @@ from bot.odds.simulation import simulate
 from bot.refusal import Refusal
 from bot.rules.actions import Enlist
 from bot.rules.sheets.options import new_character
-from bot.ui.advice import Asked, balance_in_words
+from bot.ui.advice.recommendations import Asked, balance_in_words
 from tests.arena import Arena
 from tests.odds.test_simulation import exported
 

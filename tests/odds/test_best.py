@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.bestiary.starter_abilities import starter_abilities
 from bot.cli import main
 from bot.dice import SeededDice
+from bot.importers.starter_abilities import starter_abilities
 from bot.odds.best import rank
 from bot.odds.candidates import MOST, candidates
 from bot.refusal import Refusal
@@ -17,12 +17,12 @@ from bot.rules import engine
 from bot.rules.actions import Attack, Breath, Give, SetCondition, Use
 from bot.rules.fight import Answer
 from bot.rules.sheets.ability import Ability
-from bot.ui.advice import Asked, command, ranking_in_words
+from bot.ui.advice.recommendations import Asked, command, ranking_in_words
 from tests.arena import Arena
 from tests.odds import solver
 from tests.odds.solver import Duellist
 from tests.odds.test_simulation import exported
-from tests.rules.test_random_fights import any_action, muster
+from tests.rules.test_random_fights import any_action, members
 
 
 def assert_within_margins(ranking, truth):
@@ -160,7 +160,7 @@ def test_every_move_in_a_random_fight_is_legal_and_can_be_played_on(system):
     known = [it for kind in starter_abilities().values() for it in kind]
     for seed in range(6):
         chance, dice = random.Random(seed), SeededDice(seed)
-        fight = muster(system, chance)
+        fight = members(system, chance)
         for name in fight.names * 2:
             fight, _ = engine.act(fight, Give([name], chance.choice(known)), dice)
         while not fight.question and chance.random() < 0.9:

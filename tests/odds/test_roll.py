@@ -6,7 +6,7 @@ import pytest
 from bot.dice import DiceSource, parse, roll
 from bot.odds.roll import distributions, solve
 from bot.refusal import Refusal
-from bot.ui.roll_odds import describe
+from bot.ui.advice.roll_odds import describe
 
 
 def odds(text):

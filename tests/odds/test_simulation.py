@@ -11,9 +11,9 @@ from bot.refusal import Refusal
 from bot.rules.actions import Give, SetCondition
 from bot.rules.questions import sensible
 from bot.rules.sheets.ability import Ability
-from bot.services import export
 from bot.services.caller import Caller
-from bot.services.sitting import View
+from bot.services.fight import export
+from bot.services.session.sessions import View
 from tests.arena import Arena
 
 

@@ -8,8 +8,11 @@ from contextlib import suppress
 from bot.dice import SeededDice
 from bot.refusal import Refusal
 from bot.rules import actions
-from bot.services import joining, parties, play, shelves
 from bot.services.caller import Caller
+from bot.services.fight import joining
+from bot.services.library import saved_sheets
+from bot.services.party import parties
+from bot.services.session import play
 from bot.storage.database import Database
 
 GM, DICE, NAMES = 1, SeededDice(0), ["Mira", "Osric"]
@@ -22,7 +25,7 @@ def gm(channel, parent=None):
 async def set_up(database):
     """Two parties, which list the same two characters in opposite orders."""
     for name in NAMES:
-        await shelves.create(database, shelves.characters(gm(10)), name, {"hp": 9999})
+        await saved_sheets.create(database, saved_sheets.characters(gm(10)), name, {"hp": 9999})
     for channel, names in ((10, NAMES), (20, NAMES[::-1])):
         await parties.create(database, gm(channel), f"Party {channel}", "hp")
         for name in names:

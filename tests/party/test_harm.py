@@ -7,10 +7,12 @@ import pytest
 from bot.dice import SeededDice
 from bot.rules import actions
 from bot.rules.sheets.sheet import Harm
-from bot.services import joining, play, shelves
 from bot.services.caller import Caller
-from bot.storage import sheets
-from bot.ui.summary import lasting_harm, summary
+from bot.services.fight import joining
+from bot.services.library import saved_sheets
+from bot.services.session import play
+from bot.storage.queries import sheets
+from bot.ui.fight.summary import lasting_harm, summary
 
 BROKEN = """
     ann: /character create name:Mira armor:heavy shield:true wounds:3
@@ -174,14 +176,14 @@ async def test_any_options_and_no_blow_leave_harm_as_it_was_and_summaries_are_tr
     rng, dice = random.Random(1), SeededDice(1)
     for number in range(1, 41):
         ann = Caller(number, 1, number, "ann")
-        shelf = shelves.characters(ann)
-        mira = (await shelves.create(database, shelf, "Mira", some_options(rng))).character
+        library = saved_sheets.characters(ann)
+        mira = (await saved_sheets.create(database, library, "Mira", some_options(rng))).character
         numbers = [rng.randint(0, most) for most in (12, 3, 2, 3)]
         broken = [it for it in ("sword", "axe", "bow") if rng.random() < 0.5]
         mira.bear(Harm(*numbers[:2], {"con": 1}, rng.random() < 0.5, *numbers[2:], broken))
         async with database.write(number) as connection:
-            row = await shelves.pick(connection, shelf, None)
-            row.body = shelves.body_of(mira)
+            row = await saved_sheets.pick(connection, library, None)
+            row.body = saved_sheets.body_of(mira)
             await sheets.save(connection, row)
         for struck in (False, True):
             await play.start(database, ann, rng.choice(["hp", "armor", "stagger"]), None)
@@ -189,6 +191,6 @@ async def test_any_options_and_no_blow_leave_harm_as_it_was_and_summaries_are_tr
             if struck and joined.view.fight.sides_up:
                 await play.act(database, dice, ann, lambda _: actions.Hit(["Mira"], damage="2"))
             told = dict(summary((await play.end(database, ann)).view).panel.fields)
-            saved = (await shelves.show(database, shelf, None)).character
+            saved = (await saved_sheets.show(database, library, None)).character
             assert struck or saved.harm == mira.harm
             assert told["Saved until /heal or /repair"] == f"**Mira**: {lasting_harm(saved)}"

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from bot.refusal import Refusal
-from bot.services import parties
 from bot.services.caller import Caller
+from bot.services.party import parties
 
 PARTY = """
     ann: /character create name:Mira hp:12 armor:heavy wounds:2

@@ -8,11 +8,12 @@ from pathlib import Path
 from sqlalchemy import func, select, update
 
 from bot.rules.events import Damaged
-from bot.services import privacy, shelves
-from bot.services.documents import Entry, Record, decode
-from bot.services.lasting_harm import by_sheet
-from bot.storage import shown
+from bot.services.fight.lasting_harm import by_sheet
+from bot.services.formats.documents import Entry, Record, decode
+from bot.services.library import saved_sheets
+from bot.services.privacy import deletion
 from bot.storage.database import Database
+from bot.storage.queries import shown_trackers
 from bot.storage.tables import entries, fights, party_channels, party_members, sheets
 from tests.party import racers
 
@@ -39,7 +40,7 @@ async def assert_every_blow_counted_once(database):
     live = [row for row in rows.values() if row.channel_id > 0 and row.ended_at is None]
     fighting = [(key, it.id) for it in live for key in by_sheet(decode(it.state, Record).fight)]
     assert claims == sorted(fighting)
-    cards = await shelves.browse(database, shelves.characters(racers.gm(10)))
+    cards = await saved_sheets.browse(database, saved_sheets.characters(racers.gm(10)))
     assert Counter({it.character.name: it.character.harm.hp for it in cards}) == blows
     return where[True], where[False]
 
@@ -89,14 +90,14 @@ async def test_a_party_outlives_the_data_of_its_members(table):
         bob: /party log
         never Lanterns
     """)
-    assert not await shown.behind(table.bot.database)
+    assert not await shown_trackers.behind(table.bot.database)
 
 
 async def test_a_disbanded_party_is_pruned_with_its_hirelings_and_a_live_one_never(table):
     await table.play(PARTY)
-    await privacy.prune(table.bot.database, 2**40, 1)
+    await deletion.prune(table.bot.database, 2**40, 1)
     await table.play("gm: /party disband")
-    await privacy.prune(table.bot.database, 2**40, 1)
+    await deletion.prune(table.bot.database, 2**40, 1)
     assert await rows_in(table, fights, sheets, party_channels, party_members) == [0, 1, 0, 0]
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
-from bot.services import export
 from bot.services.caller import Caller
-from bot.services.sitting import View
+from bot.services.fight import export
+from bot.services.session.sessions import View
 from scripts import commands
 from tests.arena import Arena
 

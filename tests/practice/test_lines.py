@@ -11,7 +11,7 @@ from bot.practice.lines import read_options, read_span, split_options
 from bot.practice.posts import controls
 from bot.practice.table import Table
 from bot.refusal import Refusal
-from bot.services import export
+from bot.services.fight import export
 
 GUARD = """
     gm: /fight start system:hp

@@ -51,7 +51,7 @@ def any_ability(chance):
             return read_ability({"name": f"Trick {chance.randrange(4)}", "when": when, **typed})
 
 
-def muster(system, chance):
+def members(system, chance):
     rules = {rule: chance.choice(it) for rule, it in VALUES.items() if rule != "hitpoints"}
     arena = Arena(system, **rules)
     for name in "ABCDEF":
@@ -100,7 +100,7 @@ def any_new_action(fight, chance):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FIGHT_SEEDS", "4"))))
 def test_every_command_ends_is_told_and_can_be_taken_back(system, seed):
     chance, dice = random.Random(seed), SeededDice(seed)
-    fight, accepted = muster(system, chance), 0
+    fight, accepted = members(system, chance), 0
     for _ in range(120):
         before, legal = fight, legal_moves(fight, fight.named(chance.choice(fight.names)))
         if legal and chance.random() < 0.3:
@@ -128,5 +128,5 @@ def test_every_command_ends_is_told_and_can_be_taken_back(system, seed):
             assert it.status == "up" or not it.engaged
         accepted += 1
     assert accepted > 30
-    it = simulation.simulate(muster(system, chance), fights=3)
+    it = simulation.simulate(members(system, chance), fights=3)
     assert it.wins.total() + it.draws + it.stalemates == 3

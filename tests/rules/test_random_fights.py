@@ -16,15 +16,15 @@ from bot.rules.house_rules import VALUES
 from bot.rules.questions import KINDS
 from bot.rules.sheets.weapons import KNOWN_WEAPONS
 from bot.rules.systems import SYSTEMS
+from bot.ui.fight.questions import WORDS
 from bot.ui.narration import Voice, narrate
 from bot.ui.narration.voice import SENTENCES
-from bot.ui.questions import WORDS
 from tests.arena import Arena
 
 AREAS = ["field", "field", "gate"]
 
 
-def muster(system, chance):
+def members(system, chance):
     arena = Arena(system, **{rule: chance.choice(values) for rule, values in VALUES.items()})
     for name in "ABCDEFG":
         masters = [f.name for f in arena.fight.fighters.values() if not f.master]
@@ -125,7 +125,7 @@ def check_breakage(before, after):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_random_fight_keeps_every_promise(system, seed):
     chance, dice = random.Random(seed), SeededDice(seed)
-    fight, accepted = muster(system, chance), 0
+    fight, accepted = members(system, chance), 0
     for _ in range(150):
         before, untouched, action = fight, saved(fight), any_action(fight, chance)
         try:
@@ -158,7 +158,7 @@ def test_a_random_fight_keeps_every_promise(system, seed):
 def test_any_random_fight_can_be_simulated_from_where_it_stands(system):
     for seed in range(12):
         chance, dice = random.Random(seed), SeededDice(seed)
-        fight = muster(system, chance)
+        fight = members(system, chance)
         while not fight.question and chance.random() < 0.9:
             try:
                 fight, _ = engine.act(fight, any_action(fight, chance), dice)

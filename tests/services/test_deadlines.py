@@ -4,7 +4,7 @@ import asyncio
 
 from bot import clock
 from bot.dice import SeededDice
-from bot.services import deadlines
+from bot.services.session import deadlines
 from bot.storage.database import Database
 
 POST = """

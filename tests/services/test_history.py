@@ -1,6 +1,6 @@
 """Undo, redo, the log, and the line behind a question."""
 
-from bot.services import play
+from bot.services.session import play
 
 ASKED = """
     gm: /fight start system:hp
@@ -115,7 +115,7 @@ async def test_a_bug_gets_an_apology_and_rolls_back(table, monkeypatch, caplog):
     async def broken(*_):
         raise KeyError("private detail")
 
-    monkeypatch.setattr("bot.storage.fights.save", broken)
+    monkeypatch.setattr("bot.storage.queries.fights.save", broken)
     result = await table.send("ann: /answer choice:master")
     assert (result.ok, result.fight) == (False, before)
     assert "Sorry" in result.text

@@ -5,10 +5,10 @@ import json
 import pytest
 from sqlalchemy import select, update
 
-from bot.services import log
-from bot.storage import fights
+from bot.services.session import log
+from bot.storage.queries import fights
 from bot.storage.tables import entries
-from bot.ui import log as pages
+from bot.ui.fight import log as pages
 
 STORY = """
     gm: /fight start system:armor title:The ford

@@ -6,10 +6,10 @@ import pytest
 from sqlalchemy import select, update
 
 from bot.refusal import Refusal
-from bot.rules.field.naming import digest
-from bot.services import data_export, privacy
+from bot.rules.field.naming import name_hash
 from bot.services.caller import Caller
-from bot.storage import retention
+from bot.services.privacy import data_export, deletion
+from bot.storage.queries import retention
 from bot.storage.tables import entries, metadata
 
 DAY = 86_400
@@ -50,7 +50,7 @@ PARTY = """
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(privacy, "_ENTRIES_AT_ONCE", 2)
+    monkeypatch.setattr(deletion, "_ENTRIES_AT_ONCE", 2)
     monkeypatch.setattr(retention, "_ROWS_A_DELETE", 2)
 
 
@@ -77,12 +77,12 @@ async def test_a_member_is_forgotten_after_confirming_and_the_fight_goes_on(tabl
     ann = str(table.server.member("ann").id)
     await table.play(f"{EVENING}\nann: /data delete\nann: click Cancel")
     await table.play("gm: /fight edit fighter:Mira owner:bob\ngm: /fight remove fighter:Mira")
-    traces = ann, f'"{digest("ann")}"', "Sting"
+    traces = ann, f'"{name_hash("ann")}"', "Sting"
     before = str(await everything(table))
     await table.play("ann: /data delete\nann: click Delete")
     after = str(await everything(table))
     assert all(trace in before and trace not in after for trace in traces)
-    assert digest("bob") in after
+    assert name_hash("bob") in after
     await table.play("gm: /undo\ngm: /undo")
     await table.play(
         "refused ann: /attack target:Orc\ngm: /attack by:Mira target:Orc\ngm: /fight end"
@@ -153,7 +153,7 @@ async def test_a_party_is_exported_and_goes_on_without_a_member_or_its_gm(table)
     """)
     ann, gm = (str(table.server.member(name).id) for name in ("ann", "gm"))
     stored = str(await everything(table))
-    assert not any(trace in stored for trace in (ann, gm, "Delvers", digest("ann")))
+    assert not any(trace in stored for trace in (ann, gm, "Delvers", name_hash("ann")))
 
 
 async def test_a_party_goes_with_its_server_and_a_disbanded_one_with_its_hirelings(table):
@@ -161,9 +161,9 @@ async def test_a_party_goes_with_its_server_and_a_disbanded_one_with_its_hirelin
     assert len(json.loads(table.attached)["party_channels"]) == 1
     assert b"Porter" in table.attached
     later = int(time.time()) + 91 * DAY
-    await privacy.prune(table.bot.database, later, 90)
+    await deletion.prune(table.bot.database, later, 90)
     await table.play("gm: /party show\nsays Porter\ngm: /party disband")
-    await privacy.prune(table.bot.database, later, 90)
+    await deletion.prune(table.bot.database, later, 90)
     left = await everything(table)
     assert (list(left), len(left["sheets"])) == (["sheets"], 2)
     await table.play("gm: /party create name:Again system:hp\ngm: /party hire name:Porter")
@@ -204,7 +204,7 @@ async def test_a_server_is_deleted_thirty_days_after_the_bot_leaves_unless_it_is
     await table.play(EVENING)
 
     async def sweep(day, present=(), ours=lambda _: True):
-        await privacy.sweep_servers(table.bot.database, day * DAY, present, ours)
+        await deletion.sweep_servers(table.bot.database, day * DAY, present, ours)
         return "fights" in await everything(table)
 
     assert await sweep(0)
@@ -220,6 +220,6 @@ async def test_only_ended_fights_are_pruned_and_house_rules_outlive_them(table):
     await table.play(f"{EVENING}\ngm: /fight end\nchannel other\ngm: /fight start system:hp")
     now = int(time.time())
     for days, keep, left in [(89, 90, 2), (999, None, 2), (91, 90, 1)]:
-        await privacy.prune(table.bot.database, now + days * DAY, keep)
+        await deletion.prune(table.bot.database, now + days * DAY, keep)
         assert len((await everything(table))["fights"]) == left
     await table.play("channel table\ngm: /fight start system:hp\nsays secrets:on")

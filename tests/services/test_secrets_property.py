@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from bot.dice import DiceSource
 from bot.rules.live import LiveReferee
-from bot.ui.refusals import APOLOGY
+from bot.ui.kit.refusals import APOLOGY
 from tests.services.test_undo_property import fill
 from tests.table import ScriptedTable
 

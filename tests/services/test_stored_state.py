@@ -9,8 +9,8 @@ import pytest
 from sqlalchemy import select, update
 
 from bot.rules.house_rules import HouseRules
-from bot.services.documents import FORMAT, Entry, Record, SavedSheet
-from bot.services.upgrades import UPGRADERS
+from bot.services.formats.documents import FORMAT, Entry, Record, SavedSheet
+from bot.services.formats.upgrades import UPGRADERS
 from bot.storage.tables import fights
 
 SCHEMAS = Path(__file__).with_name("schemas.json")

@@ -14,7 +14,7 @@ import msgspec
 import pytest
 
 from bot.rules.fight import Fight
-from bot.ui.refusals import APOLOGY
+from bot.ui.kit.refusals import APOLOGY
 from tests.table import ScriptedTable
 
 SEEDS = range(int(os.environ.get("UNDO_SEEDS", "1")))

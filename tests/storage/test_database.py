@@ -7,8 +7,8 @@ from sqlalchemy import func, insert, select, text, update
 from sqlalchemy.exc import IntegrityError
 
 from bot.refusal import Refusal
-from bot.storage import sqlite_writer
 from bot.storage.database import Database, StorageFailure, upsert
+from bot.storage.engine import sqlite_writer
 from bot.storage.tables import channels, departures, entries, sheets
 
 BIG_ID = 2**63 - 1

@@ -7,8 +7,8 @@ import pytest
 from sqlalchemy import make_url, text
 
 from bot.refusal import Refusal
+from bot.storage.admin.migrate import migrate
 from bot.storage.database import Database, StorageFailure
-from bot.storage.migrate import migrate
 from tests.storage.test_database import add, increment, stored
 from tests.table import ScriptedTable
 

@@ -1,7 +1,7 @@
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from bot.storage import migrate as migrations
+from bot.storage.admin import migrate as migrations
 from bot.storage.database import Database
 from bot.storage.tables import metadata
 

@@ -9,10 +9,10 @@ from sqlalchemy import select, text
 
 from bot.cli import main
 from bot.refusal import Refusal
-from bot.storage import fights
+from bot.storage.admin.migrate import migrate
+from bot.storage.admin.move import move
 from bot.storage.database import Database
-from bot.storage.migrate import migrate
-from bot.storage.move import move
+from bot.storage.queries import fights
 from bot.storage.tables import metadata
 from tests.table import ScriptedTable
 

@@ -14,11 +14,12 @@ import pytest
 
 from bot.dice import GivenDice
 from bot.refusal import Refusal
-from bot.services import export, history, play
 from bot.services.caller import Caller
+from bot.services.fight import export
+from bot.services.session import history, play
+from bot.storage.admin.migrate import migrate
 from bot.storage.database import Database
-from bot.storage.migrate import migrate
-from bot.ui import replies
+from bot.ui.fight import replies
 from tests.table import ScriptedTable
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -180,18 +181,18 @@ async def test_what_the_facts_leave_out_is_kept(old_table):
 SHELVES = [("ann", "character", "characters"), ("gm", "bestiary", "bestiary")]
 
 
-async def check_shelf(table, member, shelf, file):
-    await table.play(f"{member}: /{shelf} export format:json")
+async def check_shelf(table, member, library, file):
+    await table.play(f"{member}: /{library} export format:json")
     wanted = json.loads((FULL / f"{file}.json").read_bytes())["sheets"]
     assert cut_to(wanted, json.loads(table.attached)["sheets"]) == wanted
 
 
 async def test_saved_sheets_are_whole_and_their_exports_import(old_table):
-    for member, shelf, file in SHELVES:
-        await check_shelf(old_table, member, shelf, file)
+    for member, library, file in SHELVES:
+        await check_shelf(old_table, member, library, file)
         for kind in ("json", "csv"):
-            await old_table.play(f"{kind}: /{shelf} import file:{FULL / file}.{kind}")
-            await check_shelf(old_table, kind, shelf, file)
+            await old_table.play(f"{kind}: /{library} import file:{FULL / file}.{kind}")
+            await check_shelf(old_table, kind, library, file)
 
 
 def test_an_exported_fight_is_read():

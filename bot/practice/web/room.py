@@ -13,8 +13,8 @@ from bot.practice import lines
 from bot.practice.posts import controls
 from bot.practice.table import Result, Table
 from bot.refusal import Refusal
-from bot.ui.refusals import MARK, refusal
-from bot.ui.text import escape
+from bot.ui.kit.refusals import MARK, refusal
+from bot.ui.kit.text import escape
 
 MOST_LINES = 1000
 
@@ -61,7 +61,7 @@ class Room:
             finally:
                 tab.member, tab.channel = self.table.member, self.table.channel
 
-    async def sit(self, member: str, channel_id: str) -> None:
+    async def open_session(self, member: str, channel_id: str) -> None:
         table = self.table
         known = {str(number): channel for number, channel in table.server.channels.items()}
         table.channel = known.get(channel_id, table.channel)
@@ -79,9 +79,9 @@ class Room:
             await self._recall_tracker()
             played.append((line, result))
             if not result.ok:
-                refused.append((self._seat(), result.text.removeprefix(MARK).strip()))
+                refused.append((self._access(), result.text.removeprefix(MARK).strip()))
         # A refusal is private, and the tab may since have become another member or gone elsewhere.
-        unseen = [f"{escape(at.member.name)}: {why}" for at, why in refused if at != self._seat()]
+        unseen = [f"{escape(at.member.name)}: {why}" for at, why in refused if at != self._access()]
         if unseen:
             self._note("\n".join([f"{MARK} Some of those lines were refused.", *unseen[:5]]))
         return played
@@ -125,7 +125,7 @@ class Room:
         if not table.server.messages(table.channel) and await table.fight():
             await table.send("/fight show")
 
-    def _seat(self) -> Tab:
+    def _access(self) -> Tab:
         return Tab(self.table.member, self.table.channel)
 
     def _note(self, text: str) -> None:

@@ -152,7 +152,7 @@ class _Site:
                     await _tell(socket, {"line": line, "offers": await offers(room.table, line)})
                     return
                 case Sit(member, channel):
-                    await room.sit(member, channel)
+                    await room.open_session(member, channel)
                 case Send(text, uploads):
                     await room.play(text, uploads)
                 case Press(message, control, values):
@@ -163,8 +163,8 @@ class _Site:
                     room.close_form()
         self._tabs[socket] = tab
         self._names.keep()
-        for other, seat in list(self._tabs.items()):
-            async with room.turn_of(seat):
+        for other, access in list(self._tabs.items()):
+            async with room.turn_of(access):
                 await _tell(other, {"scene": await scene(room), "yours": other is socket})
 
 

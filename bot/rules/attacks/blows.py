@@ -5,7 +5,7 @@ from bot.rules.actions import Kind
 from bot.rules.effects import abilities, arts, conditions
 from bot.rules.events import DamageRolled, Remarked, Roll, Wounding
 from bot.rules.fight import Fighter
-from bot.rules.harm import WAYS, Blow
+from bot.rules.harm import HARM_MODELS, Blow
 from bot.rules.harm.armor import WOUNDS
 from bot.rules.questions import RAW
 from bot.rules.referee import Referee, Unit
@@ -37,7 +37,7 @@ def deal(ref: Referee, blow: Blow, *, wakes: bool = True) -> bool:
     """Returns whether it landed, which one that was reduced to nothing has not."""
     target, damage = blow.target, blow.damage
     sheet = target.sheet
-    way = WAYS[sheet.system or ref.fight.system]
+    way = HARM_MODELS[sheet.system or ref.fight.system]
     in_wounds, wounds = way.unit == "wounds", 0
     if type(damage) is Weapon:
         if damage.damage == NO_DAMAGE and not blow.extra_wound:

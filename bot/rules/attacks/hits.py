@@ -12,7 +12,7 @@ from bot.rules.effects import conditions, saves
 from bot.rules.events import Caught, LeftToGm, Struck
 from bot.rules.field import groups
 from bot.rules.fight import Fighter
-from bot.rules.harm import Blow, way_of
+from bot.rules.harm import Blow, harm_model_of
 from bot.rules.referee import Referee, Unit
 from bot.rules.sheets.ability import Condition, Save
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
@@ -74,12 +74,12 @@ def at_once(ref: Referee, hazard: Hazard, targets: list[Fighter]) -> None:
         amounts[ref.system.unit] = blows.roll_in_full(ref, by, damage, ref.system.unit)
     elif damage and damage.damage != NO_DAMAGE:
         amounts["wounds"] = blows.wounds_of(damage)
-        if any(way_of(fight, target).unit == "points" for target in targets):
+        if any(harm_model_of(fight, target).unit == "points" for target in targets):
             amounts["points"] = blows.roll_in_full(ref, by, blows.dice_of(damage, by), "points")
     for target in targets:
         if target.status != "up":
             continue
-        own = way_of(fight, target).unit
+        own = harm_model_of(fight, target).unit
         unit = own if own in amounts else ref.system.unit
         amount, saved = amounts.get(unit), False
         if hazard.save:
@@ -116,4 +116,4 @@ def _reach(
 
 
 def _is_raw_against(ref: Referee, weapon: Weapon, target: Fighter) -> bool:
-    return weapon.size == "raw" and way_of(ref.fight, target).unit == "wounds"
+    return weapon.size == "raw" and harm_model_of(ref.fight, target).unit == "wounds"

@@ -4,7 +4,7 @@ from bot.rules.attacks import blows
 from bot.rules.effects import abilities
 from bot.rules.events import Advantage, LeftToGm, Remarked, Struck, Swung
 from bot.rules.fight import Fighter
-from bot.rules.harm import Blow, way_of
+from bot.rules.harm import Blow, harm_model_of
 from bot.rules.harm.armor import band
 from bot.rules.questions import BLOW, BLOWS, COST, CRITICAL
 from bot.rules.referee import Referee, Stroke
@@ -84,7 +84,7 @@ def _choose_the_blow(
 def _harms(ref: Referee, weapon: Weapon, target: Fighter, position: bool = False) -> bool:
     if weapon.size != "raw" or position:
         return weapon.damage != NO_DAMAGE
-    return weapon.damage != NO_DAMAGE and way_of(ref.fight, target).unit == "points"
+    return weapon.damage != NO_DAMAGE and harm_model_of(ref.fight, target).unit == "points"
 
 
 def _to_strike_back_with(

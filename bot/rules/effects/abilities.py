@@ -13,7 +13,7 @@ from bot.rules.effects import conditions
 from bot.rules.events import Deprived, Given, Invoked, Reduced, Remarked
 from bot.rules.field import gear, turns
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import Blow, way_of
+from bot.rules.harm import Blow, harm_model_of
 from bot.rules.questions import ABILITY, standing_key
 from bot.rules.referee import Referee
 from bot.rules.sheets.ability import MOST_ABILITIES, Ability, Condition, When
@@ -217,7 +217,7 @@ def _happen(
 
 def _touches(ref: Referee, owner: Fighter, ability: Ability, target: Fighter) -> bool:
     """A trigger that could change nothing is not spent, asked about or told."""
-    if ability.heal and (target.status != "up" or way_of(ref.fight, target).is_hurt(target)):
+    if ability.heal and (target.status != "up" or harm_model_of(ref.fight, target).is_hurt(target)):
         return True
     if ability.damage or ability.condition:
         return target.status == "up"

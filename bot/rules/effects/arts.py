@@ -16,7 +16,7 @@ from bot.rules.effects import saves
 from bot.rules.events import Blocked, Disarmed, Gored, Remarked, Sundered
 from bot.rules.field import gear
 from bot.rules.fight import Fight, Fighter, Question
-from bot.rules.harm import Blow, way_of
+from bot.rules.harm import Blow, harm_model_of
 from bot.rules.questions import QuestionKind, register
 from bot.rules.referee import Referee, Stroke
 from bot.rules.sheets.sheet import Character
@@ -39,7 +39,7 @@ class Technique(Struct, frozen=True):
 
 
 def _shield_arm(fight: Fight, blow: Blow) -> int:
-    if blow.kind in ("weapon", "arms") and way_of(fight, blow.target).unit == "points":
+    if blow.kind in ("weapon", "arms") and harm_model_of(fight, blow.target).unit == "points":
         return ARTS.index(known(blow.target)[-1]) + 1
     return 0
 

@@ -37,7 +37,7 @@ class Named(Struct):
         return [fighter.name for fighter in sorted(self.fighters, key=lambda it: it.id)]
 
 
-def digest(member: str) -> str:
+def name_hash(member: str) -> str:
     """Enough to know a member's name when it is typed, without storing it."""
     name = fold(tidy(member)).removeprefix("@")
     return hashlib.blake2s(name.encode(), digest_size=4).hexdigest() if name else ""
@@ -48,7 +48,7 @@ def one(typed: str, fighters: Sequence[Fighter]) -> Fighter:
     try:
         return by_name[find(typed, list(by_name), "fighter", by_word=True)]
     except UnknownName:
-        mention, name = _MENTION.fullmatch(typed.strip()), digest(typed)
+        mention, name = _MENTION.fullmatch(typed.strip()), name_hash(typed)
         pcs = [it for it in fighters if it.owner]
         players = {int(mention[1])} if mention else {it.owner for it in pcs if it.player == name}
         pcs = [it for it in pcs if it.owner in players]

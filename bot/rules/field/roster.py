@@ -8,7 +8,7 @@ from bot.rules.actions import Edit, Enlist, Remove
 from bot.rules.events import Counted, Edited, Fell, HitPointsRolled, Joined, Remarked, Removed
 from bot.rules.field import areas, gear
 from bot.rules.fight import FIRST_AREA, Fight, Fighter, Origin
-from bot.rules.harm import way_of
+from bot.rules.harm import harm_model_of
 from bot.rules.referee import Referee
 from bot.rules.sheets import options as sheet_options
 from bot.rules.sheets.names import LONGEST_NAME, checked, fold, same_as, split_number
@@ -177,7 +177,7 @@ def _revise(ref: Referee, fighter: Fighter, options: Options) -> None:
         fighter.stance = None
         if fighter.status == "helpless":
             ref.take_down(fighter, "out")
-    if way_of(ref.fight, fighter).measure in options:
+    if harm_model_of(ref.fight, fighter).measure in options:
         ref.raise_up(fighter)
     _admit(ref, fighter)
 

@@ -3,7 +3,7 @@
 from bot.dice import STATS
 from bot.rules.events import ArmorRolled, Debility, StayRolled, Wounded
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm.way import Blow, Way
+from bot.rules.harm.way import Blow, HarmModel
 from bot.rules.questions import DEBILITY, STAY
 from bot.rules.referee import Referee
 
@@ -18,7 +18,7 @@ def band(total: int) -> str:
     return "partial" if total >= 7 else "miss"
 
 
-class ArmorDice(Way):
+class ArmorDice(HarmModel):
     unit = "wounds"
     measure = "wounds"
     reads = ("armor", "resilience", "wounds")

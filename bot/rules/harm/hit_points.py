@@ -2,12 +2,12 @@
 
 from bot.rules.events import Damaged
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm.way import Blow, Way
+from bot.rules.harm.way import Blow, HarmModel
 from bot.rules.questions import GUARD
 from bot.rules.referee import Referee
 
 
-class HitPoints(Way):
+class HitPoints(HarmModel):
     measure = "hp"
     reads = ("hp", "hd")
     house_rules = ("hitpoints",)

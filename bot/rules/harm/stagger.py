@@ -2,13 +2,13 @@
 
 from bot.rules.events import Contested, Staggered, Steadied
 from bot.rules.fight import Fight, Fighter, Stance
-from bot.rules.harm.way import Blow, Way
+from bot.rules.harm.way import Blow, HarmModel
 from bot.rules.referee import Referee
 
 RECOVERS_ON = 4
 
 
-class Stagger(Way):
+class Stagger(HarmModel):
     reads = ("hd",)
     house_rules = ("rally", "helpless", "recovery")
 

@@ -30,7 +30,7 @@ class Blow(Struct, gc=False):
     """The abilities that have reduced it, and are paid for."""
 
 
-class Way(ABC):
+class HarmModel(ABC):
     unit: ClassVar[Unit] = "points"
     measure: ClassVar[Literal["hp", "wounds"] | None] = None
     """What damage counts down."""

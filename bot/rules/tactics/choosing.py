@@ -10,7 +10,7 @@ from bot.rules.effects import abilities
 from bot.rules.events import Remarked
 from bot.rules.field import areas, footing, turns
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import WAYS
+from bot.rules.harm import HARM_MODELS
 from bot.rules.referee import PLAIN, Referee
 from bot.rules.sheets.sheet import Harm, Sheet
 from bot.rules.sheets.weapons import Weapon
@@ -156,7 +156,7 @@ class Steady(Tactic):
         if ref.stances:
             # The order would be out of date by the next turn.
             return [weakest(fight, foes)]
-        foes.sort(key=lambda foe: WAYS[foe.sheet.system or fight.system].endurance(foe))
+        foes.sort(key=lambda foe: HARM_MODELS[foe.sheet.system or fight.system].endurance(foe))
         return foes[::-1]
 
 
@@ -170,10 +170,10 @@ def _as_players_see(fight: Fight) -> Fight:
 
 def weakest(fight: Fight, foes: list[Fighter]) -> Fighter:
     """The first of those nearest to falling."""
-    chosen, least, usual = foes[0], inf, WAYS[fight.system]
+    chosen, least, usual = foes[0], inf, HARM_MODELS[fight.system]
     for foe in foes:
         system = foe.sheet.system
-        left = (WAYS[system] if system else usual).endurance(foe)
+        left = (HARM_MODELS[system] if system else usual).endurance(foe)
         if left < least:
             chosen, least = foe, left
     return chosen

@@ -8,7 +8,7 @@ from bot.rules.attacks import d20, orders, two_d6
 from bot.rules.effects import abilities
 from bot.rules.field import footing, gear
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import way_of
+from bot.rules.harm import harm_model_of
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.weapons import Weapon
 
@@ -60,7 +60,9 @@ def aims(fight: Fight, fighter: Fighter, ability: Ability) -> list[Fighter]:
     friends = [it for it in fight.fighters.values() if it.side == fighter.side]
     if ability.heal:
         gone = ("fled", "surrendered")
-        return [it for it in friends if way_of(fight, it).is_hurt(it) and it.status not in gone]
+        return [
+            it for it in friends if harm_model_of(fight, it).is_hurt(it) and it.status not in gone
+        ]
     return [it for it in friends if it.status == "up"]
 
 

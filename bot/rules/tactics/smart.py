@@ -6,7 +6,7 @@ from bot.rules import actions
 from bot.rules.attacks import orders
 from bot.rules.field import areas, footing, gear
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import way_of
+from bot.rules.harm import harm_model_of
 from bot.rules.referee import PLAIN, Referee
 from bot.rules.sheets.weapons import Weapon
 from bot.rules.tactics import moves, weighing
@@ -100,7 +100,7 @@ class Smart(Tactic):
             threat *= _GIFTED
         if foe.conditions and not foe.can_act:
             threat *= _HARMLESS
-        return threat / (way_of(fight, foe).endurance(foe) + _HARMLESS)
+        return threat / (harm_model_of(fight, foe).endurance(foe) + _HARMLESS)
 
     def _swing(self, fight: Fight, fighter: Fighter, foe: Fighter, *, near: bool) -> _Swing:
         """Their best weapon against that foe; worth less than 0 if none reaches."""
@@ -130,7 +130,7 @@ class Smart(Tactic):
         friends = sum(
             it.side == fighter.side and it.status == "up" for it in fight.fighters.values()
         )
-        work = sum(way_of(fight, it).endurance(it) for it in foes) / friends
+        work = sum(harm_model_of(fight, it).endurance(it) for it in foes) / friends
         turns = min(work / (worth + _HARMLESS), weighing.HORIZON)
         cost = swing.worth if ref.system.has_rounds else 0
         if (worth - swing.worth) * turns <= cost:

@@ -5,7 +5,7 @@ from bot.rules.attacks import blows
 from bot.rules.effects import abilities, arts, conditions
 from bot.rules.field import gear
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import Blow, way_of
+from bot.rules.harm import Blow, harm_model_of
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 from bot.rules.tactics import moves
@@ -26,7 +26,7 @@ def better_than_attacking(
     best, most = None, 0.0
     if target:
         attack = turn_worth(fight, fighter, target) if attack is None else attack
-        most = min(attack, way_of(fight, target).endurance(target))
+        most = min(attack, harm_model_of(fight, target).endurance(target))
     for ability in ready:
         aims = (
             [[it] for it in moves.aims(fight, fighter, ability)]
@@ -41,7 +41,7 @@ def better_than_attacking(
 
 
 def attack_worth(fight: Fight, attacker: Fighter, target: Fighter) -> float:
-    return min(turn_worth(fight, attacker, target), way_of(fight, target).endurance(target))
+    return min(turn_worth(fight, attacker, target), harm_model_of(fight, target).endurance(target))
 
 
 def turn_worth(
@@ -59,7 +59,7 @@ def turn_worth(
 def _hit_worth(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon) -> float:
     if weapon.damage == NO_DAMAGE:
         return 0
-    if way_of(fight, target).unit == "wounds":
+    if harm_model_of(fight, target).unit == "wounds":
         return blows.wounds_of(weapon) * _WOUND
     return average(blows.dice_of(weapon, attacker).text, _stopped(fight, attacker, target, weapon))
 
@@ -87,18 +87,20 @@ def chance_to_finish(fight: Fight, attacker: Fighter, staggered: Fighter) -> flo
 
 def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> float:
     """Harm to a friend, and help to a foe, count against it."""
-    left, fails, harm = way_of(fight, target).endurance(target), 1.0, 0.0
+    left, fails, harm = harm_model_of(fight, target).endurance(target), 1.0, 0.0
     if ability.save:
         fails = min(1.0, max(0.0, (target.sheet.save_against(ability.save) - 1) / 20))
     # Any hit would stagger them, so a blow that can run out is kept for one who is staggered.
     wasted = (
-        ability.uses and ability.whom == "other" and not way_of(fight, target).needs_amount(target)
+        ability.uses
+        and ability.whom == "other"
+        and not harm_model_of(fight, target).needs_amount(target)
     )
     if ability.damage and target.status == "up" and not wasted:
         points = _points(fight, ability.damage, owner)
         harm += fails * min(points, left)
         harm += (1 - fails) * min(points / 2, left) * (ability.saved == "half")
-    if ability.heal and way_of(fight, target).is_hurt(target):
+    if ability.heal and harm_model_of(fight, target).is_hurt(target):
         missing = target.harm.hp + 5 * target.harm.wounds + 5 * target.staggered
         points = _points(fight, ability.heal, owner)
         if target.status != "up":

@@ -3,6 +3,7 @@
 from bot.dice import STATS
 from bot.rules import events as e
 from bot.rules.harm.armor import STOPS_ON
+from bot.ui.kit.text import bold, counted, escape, signed
 from bot.ui.narration.voice import (
     LINE,
     PARAGRAPH,
@@ -15,7 +16,6 @@ from bot.ui.narration.voice import (
     tells,
     with_a,
 )
-from bot.ui.text import bold, counted, escape, signed
 
 BANDS = {
     "critical": "a great hit (12 or more)",

@@ -1,9 +1,9 @@
 """The words of the Sword-Breaker King Arts: their sentences, questions and buttons."""
 
 from bot.rules import events as e
+from bot.ui.fight.questions import WORDS, Words
+from bot.ui.kit.text import bold, escape
 from bot.ui.narration.voice import LINE, Voice, a, tells
-from bot.ui.questions import WORDS, Words
-from bot.ui.text import bold, escape
 
 WORDS["disarm"] = Words(
     "Sword Snatching Grip: whether to disarm",

@@ -1,6 +1,7 @@
 """The d20 attack, `stagger` and `hp`."""
 
 from bot.rules import events as e
+from bot.ui.kit.text import bold, escape
 from bot.ui.narration.voice import (
     LINE,
     PARAGRAPH,
@@ -12,7 +13,6 @@ from bot.ui.narration.voice import (
     tells,
     with_a,
 )
-from bot.ui.text import bold, escape
 
 
 @tells(e.Attacked, PARAGRAPH)

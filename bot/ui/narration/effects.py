@@ -2,9 +2,9 @@
 
 from bot.rules import events as e
 from bot.rules.sheets.ability import Condition
-from bot.ui.abilities import meaning
+from bot.ui.kit.text import bold, counted, escape, names, signed
+from bot.ui.library.ability_words import meaning
 from bot.ui.narration.voice import LINE, Voice, a, dice, plus, tells
-from bot.ui.text import bold, counted, escape, names, signed
 
 
 def effects_of(condition: Condition, veiled: bool = False) -> list[str]:

@@ -1,8 +1,8 @@
 """Turns, movement, gear and care, in every system."""
 
 from bot.rules import events as e
+from bot.ui.kit.text import bold, counted, escape, names, signed
 from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, a, amount, dice, given, plus, tells
-from bot.ui.text import bold, counted, escape, names, signed
 
 _REMARKS: dict[e.Remark, str] = {
     "out-of-turn": "⚠️ {} is acting out of turn.",

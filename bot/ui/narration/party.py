@@ -2,8 +2,8 @@
 
 from bot.rules import events as e
 from bot.rules.systems import SYSTEMS
+from bot.ui.kit.text import bold, escape, mentions, names
 from bot.ui.narration.voice import LINE, Voice, tells
-from bot.ui.text import bold, escape, mentions, names
 
 
 @tells(e.PartyNews, LINE)

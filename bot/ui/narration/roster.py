@@ -4,10 +4,10 @@ from bot.rules import events as e
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.names import split_number
 from bot.rules.systems import SYSTEMS
-from bot.ui.glossary import meaning
+from bot.ui.fight.glossary import meaning
+from bot.ui.fight.questions import WORDS
+from bot.ui.kit.text import bold, escape, mentions, names
 from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, amount, tells
-from bot.ui.questions import WORDS
-from bot.ui.text import bold, escape, mentions, names
 
 _IN_SIGHT = ("name", "side", "area", "master", "owner", "weapon")
 _CALLED = {

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from bot.dice import parse_amount
 from bot.rules.events import Event, Roll
 from bot.rules.fight import Fight
-from bot.ui.text import DICE, escape
+from bot.ui.kit.text import DICE, escape
 
 E = TypeVar("E", bound=Event)
 

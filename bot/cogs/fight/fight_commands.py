@@ -1,0 +1,126 @@
+"""`/fight`: starting, showing and ending one, and its settings."""
+
+import json
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.fight.log import Log
+from bot.cogs.fight.roster import Roster, person
+from bot.cogs.framework.feature import About, click, one_of, slash
+from bot.cogs.framework.responder import Responder
+from bot.refusal import Refusal
+from bot.rules.house_rules import HOURS, PACES, VALUES
+from bot.rules.systems import SYSTEMS
+from bot.services.fight import export, intents, salvage
+from bot.services.formats.documents import DamagedDocument
+from bot.services.party import parties
+from bot.services.session import play
+from bot.services.session.access import Access
+from bot.services.session.sessions import look
+from bot.ui.fight import settings
+from bot.ui.fight.glossary import HOUSE_RULE_TOPICS
+from bot.ui.fight.tracker import tracker
+from bot.ui.kit.message import File, Message
+
+SYSTEM_CHOICES = [
+    app_commands.Choice(name=f"{name}: {system.summary}", value=name)
+    for name, system in SYSTEMS.items()
+]
+_SALVAGED = (
+    "The damaged fight is closed. Its saved characters are free, as they were before it. "
+    "/fight start begins another."
+)
+
+
+class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
+    """Start, run and end this channel's fight"""
+
+    @app_commands.choices(system=SYSTEM_CHOICES)
+    @slash(
+        "Start a fight here, with you as its GM",
+        {
+            "system": "How damage works; with party:true, the party's way by default",
+            "title": "A name for the fight",
+            "secrets": "on: players see an NPC's state in words, not numbers",
+            "pace": "live at one table; post over days; solo with NPCs who play themselves",
+            "party": "Bring in this channel's party, hirelings and all",
+        },
+    )
+    async def start(
+        self,
+        responder: Responder,
+        system: str | None = None,
+        title: str | None = None,
+        secrets: Literal["on", "off"] | None = None,
+        pace: Literal["live", "post", "solo"] | None = None,
+        party: bool = False,
+    ) -> None:
+        rules = (PACES[pace] if pace else {}) | ({"secrets": secrets} if secrets else {})
+        if party:
+            report = await parties.start_fight(
+                self.database, self.dispatcher.dice, responder.caller, system, title, rules
+            )
+        elif system:
+            report = await play.start(self.database, responder.caller, system, title, rules)
+        else:
+            ways = "; ".join(f"{name} ({it.summary})" for name, it in SYSTEMS.items())
+            raise Refusal(f"A fight needs a system. Add system: with one of these: {ways}.")
+        await self.dispatcher.announce(responder, report)
+
+    @slash(
+        "Show the house rules, or as GM set them",
+        {rule: About(HOUSE_RULE_TOPICS[rule], kind=one_of(VALUES[rule])) for rule in VALUES}
+        | {rule: About(HOUSE_RULE_TOPICS[rule], kind=str) for rule in HOURS},
+    )
+    async def rules(self, responder: Responder, **rules: str) -> None:
+        if rules:
+            await self.dispatcher.act(responder, lambda access: intents.house_rules(access, rules))
+        else:
+            await responder.send(
+                settings.house_rules((await look(self.database, responder.caller)).fight)
+            )
+
+    @slash("Post the tracker again")
+    async def show(self, responder: Responder) -> None:
+        view = await look(self.database, responder.caller)
+        if message_id := await responder.send(tracker(view)):
+            responder.posted = False
+            await self.dispatcher.trackers.adopt(responder, view, message_id)
+        if (view.fight.rules.secrets == "on" or view.fight.hidden) and Access(
+            view.fight, responder.caller
+        ).is_gm:
+            await responder.send(tracker(view, for_gm=True, private=True))
+
+    @click("tracker", private=True)
+    async def turn_tracker_page(self, responder: Responder, fight: str, page: str) -> None:
+        view = await look(self.database, responder.at_fight(fight))
+        for_gm = Access(view.fight, responder.caller).is_gm
+        await responder.replace(tracker(view, int(page), for_gm=for_gm, private=True))
+
+    @slash("The state of the fight as a JSON file", private=True)
+    async def export(self, responder: Responder) -> None:
+        document = export.document(await look(self.database, responder.caller), responder.caller)
+        file = File("fight.json", json.dumps(document, ensure_ascii=False, indent=1).encode())
+        await responder.send(Message("The fight as it stands.", files=[file], private=True))
+
+    @slash(
+        "GM: share or hand over the GM's seat. Any player can take an empty one",
+        {"member": "Who becomes a GM", "remove": "Take the seat from them instead"},
+    )
+    async def gm(self, responder: Responder, member: discord.User, remove: bool = False) -> None:
+        await self.dispatcher.act(
+            responder, lambda access: intents.gm(access, person(member), remove)
+        )
+
+    @slash("GM: end the fight, with a summary")
+    async def end(self, responder: Responder) -> None:
+        try:
+            await self.dispatcher.announce(
+                responder, await play.end(self.database, responder.caller)
+            )
+        except DamagedDocument:
+            await salvage.close(self.database, responder.caller)
+            await responder.send(Message(_SALVAGED))

@@ -1,0 +1,1 @@
+"""How a command or a click is declared, received and answered."""

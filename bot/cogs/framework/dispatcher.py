@@ -1,0 +1,130 @@
+"""Where every command and click is taken in: once each, with one handler for any failure."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.framework.announcer import Announcer
+from bot.cogs.framework.recent import Recent
+from bot.cogs.framework.responder import Responder
+from bot.cogs.tracker.trackers import Trackers
+from bot.dice import DiceSource
+from bot.refusal import Refusal
+from bot.services.formats.documents import DamagedDocument
+from bot.services.session import play
+from bot.services.session.sessions import Report
+from bot.services.worker import Workers
+from bot.storage.database import Database, StorageFailure
+from bot.ui.kit.message import PREFIX
+from bot.ui.kit.refusals import APOLOGY, refusal
+
+log = logging.getLogger(__name__)
+
+Handler = Callable[..., Awaitable[None]]
+
+_OUTDATED = "The bot has changed since Discord showed you that. Reload Discord and try again."
+
+
+class Dispatcher(commands.Cog):
+    def __init__(self, database: Database, dice: DiceSource, tracker_pause: float) -> None:
+        self.database = database
+        self.dice = dice
+        self.workers = Workers()
+        self.trackers = Trackers(database, tracker_pause)
+        self.announcer = Announcer(database, self.trackers)
+        self.clicks: dict[str, tuple[Handler, bool]] = {}
+        self._seen: Recent[None] = Recent()
+        self._serving: set[asyncio.Task[object]] = set()
+        self._closing = False
+
+    async def serve(
+        self,
+        interaction: discord.Interaction,
+        work: Callable[[Responder], Awaitable[None]],
+        *,
+        private: bool = False,
+    ) -> None:
+        if not self.first_time(interaction.id):
+            return
+        responder, task = Responder(interaction, private=private), asyncio.current_task()
+        assert task
+        self._serving.add(task)
+        task.add_done_callback(self._serving.discard)
+        with self.trackers.in_hand(responder):
+            try:
+                if self._closing:
+                    raise Refusal("The bot is restarting, so nothing changed. Try again shortly.")
+                await work(responder)
+            except Refusal as reason:
+                if isinstance(reason, DamagedDocument):
+                    where = responder.caller.channel_id
+                    log.error("A document for channel %d is damaged: %s", where, reason.cause)
+                await responder.send(refusal(reason))
+            except StorageFailure as failure:
+                log.error("%s", failure.for_host(str(self.database.address)))
+                await responder.send(refusal(failure))
+            except Exception:
+                log.exception("A command failed")
+                await responder.send(refusal(APOLOGY))
+            finally:
+                await responder.close()
+        if responder.posted:
+            self.trackers.count_chatter(responder.caller.channel_id)
+        await self.trackers.catch_up(responder.caller.channel_id)
+
+    def first_time(self, snowflake: int) -> bool:
+        """A quick check. For a fight, the receipt in the database is the one that counts."""
+        if snowflake in self._seen:
+            return False
+        self._seen.keep(snowflake, None)
+        return True
+
+    async def act(
+        self,
+        responder: Responder,
+        intent: play.Intent,
+        rolls: str | None = None,
+        *,
+        secret: bool = False,
+    ) -> None:
+        report = await play.act(self.database, self.dice, responder.caller, intent, rolls)
+        await self.announce(responder, report, secret=secret)
+
+    async def announce(self, responder: Responder, report: Report, *, secret: bool = False) -> None:
+        await self.announcer.announce(responder, report, secret=secret)
+
+    async def drain(self, seconds: float) -> None:
+        """Finish the commands in hand, and turn new ones away."""
+        self._closing = True
+        if self._serving:
+            await asyncio.wait(set(self._serving), timeout=seconds)
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        data: dict[str, object] = dict(interaction.data or {})
+        prefix, _, rest = str(data.get("custom_id", "")).partition(":")
+        if prefix != PREFIX:
+            return
+        verb, *arguments = rest.split(":")
+        chosen = data.get("values")
+        arguments += chosen if isinstance(chosen, list) else []
+        click, private = self.clicks.get(verb, (_outdated, True))
+        await self.serve(
+            interaction, lambda responder: click(responder, *arguments), private=private
+        )
+
+    async def on_command_failure(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError
+    ) -> None:
+        """What goes wrong before a command reaches `serve`."""
+        log.error("A command could not be run", exc_info=error)
+        if interaction.type is discord.InteractionType.application_command:
+            await self.serve(interaction, _outdated, private=True)
+
+
+async def _outdated(responder: Responder, *_: str) -> None:
+    raise Refusal(_OUTDATED)

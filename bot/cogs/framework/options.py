@@ -1,0 +1,105 @@
+"""Options that several commands share, and their autocomplete."""
+
+from collections.abc import Callable
+
+from discord import app_commands
+
+from bot.cogs.framework.feature import About, one_of
+from bot.cogs.framework.suggesting import Source, Suggester
+from bot.rules.sheets.names import same_as
+from bot.rules.sheets.options import SHEET_OPTIONS
+from bot.services.caller import Caller
+from bot.services.library import saved_sheets
+from bot.services.library.sheet_search import named_like
+from bot.services.rolls import rolling
+from bot.services.session.access import Access
+from bot.services.session.sessions import access_of
+from bot.storage.database import Database
+from bot.ui.fight import suggestions
+from bot.ui.help import manual
+from bot.ui.kit.offers import MOST, TYPED, Filled, Offer
+
+
+def suggest(*sources: Source) -> Suggester:
+    return Suggester(sources)
+
+
+def in_fight(offer: Callable[[Access, Filled], list[Offer]]) -> Source:
+    async def source(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+        return offer(await access_of(database, caller), filled)
+
+    source.looks_at_fight = True  # type: ignore[attr-defined]
+    return source
+
+
+def from_fight(description: str, offer: Callable[[Access, Filled], list[Offer]]) -> About:
+    return About(description, suggest(in_fight(offer)))
+
+
+async def characters(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    cards = await saved_sheets.browse(database, saved_sheets.characters(caller))
+    cards.sort(key=lambda card: not card.active)
+    return [(it.character.name, "active character" if it.active else "saved") for it in cards]
+
+
+async def bestiary(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    found = await named_like(database, saved_sheets.bestiary(caller), filled[TYPED], MOST)
+    return [(entry.name, entry.sheet.weapon) for entry in found]
+
+
+async def saved_pieces(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    cards = await saved_sheets.browse(database, saved_sheets.characters(caller))
+    meant = (it.character for it in cards if same_as(filled.get("target", ""), [it.character.name]))
+    return [offer for character in meant for offer in suggestions.pieces_of(character)]
+
+
+async def saved_weapons(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    card = await saved_sheets.show(database, saved_sheets.characters(caller), filled.get("name"))
+    return [(weapon.name, "carried") for weapon in card.character.sheet.weapons]
+
+
+async def known_weapons(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return suggestions.known_weapons()
+
+
+async def recent_rolls(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    # What is typed comes first, or Enter would pick a longer roll that merely begins with it.
+    rolls = [filled.get("dice", ""), *await rolling.recent(database, caller.user_id)]
+    return [(text, "") for text in (*rolls, "1d20", "2d6", "4d6kh3", "d20+5 adv")]
+
+
+async def topics(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(title, "") for title in manual.topics()]
+
+
+ALL_SHEET = {
+    name: About(
+        option.description,
+        suggest(known_weapons) if name == "weapon" else None,
+        one_of(option.choices) if option.choices else option.kind,
+    )
+    for name, option in SHEET_OPTIONS.items()
+}
+# Discord allows a command 25 options, and no rule reads the other four stats.
+SHEET = {name: it for name, it in ALL_SHEET.items() if name not in ("con", "int", "wis", "cha")}
+
+SHEET["stats"] = About(
+    "A whole stat line, or options by name: AC 6 [13], HD 4, Att 2 x claw (1d3), system armor",
+    kind=str,
+)
+
+BY = from_fight("Who does it; by default your own fighter", suggestions.own)
+SIDE = from_fight("Their side; any name will do", suggestions.sides)
+AREA = from_fight("Where they stand; any name will do (field)", suggestions.areas)
+ROLLS = "Faces of real dice in the order rolled, as in 15 5 6; the bot rolls the rest"
+DICE = About("Such as 2d6+1, d20+5 adv or 6x 4d6kh3", suggest(recent_rolls))
+ATTACK: dict[str, About | str] = {
+    "target": from_fight("Who is attacked; several share out the attackers", suggestions.foes),
+    "by": from_fight("A fighter or a whole group; by default your own", suggestions.own_or_group),
+    "weapon": from_fight("Switch to this weapon first", suggestions.weapons),
+    "bonus": "Added to the attack roll; negative for a penalty",
+    "position": "In armor: a good position, from which a raw weapon wounds",
+}
+Bonus = app_commands.Range[int, -999, 999]
+Modifier = app_commands.Range[int, -99, 99]
+Duration = app_commands.Range[int, 1, 999]

@@ -1,0 +1,191 @@
+"""`/ability`"""
+
+import asyncio
+from typing import Any, Literal
+
+import discord
+from discord.ext import commands
+
+from bot.cogs.framework import options as shared
+from bot.cogs.framework.feature import About, Feature, click, one_of, slash
+from bot.cogs.framework.options import in_fight, suggest
+from bot.cogs.framework.responder import UNDELIVERED, Responder
+from bot.importers import spreadsheets
+from bot.importers.own_files import ability_files
+from bot.importers.starter_abilities import starter_abilities
+from bot.refusal import Refusal
+from bot.rules.sheets.ability import USUAL_EFFECTS, Ability
+from bot.rules.sheets.ability_options import ARTS, CHOICES, KINDS_OF_ATTACK
+from bot.services.caller import Caller
+from bot.services.library import abilities, giving
+from bot.storage.database import Database
+from bot.ui.fight import suggestions
+from bot.ui.fight.suggestions import Filled, Offer
+from bot.ui.library import ability_cards
+
+
+async def _own(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    saved = (await abilities.browse(database, caller)).abilities
+    return [(it.name, f"on {it.when}") for it in saved]
+
+
+async def _arts(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(it.name, "an Art") for it in ARTS]
+
+
+async def _sheets(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(name, it.library.kind) for name, it in await giving.sheets_by_name(database, caller)]
+
+
+async def _held(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    """Offered in any case, since `remove` is mostly chosen after the name."""
+    held = await giving.held_by(database, caller, filled["target"]) if "target" in filled else []
+    return [(name, "has it now") for name in held]
+
+
+async def _to_give(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    if filled.get("remove"):
+        return []
+    return await _own(database, caller, filled) + await _arts(database, caller, filled)
+
+
+async def _kinds_of_attack(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(kind, "") for kind in KINDS_OF_ATTACK]
+
+
+async def _conditions(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(name, effect.replace("-", " ")) for name, effect in USUAL_EFFECTS.items()]
+
+
+def _choice(option: str, description: str, *others: str) -> About:
+    return About(description, kind=one_of((*CHOICES[option], *others)))
+
+
+_OPTIONS = {
+    "name": About("Its name; this replaces one of yours with that name", suggest(_own)),
+    "when": _choice("when", "What sets it off; hit is their attack, struck one on them (use)"),
+    "only": About(
+        "Only this kind of attack, or a weapon of this name",
+        suggest(_kinds_of_attack, shared.known_weapons),
+        str,
+    ),
+    "who": _choice("who", "Whom it falls on; other is the target, or the other party to an attack"),
+    "damage": About("Dice or a number, rolled once for all; wounds in an armor fight", kind=str),
+    "heal": About("Dice or a number; wounds in an armor fight", kind=str),
+    "save": _choice("save", "Each may save against this", "poison"),
+    "saved": _choice("saved", "How much damage one who saves takes (half)"),
+    "condition": About(
+        "Put on each who does not save; any word will do", suggest(_conditions), str
+    ),
+    "turns": About("How many of their turns the condition lasts", kind=int),
+    "attack": About("The condition adds this to their attack rolls", kind=int),
+    "ac": About("The condition adds this to their armor class", kind=int),
+    "effect": _choice("effect", "What the condition stops; by default what is usual for its name"),
+    "ongoing": About("The condition's damage, as each of their turns begins", kind=str),
+    "do": _choice("do", "Done to each who does not save; attack is a free one"),
+    "reduce": About("With when:struck, taken off the damage before it lands", kind=int),
+    "uses": About("How often it works until a rest; without this, always", kind=int),
+    "may": About("Ask its owner first", kind=bool),
+    "text": About("Words shown when it happens", kind=str),
+}
+
+
+class Abilities(Feature, commands.GroupCog, group_name="ability"):
+    """Your spells, techniques and monsters' tricks on this server"""
+
+    @slash("Save a spell, a technique or a monster's trick", _OPTIONS, private=True)
+    async def save(self, responder: Responder, name: str, **options: Any) -> None:
+        new, old = await abilities.save(self.database, responder.caller, {"name": name, **options})
+        await responder.send(ability_cards.saved(new, old))
+
+    @slash(
+        "See what an ability does; only you do",
+        {"name": About("An ability of yours, or an Art", suggest(_own, _arts))},
+        private=True,
+    )
+    async def show(self, responder: Responder, name: str) -> None:
+        repertoire = await abilities.browse(self.database, responder.caller)
+        await responder.send(ability_cards.shown(repertoire.called(name, or_art=True)))
+
+    @slash("List your abilities", name="list", private=True)
+    async def list_all(self, responder: Responder) -> None:
+        await self.turn_page(responder, "1")
+
+    @click("abilities", private=True)
+    async def turn_page(self, responder: Responder, page: str) -> None:
+        repertoire = await abilities.browse(self.database, responder.caller)
+        await responder.replace(ability_cards.shelf(repertoire, int(page)))
+
+    @slash("Delete an ability", {"name": About("An ability of yours", suggest(_own))}, private=True)
+    async def delete(self, responder: Responder, name: str) -> None:
+        gone = await abilities.delete(self.database, responder.caller, name)
+        await responder.send(ability_cards.deleted(gone))
+
+    @slash(
+        "Copy an ability onto fighters, a saved character or a bestiary entry",
+        {
+            "target": About(
+                "Fighters that you run, or a character or bestiary entry of yours",
+                suggest(in_fight(suggestions.own_or_group), _sheets),
+            ),
+            "name": About("An ability of yours, or an Art", suggest(_to_give, _held)),
+            "remove": "Take it away instead",
+        },
+    )
+    async def give(
+        self, responder: Responder, target: str, name: str, remove: bool = False
+    ) -> None:
+        caller = responder.caller
+        # Until it is known whom this is for, it may be a secret.
+        responder.private = True
+        sheet = await giving.sheet_meant(self.database, caller, target)
+        ability = Ability(name)
+        if not remove:
+            ability = (await abilities.browse(self.database, caller)).called(name, or_art=True)
+        if sheet:
+            gift = await giving.to_sheet(self.database, sheet, ability, remove)
+            await responder.send(ability_cards.given(gift, remove))
+        else:
+            await self.dispatcher.act(
+                responder,
+                lambda access: giving.to_fighters(access, target, ability, remove),
+                secret=True,
+            )
+            if saved := await giving.also_saved(self.database, caller, target):
+                await responder.send(ability_cards.for_this_fight(saved))
+
+    @slash(
+        "Save abilities from a file, or without one a starter set",
+        {"file": "JSON from an export, or a CSV or .xlsx table headed as /ability save's options"},
+        name="import",
+        private=True,
+    )
+    async def import_file(
+        self, responder: Responder, file: discord.Attachment | None = None
+    ) -> None:
+        if file is None:
+            await responder.send(ability_cards.starter_offer(starter_abilities()))
+            return
+        spreadsheets.require_small(file.size)
+        try:
+            found = await asyncio.to_thread(ability_files.read, await file.read())
+        except UNDELIVERED:
+            raise Refusal("Discord did not hand over that file. Attach it again.") from None
+        replaced = await abilities.stock(self.database, responder.caller, found.abilities)
+        await responder.send(ability_cards.imported(found, replaced))
+
+    @click("starter-abilities", private=True)
+    async def starter(self, responder: Responder, title: str) -> None:
+        offered = starter_abilities()[title]
+        added = await abilities.stock_missing(self.database, responder.caller, offered)
+        kept = [ability for ability in offered if ability not in added]
+        await responder.send(ability_cards.imported(ability_files.Imported(added), kept=kept))
+
+    @slash(
+        "All your abilities as a file", {"format": "json, or csv for a spreadsheet"}, private=True
+    )
+    async def export(self, responder: Responder, format: Literal["json", "csv"] = "json") -> None:
+        saved = (await abilities.browse(self.database, responder.caller)).abilities
+        if not saved:
+            raise Refusal("There is nothing to export. /ability save makes an ability.")
+        await responder.send(ability_cards.exported(saved, format))

@@ -1,0 +1,171 @@
+"""`/party`: those who stay together between fights."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.fight.fight_commands import SYSTEM_CHOICES
+from bot.cogs.fight.log import Logbook
+from bot.cogs.fight.roster import person
+from bot.cogs.framework import options as shared
+from bot.cogs.framework.feature import About, Feature, click, slash
+from bot.cogs.framework.options import ROLLS, suggest
+from bot.cogs.framework.responder import Responder
+from bot.cogs.framework.suggesting import Source
+from bot.services.caller import Caller
+from bot.services.party import parties
+from bot.services.session.access import Access
+from bot.storage.database import Database
+from bot.ui.fight import suggestions
+from bot.ui.fight.suggestions import Filled, Offer
+from bot.ui.kit.text import counted
+from bot.ui.library import cards
+from bot.ui.party.roll_call import roll_call
+
+
+def _in_party(offer: Callable[[Access, Filled], list[Offer]]) -> Source:
+    async def source(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+        return offer(Access((await parties.show(database, caller)).view.fight, caller), filled)
+
+    return source
+
+
+def _own_characters(access: Access, filled: Filled) -> list[Offer]:
+    return [
+        (it.name, "") for it in access.fight.fighters.values() if it.owner == access.caller.user_id
+    ]
+
+
+async def _parties(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    run = await parties.run_by(database, caller)
+    return [(it.title, counted(len(it.fighters), "member")) for it in run]
+
+
+class Party(Feature, commands.GroupCog, group_name="party"):
+    """Keep a party together between fights"""
+
+    @app_commands.choices(system=SYSTEM_CHOICES)
+    @slash(
+        "Make a party for this channel, with you as its GM",
+        {"name": "What it is called", "system": "How traps harm it, and its fights by default"},
+    )
+    async def create(self, responder: Responder, name: str, system: str) -> None:
+        report = await parties.create(self.database, responder.caller, name, system)
+        await self.dispatcher.announce(responder, report)
+
+    @slash(
+        "Bring a saved character, whom the party's GM can then see and run",
+        {"name": About("By default your active one", suggest(shared.characters))},
+    )
+    async def join(self, responder: Responder, name: str | None = None) -> None:
+        report = await parties.join(self.database, self.dispatcher.dice, responder.caller, name)
+        await self.dispatcher.announce(responder, report)
+
+    @slash(
+        "Take your character out of the party, as they are",
+        {"name": About("Which, if you have several there", suggest(_in_party(_own_characters)))},
+    )
+    async def leave(self, responder: Responder, name: str | None = None) -> None:
+        report = await parties.leave(self.database, self.dispatcher.dice, responder.caller, name)
+        await self.dispatcher.announce(responder, report)
+
+    @slash(
+        "GM: add hirelings, who stay with the party and their master",
+        {
+            "name": About("A bestiary entry, or any name", suggest(shared.bestiary)),
+            "count": "How many, or dice such as 1d4; they are numbered",
+            "master": About(
+                "Make them this member's minions", suggest(_in_party(suggestions.masters))
+            ),
+            "stats": shared.SHEET["stats"].description,
+        },
+    )
+    async def hire(
+        self,
+        responder: Responder,
+        name: str,
+        count: str = "1",
+        master: str | None = None,
+        stats: str | None = None,
+    ) -> None:
+        report, meant = await parties.hire(
+            self.database, self.dispatcher.dice, responder.caller, name, count, master, stats
+        )
+        await self.dispatcher.announce(responder, report)
+        if meant:
+            await responder.send(cards.not_from_the_bestiary(meant))
+
+    @slash("Everyone's health, armor, conditions and uses left")
+    async def show(self, responder: Responder) -> None:
+        await responder.send(roll_call(await parties.show(self.database, responder.caller)))
+
+    @click("party", private=True)
+    async def turn_page(self, responder: Responder, party: str, page: str) -> None:
+        message = roll_call(await parties.show(self.database, responder.at_fight(party)), int(page))
+        message.private = True
+        await responder.replace(message)
+
+    @slash(
+        "GM: rest for a night, or go back to town",
+        {
+            "kind": "night: 1d3 hit points or 1 wound, and all uses; town: everything",
+            "rolls": ROLLS,
+        },
+    )
+    async def rest(
+        self, responder: Responder, kind: Literal["night", "town"], rolls: str | None = None
+    ) -> None:
+        report = await parties.rest(
+            self.database, self.dispatcher.dice, responder.caller, kind, rolls
+        )
+        await self.dispatcher.announce(responder, report)
+
+    @cached_property
+    def _logbook(self) -> Logbook:
+        return Logbook(self.database, parties.read_session, "party-log")
+
+    @slash("What has befallen the party between fights", private=True)
+    async def log(self, responder: Responder) -> None:
+        await self._logbook.open(responder)
+
+    @click("party-log", private=True)
+    async def turn_log_page(self, responder: Responder, party: str, *place: str) -> None:
+        await self._logbook.turn(responder, party, *place)
+
+    @slash(
+        "GM: make a party of yours this channel's too",
+        {"name": About("Which party", suggest(_parties))},
+    )
+    async def use(self, responder: Responder, name: str) -> None:
+        await self.dispatcher.announce(
+            responder, await parties.use(self.database, responder.caller, name)
+        )
+
+    @slash(
+        "GM: share or hand over the GM's seat. Any player can take an empty one",
+        {"member": "Who becomes a GM of the party", "remove": "Take the seat from them instead"},
+    )
+    async def gm(self, responder: Responder, member: discord.User, remove: bool = False) -> None:
+        who = person(member)
+        report = await parties.gm(
+            self.database, self.dispatcher.dice, responder.caller, who, remove
+        )
+        await self.dispatcher.announce(responder, report)
+
+    @slash(
+        "Dismiss a hireling or a character",
+        {"name": About("One, or a group", suggest(_in_party(suggestions.own_or_group)))},
+    )
+    async def remove(self, responder: Responder, name: str) -> None:
+        report = await parties.remove(self.database, self.dispatcher.dice, responder.caller, name)
+        await self.dispatcher.announce(responder, report)
+
+    @slash("GM: end the party. Its characters stay saved, as they are")
+    async def disband(self, responder: Responder) -> None:
+        await self.dispatcher.announce(
+            responder, await parties.disband(self.database, responder.caller)
+        )

@@ -1,0 +1,1 @@
+"""The commands that roll dice, in or out of a fight."""

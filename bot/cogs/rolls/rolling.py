@@ -1,0 +1,60 @@
+"""`/roll`"""
+
+from contextlib import suppress
+
+from discord import app_commands
+
+from bot.cogs.framework.feature import Feature, click, slash
+from bot.cogs.framework.options import DICE
+from bot.cogs.framework.responder import Responder
+from bot.dice import parse, roll
+from bot.refusal import Refusal
+from bot.services.rolls import rolling
+from bot.storage.database import StorageFailure
+from bot.ui.kit.message import Message
+from bot.ui.kit.text import mentions
+from bot.ui.rolls import results
+
+
+class Rolling(Feature):
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    @slash(
+        "Roll dice", {"dice": DICE, "secret": "Only you see it, until you reveal it"}, name="roll"
+    )
+    async def roll_dice(self, responder: Responder, dice: str, secret: bool = False) -> None:
+        await self._roll(responder, dice, secret)
+
+    @click("again")
+    async def again(self, responder: Responder, secret: str, *dice: str) -> None:
+        await self._roll(responder, ":".join(dice), secret == "1", again=True)
+
+    @click("recall")
+    async def recall(self, responder: Responder, secret: str, user: str, digest: str) -> None:
+        """For a roll too long to fit in its button."""
+        for dice in await rolling.recent(self.database, int(user)):
+            if results.roll_key(dice) == digest:
+                return await self._roll(responder, dice, secret == "1", again=True)
+        raise Refusal("That roll is too old for its button. Type it again with /roll.")
+
+    @click("reveal")
+    async def reveal(self, responder: Responder) -> None:
+        hidden = responder.interaction.message
+        if hidden is None or not self.dispatcher.first_time(hidden.id):
+            raise Refusal("That roll has already been revealed.")
+        await responder.retire_controls()
+        who = mentions([responder.caller.user_id])
+        await responder.send(Message(f"{who} reveals a secret roll:\n{hidden.content}"))
+
+    async def _roll(
+        self, responder: Responder, dice: str, secret: bool, again: bool = False
+    ) -> None:
+        responder.private = secret
+        command, roller = parse(dice), rolling.Roller()
+        if command.uses_stats:
+            roller = await rolling.roller(self.database, responder.caller)
+        outcome = roll(command, self.dispatcher.dice, roller.stats)
+        user_id = responder.caller.user_id
+        await responder.send(results.rolled(command, outcome, roller, user_id, secret, again))
+        with suppress(StorageFailure):
+            await rolling.remember(self.database, user_id, command.text)

@@ -1,0 +1,1 @@
+"""Keeps trackers up to date, and posts reminders and timeouts."""

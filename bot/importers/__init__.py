@@ -1,0 +1,8 @@
+"""Stat lines and files in, sheets out; and sheets back to files. Knows nothing of storage."""
+
+from bot.importers.own_files.sheet_rows import exported, to_row
+from bot.importers.stat_lines.command_options import read_sheet
+from bot.importers.stat_lines.monsters import Reading
+from bot.rules.sheets.routines import spell_routine
+
+__all__ = ["Reading", "exported", "read_sheet", "spell_routine", "to_row"]

@@ -1,0 +1,181 @@
+"""Monsters in a table: under any headings, below a title, in sections, or one to a column."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from bot.importers import spreadsheets
+from bot.importers.own_files.sheet_rows import column_called
+from bot.importers.records import Found, Record, as_typed
+from bot.importers.spreadsheets import Row
+from bot.importers.stat_lines.labels import ESSENTIAL, field_called
+from bot.refusal import Refusal
+
+_MOST_COLUMNS = 200
+_FIRST_ROWS = 100
+_SAVES = dict(zip("dwpbs", ("death", "wands", "paralysis", "breath", "spells"), strict=True))
+_STATS = dict(zip("sdciw", ("str", "dex", "con", "int", "wis"), strict=True))
+_SECTION = re.compile(
+    r"^[-=#*~\[(]|[-=:*]$|^(?:level|floor|dungeon|area|room|section|chapter|part|tier)\b"
+    r"|\b(?:undead|animals|beasts|humanoids|monsters|npcs|bosses|vermin|encounters|creatures)$",
+    re.I,
+)
+
+
+def _meaning(cell: object) -> str | None:
+    if not isinstance(cell, str) or len(cell) > 60:
+        return None
+    return field_called(cell) or column_called(cell)
+
+
+def weight(row: Row) -> int:
+    """How many headings we know, if this is a row of headings."""
+    meanings = [_meaning(cell) for cell in islice(row.cells.values(), _MOST_COLUMNS)]
+    known = set(filter(None, meanings))
+    if "name" in known:
+        return len(known)
+    return len(known) if len(known & ESSENTIAL) > 1 else 0
+
+
+def in_text(text: str) -> list[Row]:
+    """The rows as the likeliest separator splits them, if any makes a table."""
+
+    def likelihood(separator: str) -> int:
+        rows = list(islice(spreadsheets.text_rows(text[:200_000], separator), _FIRST_ROWS))
+        return len(rows) if is_turned(rows) else max(map(weight, rows), default=0)
+
+    best = max((likelihood(it), -place) for place, it in enumerate(spreadsheets.SEPARATORS))
+    if not best[0]:
+        return []
+    return spreadsheets.all_rows(text, spreadsheets.SEPARATORS[-best[1]])
+
+
+def is_plainly_table(rows: Sequence[Row]) -> bool:
+    """Stat blocks may have a tab after each label, or a line that says only "Monster"."""
+    if is_turned(rows):
+        return max(len(row.cells) for row in rows) > 2
+    return any(weight(row) > 1 for row in rows[:_FIRST_ROWS])
+
+
+def is_turned(rows: Sequence[Row]) -> bool:
+    """Whether the headings run down the first column."""
+    down = {_meaning(row.cells.get(0)) for row in rows[:_FIRST_ROWS] if len(row.cells) > 1}
+    return len(down & ESSENTIAL) > 1 and max(map(weight, rows[:_FIRST_ROWS])) < 2
+
+
+def turned(rows: Sequence[Row], family: str = "") -> list[Row]:
+    """One monster to a column becomes one to a row. `family` goes before each name."""
+    rows = [row for row in rows[:_FIRST_ROWS] if len(row.cells) > 1 or 0 not in row.cells]
+    columns: dict[int, Row] = {}
+    for place, row in enumerate(rows):
+        for column, cell in row.cells.items():
+            columns.setdefault(column, Row(column + 1, {})).cells[place] = cell
+    if rows and _meaning(rows[0].cells.get(0)) in (None, "name"):
+        for row in columns.values():
+            name = str(row.cells.get(0, ""))
+            row.cells[0] = (
+                name if family.lower() in name.lower() else f"{family}, {name}".strip(", ")
+            )
+        columns[0].cells[0] = "name"
+    return [columns[column] for column in sorted(columns)]
+
+
+def read_table(found: Found, rows: Sequence[Row], within: str = "", called: str = "Row") -> None:
+    if is_turned(rows):
+        rows, called = turned(rows), "Column"
+    weights = [weight(row) for row in rows[:_FIRST_ROWS]]
+    if not any(weights):
+        return
+    # Of several tables, one under another, the first may have the fewest columns.
+    start = next(place for place, it in enumerate(weights) if it == max(weights) or it > 2)
+    body = rows[start + 1 :]
+    headings = _headings(found, rows[start], body, within)
+    previous = rows[start]
+    for place, row in enumerate(found.in_time(body)):
+        where = f"{called} {row.number}{within}"
+        if row.problem:
+            found.add(Record(where, [], f"{where} {row.problem}"))
+        elif _heads_again(row, headings):
+            headings = _headings(found, row, body[place + 1 : place + 9], within)
+        else:
+            found.add(
+                _record(where, row, headings, apart=row.number > previous.number + 1 or not place)
+            )
+        previous = row
+
+
+def _heads_again(row: Row, headings: dict[int, str]) -> bool:
+    first = list(islice(row.cells.values(), 4))
+    if len(first) < 2 or sum(isinstance(it, str) and _meaning(it) is not None for it in first) < 2:
+        return False
+    return weight(row) * 2 > min(len(row.cells), len(headings))
+
+
+def _headings(found: Found, row: Row, body: Sequence[Row], within: str) -> dict[int, str]:
+    if len(row.cells) > _MOST_COLUMNS:
+        raise Refusal(f"Row {row.number}{within} has over {_MOST_COLUMNS} headings. Remove some.")
+    headings = {column: str(as_typed(it))[:40] for column, it in sorted(row.cells.items())}
+    spelled = {heading.lower() for heading in headings.values()}
+    for initials in (_SAVES, _STATS):
+        if initials.keys() <= spelled:
+            headings = {n: initials.get(it.lower(), it) for n, it in headings.items()}
+    if "name" not in map(_meaning, headings.values()):
+        column = _names_column(headings, body)
+        if column is not None:
+            under = f"“{headings[column]}”" if column in headings else "no heading"
+            found.said.append(f"Names are taken from the column with {under}.")
+            headings[column] = "monster"
+    if all(map(column_called, headings.values())):
+        for name, times in Counter(map(column_called, headings.values())).items():
+            if times > 1:
+                raise Refusal(f"Row {row.number}{within} has the column {name} twice. Remove one.")
+    found.headings += headings.values()
+    return headings
+
+
+def _names_column(headings: dict[int, str], body: Sequence[Row]) -> int | None:
+    """The first that holds words, and means nothing else."""
+    fullest = max(body[:8], key=lambda row: len(row.cells), default=Row(0, {}))
+    for column, cell in sorted(fullest.cells.items())[:3]:
+        if _meaning(headings.get(column)) is None and re.search(r"[^\W\d_]{2}", str(cell)):
+            return column
+    return None
+
+
+def _record(where: str, row: Row, headings: dict[int, str], *, apart: bool) -> Record:
+    record = Record(where, [])
+    for column, cell in sorted(row.cells.items()):
+        if column in headings:
+            keep = isinstance(cell, str) and _meaning(headings[column]) in ("name", "notes")
+            record.cells.append((headings[column], cell if keep else as_typed(cell)))
+        elif not record.problem:
+            record.problem = (
+                f"{where} has “{str(as_typed(cell))[:40]}” in a column with no heading. Give the "
+                "column one, or clear the cell."
+            )
+    if len(row.cells) == 1 and len(headings) > 1:
+        text = str(next(iter(row.cells.values())))
+        set_off = text.isupper() or _SECTION.search(text) or (apart and text.endswith("s"))
+        record.like_a_heading = row.banner or bool(set_off)
+        if record.like_a_heading and record.problem:
+            record.cells, record.problem = [("name", text)], ""
+    return record
+
+
+def read_worksheets(found: Found, sheets: Iterable[list[Row]]) -> None:
+    def known(rows: list[Row]) -> int:
+        return 2 if is_turned(rows) else max(map(_weight_here, rows[:_FIRST_ROWS]), default=0)
+
+    tables = [(place, rows, n) for place, rows in enumerate(sheets, 1) if (n := known(rows))]
+    # A worksheet with names and nothing else that we know is some other list.
+    tables = [table for table in tables if table[2] > 1] or tables[:1]
+    for place, rows, _ in tables:
+        read_table(found, rows, f" of worksheet {place}" * (len(tables) > 1))
+
+
+def _weight_here(row: Row) -> int:
+    cells = [cell for cell in islice(row.cells.values(), _MOST_COLUMNS) if isinstance(cell, str)]
+    ours = {column_called(cell) for cell in cells} - {None, "notes", "spells"}
+    essential = {field_called(cell) for cell in cells} & ESSENTIAL
+    return weight(row) and max(len(ours), 1 + len(essential))

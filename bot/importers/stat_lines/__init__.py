@@ -1,0 +1,1 @@
+"""Reads a stat line or a stat block into sheet options."""

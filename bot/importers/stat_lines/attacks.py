@@ -1,0 +1,320 @@
+"""A monster's attacks and their damage, which may stand together or in two fields."""
+
+import re
+from itertools import groupby, pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.importers.stat_lines.damage import Damage, damage_list, one_damage, outside_brackets
+from bot.rules.sheets.names import LONGEST_NAME, fold, tidy
+from bot.rules.sheets.routines import compact, require_short
+from bot.rules.sheets.weapons import NO_DAMAGE, kind_of, singulars
+
+
+class Attack(Struct):
+    name: str = ""
+    count: int | None = None
+    damage: str | None = None
+    bonus: int | None = None
+    ranged: bool = False
+    joint: str = ""
+    """What joins it to the one before."""
+    in_routine: bool = True
+
+
+class Attacks(Struct):
+    routine: list[Attack] = []
+    """One for each attack, in order."""
+    others: list[Attack] = []
+    said: list[str] = []
+    """Each guess."""
+    keep: bool = False
+    """Something was left unread, so the text belongs in the notes."""
+
+
+NOTHING = re.compile(r"(?:none|nil|no attacks?|0)(?![\w/-])", re.I)
+
+_JOINTS = re.compile(r",? ?\bor\b|[,;/&]|\band\b|\bplus\b|\+(?= ?[a-ce-z]| \d+ (?:x )?[a-z])", re.I)
+_NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SOME = re.compile(
+    r"(?i)(?:^|(?<=[,/;] )|(?<=and )|(?<=[,/;]))(\d+)(?:(?: ?- ?| to | or )\d+)+(?= ?x | [a-z]|$)"
+)
+_COUNT = re.compile(
+    rf"(\d{{1,9}})(?![-\d]|d\d)(?: ?[x*](?![a-z]{{2}}))?|({'|'.join(_NUMERALS)}) ", re.I
+)
+_TIMES = re.compile(r"\(? ?\bx ?(\d\d?)\b ?\)?|\((\d\d?) ?x\)", re.I)
+_BRACKET = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)")
+_BONUS = re.compile(
+    r"(?<![\w)])([-+]\d\d?)(?![\d-]|d\d)(?: (?:to hit|melee|ranged|missile(?: fire)?))?"
+)
+_BRACKETED_BONUS = re.compile(r"([-+]\d\d?)(?: to hit| attack bonus)?(?:$|[,;] ?)", re.I)
+_DICE = re.compile(r"(?<![a-z])\d*d\d|\d-\d|\bby weapon", re.I)
+_UNJOINED = re.compile(
+    r"(\((?:\d|by weapon)[^()]*\)) (?!or\b|and\b|plus\b|x ?\d)(?=[\w ]+(?:[-+]\d+ )?\()", re.I
+)
+_FAR = re.compile(r"far|thrown|ranged?\b.*|\d+['’] range", re.I)
+_NO_ATTACK = re.compile(
+    r"(?:by |as )?(?:magic|special|spells?|see .*|etc\.?|each|all|other)|", re.I
+)
+_HARMLESS = re.compile(
+    r"\b(?:gaze|breath|breathes?|spells?|magic|special|charm|web|wail|shriek|lightning|ray)\b", re.I
+)
+_HURTS = re.compile(r"\b(?:claw|bite|talon|beak|tusk|hoo[fv]|fist|kick|slam|gore|pincer)", re.I)
+_TRAILING_LIST = re.compile(
+    r"([^()]+?) \(?((?:\d*d\d+|\d+-\d+)[-+\d]*(?: ?/ ?\d*[-d]\d[-+\d]*)+)\)?"
+)
+_WEAPON = re.compile(r"^(?:by|as|per) weapon.*", re.I)
+
+
+def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
+    """`weapon` names those that have no name."""
+    read = Attacks()
+    if (
+        not damage
+        and (trailing := _TRAILING_LIST.fullmatch(attacks))
+        and not _DICE.search(trailing[1])
+    ):
+        attacks, damage = trailing[1], trailing[2]
+    listed = [] if NOTHING.match(attacks) else _listed(attacks, bool(damage), read)
+    real = [it for it in listed if it.count or it.damage or not _NO_ATTACK.fullmatch(it.name)]
+    if real and len(real) < len(listed):
+        listed, read.keep = real, True
+    if damage and any(attack.damage for attack in listed):
+        read.keep = True
+        if _DICE.search(damage):
+            read.said.append(f"the attacks give their own damage, so {damage[:40]} is a note")
+    elif damage:
+        damages = damage_list(damage, sum(it.count or 1 for it in listed), read.said)
+        read.keep |= any(it.rider for it in damages)
+        listed = _matched(listed, damages, read)
+    given = [it.damage for it in listed if it.in_routine and it.damage and it.damage != NO_DAMAGE]
+    for attack in listed:
+        attack.name = attack.name or weapon
+        rider = attack.joint in ("+", "plus") and attack.count is None
+        if rider and read.routine and attack.damage in (None, NO_DAMAGE):
+            read.keep = True
+            continue
+        if attack.damage is None and _deals_none(attack.name, listed):
+            attack.damage = NO_DAMAGE
+        elif attack.damage is None and attack.in_routine and len(given) == 1:
+            attack.damage = given[0]
+            read.said.append(f"{compact(given[0])} serves {attack.name or 'each attack'} too")
+        if attack.in_routine and not (rider and read.routine):
+            require_short(len(read.routine) + (attack.count or 1))
+            read.routine += [attack] * (attack.count or 1)
+        else:
+            read.others.append(attack)
+    if not read.routine and read.others:
+        read.routine.append(read.others.pop(0))
+    return read
+
+
+def _deals_none(name: str, listed: list[Attack]) -> bool:
+    """For an attack with no damage given. A sword or a claw has its usual dice."""
+    if _HARMLESS.search(name):
+        return True
+    if _HURTS.search(name):
+        return False
+    kind = kind_of(name)
+    return (kind is None or kind.reach == "unarmed") and any(it.damage for it in listed)
+
+
+def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
+    text = re.sub(r"(?i)^att(?:acks?)?\b:? ", "", text)
+    # Labyrinth Lord counts first, and names in brackets: 3 (2 claws, 1 bite).
+    wrapped = re.fullmatch(r"(\d+)(?: or \d+)? ?\(([^()]*)\)", text)
+    if wrapped and not _DICE.search(wrapped[2]) and re.search("[a-z]", wrapped[2], re.I):
+        inside = _listed(wrapped[2], damage_apart, read)
+        routine = [attack for attack in inside if attack.in_routine]
+        if len(routine) == 1 and routine[0].count is None:
+            routine[0].count = int(wrapped[1])
+        return inside
+    if re.fullmatch(r"[35]/2|1/[2-4]", text):
+        text, read.keep = str(max(1, int(text[0]) // 2)), True
+        read.said.append(f"attacks over several rounds are {text} a round")
+    if some := _SOME.search(text) if damage_apart or "(" in text or " x " in text else None:
+        read.said.append(f"of {some[0]} attacks, the first number is taken")
+        text, read.keep = _SOME.sub(r"\1", text), True
+    text = _UNJOINED.sub(r"\1, ", re.sub(r" \+ (\d+) ?\(", r" +\1 (", text))
+    attacks: list[Attack] = []
+    first_routine, grouped = True, False
+    for joint, part in outside_brackets(text, _JOINTS, "()"):
+        opens, closes = part.startswith("["), part.endswith("]") and part.count("[") < 2
+        attack = _attack(part.strip("[] ") if opens or grouped else part, damage_apart, read)
+        if attack is None:
+            continue
+        attack.joint = joint
+        previous = attacks[-1] if attacks else None
+        if previous and previous.count and joint == "/" and attack.damage and not attack.count:
+            joint = joint if previous.damage or previous.count > 1 else "or"
+        if previous and joint == "or":
+            shared = attack.count is None and attack.damage and not (previous.damage or opens)
+            if shared and not _HARMLESS.search(previous.name):
+                previous.name = f"{previous.name} or {attack.name}"[:LONGEST_NAME].strip()
+                previous.damage, previous.bonus = attack.damage, attack.bonus
+                continue
+            # In "bite or breath, 1 tail" the breath stands for the bite alone.
+            first_routine &= grouped or (attack.count is None and not opens and text[0] != "[")
+            attack.in_routine = False
+        attack.in_routine &= first_routine
+        grouped = (grouped or opens) and not closes
+        attacks.append(attack)
+    return attacks
+
+
+def _attack(text: str, damage_apart: bool, read: Attacks) -> Attack | None:
+    attack = Attack()
+    text = re.sub(r"^[a-z ]+: ?(?=\d+ ?x? [a-z])", "", text, flags=re.I)
+    if damage_apart and (rolled := re.match(r"\d*d\d+ (?=[a-z])", text, re.I)):
+        read.said.append(f"{text} are taken as one attack")
+        text, read.keep = f"1 {text[rolled.end() :]}", True
+    if count := _COUNT.match(text):
+        attack.count = int(count[1]) if count[1] else _NUMERALS.index(count[2].lower()) + 1
+        text = text[count.end() :]
+    for inside in _BRACKET.findall(text):
+        _bracket(attack, inside.strip(), damage_apart, read)
+    text = _BRACKET.sub(" ", text)
+    if times := _TIMES.search(text):
+        attack.count, text = int(times[1] or times[2]), _TIMES.sub(" ", text)
+    if damage_apart:
+        text = _WEAPON.sub("weapon", text.strip())
+    if dice := _DICE.search(text) if attack.damage is None else None:
+        start = len(text[: dice.start()].rstrip("0123456789"))
+        damage = one_damage(text[start:], read.said)
+        attack.damage, read.keep = damage.dice, read.keep or damage.rider
+        text = text[:start] or damage.words
+    if bonus := _BONUS.search(text):
+        attack.bonus, text = int(bonus[1]), _BONUS.sub(" ", text, 1)
+    attack.name = _name(text)
+    if attack.count == 0 or attack == Attack():
+        return None
+    return attack
+
+
+def _bracket(attack: Attack, inside: str, damage_apart: bool, read: Attacks) -> None:
+    if bonus := _BRACKETED_BONUS.match(inside):
+        if damage_apart:
+            read.keep = True
+            return
+        attack.bonus, inside = int(bonus[1]), inside[bonus.end() :]
+    if times := _TIMES.fullmatch(f"({inside})"):
+        attack.count = int(times[1] or times[2])
+    elif damage_apart and inside.isdigit() and attack.count is None:
+        attack.count = int(inside[:9])
+    elif _FAR.fullmatch(inside):
+        attack.ranged = True
+    elif re.fullmatch(r"(?:close|near|far|/)*", inside, re.I):
+        return
+    elif attack.damage in (None, NO_DAMAGE) and (not damage_apart or _DICE.match(inside)):
+        damage = one_damage(inside, read.said)
+        attack.damage, read.keep = damage.dice, read.keep or damage.rider
+    else:
+        read.keep = True
+
+
+def _name(text: str) -> str:
+    name = " ".join(text.split()).strip(" .:*-[]()")
+    name = re.sub(r"(?i)^(?:an?|x|with) |(?:^| )(?:attacks?|each|for|at|per \w+)$", "", name)
+    name = _WEAPON.sub("weapon", name)
+    return tidy(name.lower())[:LONGEST_NAME].strip() if fold(name) else ""
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"[^\W\d_]{3,}", fold(text))
+    return {stem.removesuffix("er") for word in words for stem in singulars(word)} - {"the", "see"}
+
+
+def _matched(attacks: list[Attack], damages: list[Damage], read: Attacks) -> list[Attack]:
+    """Give each attack its damage: by name, else in order, else the one that there is."""
+    if not any(attack.name for attack in attacks):
+        return _unnamed(attacks[0] if attacks else Attack(), damages, read)
+    unused, bare = list(damages), []
+    for attack in attacks:
+        stems = _stems(attack.name)
+        offered = unused if attack.joint == "+" and attack.count is None else damages
+        named = [it for it in offered if stems & _stems(it.words)]
+        if not named:
+            bare.append(attack)
+            continue
+        best = max(named, key=lambda it: (len(stems & _stems(it.words)), it in unused))
+        attack.damage = best.dice if best.dice != NO_DAMAGE or len(named) == 1 else named[-1].dice
+        unused = [it for it in unused if it is not best]
+    if len(bare) < len(attacks):
+        unused = [it for it in unused if it.dice != NO_DAMAGE or not it.words]
+    attacks = _in_order(attacks, bare, unused, read)
+    if len(damages) == 1:
+        for attack in attacks:
+            if attack.damage is None and attack.count and not _HARMLESS.search(attack.name):
+                attack.damage = damages[0].dice
+    # In "1 horn/head butt", the slash joins two names of one attack.
+    for first, second in pairwise(attacks):
+        if second.joint == "/" and second.count is None and first.damage is None and second.damage:
+            second.count, first.count = first.count, 0
+    return [attack for attack in attacks if attack.count != 0]
+
+
+def _in_order(
+    attacks: list[Attack], bare: list[Attack], damages: list[Damage], read: Attacks
+) -> list[Attack]:
+    first = [it for it in damages if not it.alternative] or damages
+    routine = [it for it in bare if it.in_routine]
+    if len(first) < sum(it.count or 1 for it in routine):
+        real = [it for it in routine if not _HARMLESS.search(it.name)]
+        routine = [it for it in real if it.joint != "+" or it.count] or routine
+    spare = (
+        [it for it in damages if not any(it is other for other in first)] if routine else damages
+    )
+    blows = sum(it.count or 1 for it in routine)
+    require_short(blows)
+    if len(routine) == 1 and routine[0].count is None and len(attacks) == 1:
+        routine[0].count = blows = sum(it.dice != NO_DAMAGE for it in first) or 1
+    parts: dict[int, list[Attack]] = {}
+    if len(first) >= blows > len(routine):
+        each = iter(first)
+        for attack in routine:
+            dice = [next(each).dice for _ in range(attack.count or 1)]
+            parts[id(attack)] = [
+                replace(attack, damage=damage, count=len(list(alike)))
+                for damage, alike in groupby(dice)
+            ]
+        spare = [*each, *spare]
+    elif first and routine:
+        for place, attack in enumerate(routine):
+            attack.damage = first[min(place, len(first) - 1)].dice
+        if 1 < len(first) < len(routine):
+            read.said.append("the last damage serves the attacks that have none")
+        spare = [*first[len(routine) :], *spare]
+    for attack in bare:
+        if attack.damage is None and id(attack) not in parts:
+            if spare:
+                attack.damage = spare.pop(0).dice
+            elif len(damages) == 1 and not _HARMLESS.search(attack.name) and attack.joint != "+":
+                attack.damage = damages[0].dice
+    _pass_over(spare, read)
+    return [part for attack in attacks for part in parts.get(id(attack), [attack])]
+
+
+def _unnamed(counted: Attack, damages: list[Damage], read: Attacks) -> list[Attack]:
+    first = [it for it in damages if not it.alternative]
+    first = [it for it in first if it.dice != NO_DAMAGE or it.listed] or first[:1]
+    count = counted.count or len(first)
+    if 1 < len(first) < count:
+        read.said.append(f"{count} attacks have {len(first)} damages, so the first is repeated")
+    times = [max(1, count - len(first) + 1)] + [1] * len(first)
+    attacks = [
+        Attack(_name(it.name), times[place], it.dice, counted.bonus, in_routine=place < count)
+        for place, it in enumerate(first)
+    ]
+    attacks += [
+        Attack(_name(it.name), 1, it.dice, in_routine=False) for it in damages if it.alternative
+    ]
+    _pass_over([Damage(it.damage or "") for it in attacks if not (it.in_routine or it.name)], read)
+    return [attack for attack in attacks if attack.in_routine or attack.name]
+
+
+def _pass_over(damages: list[Damage], read: Attacks) -> None:
+    for damage in damages:
+        read.keep = True
+        if damage.dice != NO_DAMAGE and not damage.by_weapon:
+            read.said.append(f"damage {compact(damage.dice)} belongs to no attack, and is left out")

@@ -1,0 +1,106 @@
+"""The sheet options of a command, among which `stats` may hold a whole stat line."""
+
+from collections.abc import Iterable, Mapping
+
+from bot.importers.stat_lines.fields import LONGEST_LINE, Fields, split_line
+from bot.importers.stat_lines.monsters import Customs, Reading, read_monster, traits_of
+from bot.refusal import Refusal
+from bot.rules.sheets.ability import SAVES
+from bot.rules.sheets.amounts import is_date, lists_attacks, split_rider, was_reworded
+from bot.rules.sheets.names import fold, same_as, tidy
+from bot.rules.sheets.options import SUFFIXES, WEAPON_FIELDS, read_option, read_options
+from bot.rules.sheets.routines import compact
+from bot.rules.sheets.sheet import Options
+from bot.rules.sheets.weapons import KNOWN_WEAPONS, weapon_called
+
+# What an option overrides, beyond the field of its own name.
+_OVERRIDES = {"class": ("hd", "save", *SAVES), "save": SAVES, "hp": ("max",)}
+
+
+def read_sheet(typed: Mapping[str, object], owned: Iterable[str] = ()) -> Reading:
+    """`owned` names the weapons that keep their traits, so that nothing is said to be inferred."""
+    given = {name: value for name, value in typed.items() if value is not None}
+    stats = str(given.pop("stats", "")).strip()
+    fields = _fields(stats) if stats else Fields()
+    damage = tidy(str(given.get("damage", "")))
+    if not is_date(damage) and (lists_attacks(damage) or split_rider(damage)[1]):
+        fields.known["damage"] = damage
+        del given["damage"]
+    options = read_options(given)
+    if "weapon" in options and fields.known.keys() & {"damage", "attacks", "attack", "routine"}:
+        fields.known["weapon"] = str(options["weapon"])
+    reading = read_monster(fields, Customs())
+    _override(reading, options)
+    if "damage" in options and was_reworded(damage):
+        reading.notes.append(f"{damage} is {compact(str(options['damage']))}")
+    if "hd" in options and "d" not in str(given["hd"]).lower():
+        sides = options["hd"]
+        reading.notes.append(
+            f"hd:{sides} is a d{sides}; for {sides} hit dice, use stats:HD {sides}"
+        )
+    if "arsenal" not in reading.options:
+        _say_traits(reading, owned)
+    return reading
+
+
+def _fields(stats: str) -> Fields:
+    if len(stats) > LONGEST_LINE:
+        raise Refusal(f"stats has at most {LONGEST_LINE:,} characters. Shorten it.")
+    fields = split_line(stats)
+    if name := fields.known.pop("name", None):
+        fields.rest.insert(0, name)
+    if not fields.known:
+        raise Refusal(
+            f"Nothing in “{tidy(stats)[:40]}” is a stat that I know. Give a stat line such as "
+            "AC 5, HD 2, Dam 1d8, or options by name such as system armor, wounds 3."
+        )
+    return fields
+
+
+def _override(reading: Reading, options: Options) -> None:
+    read = reading.options
+    for name in options:
+        for field in _OVERRIDES.get(name, ()):
+            read.pop(field, None)
+    if "weapon" in options and "weapon" in read:
+        _take_up(reading, str(options["weapon"]))
+    if "routine" in read and ("damage" in options or "size" in options):
+        read["routine"] = _respelled(read, options)
+    if overridden := [name for name in options if read.get(name, options[name]) != options[name]]:
+        reading.notes.append(f"options override {', '.join(overridden)}")
+    reading.filled -= options.keys()
+    read |= options
+
+
+def _take_up(reading: Reading, name: str) -> None:
+    """Put that weapon first, and so in hand."""
+    read = reading.options
+    slots = [
+        {field: read.pop(field + suffix) for field in WEAPON_FIELDS if field + suffix in read}
+        for suffix in SUFFIXES
+    ]
+    chosen = next((it for it in slots if fold(str(it.get("weapon"))) == fold(name)), None)
+    if chosen is None and read.pop("routine", ""):
+        reading.notes.append(f"{name} takes the place of the routine")
+    slots = [chosen or {"weapon": name}, *(it for it in slots if it is not chosen)]
+    for suffix, slot in zip(SUFFIXES, slots, strict=False):
+        read |= {field + suffix: value for field, value in slot.items()}
+
+
+def _respelled(read: Options, options: Options) -> str:
+    """The routine, once the weapon in hand has the damage or size that an option gives it."""
+    in_hand, parts = str(read.get("weapon", "")), []
+    for part in str(read["routine"]).split(", "):
+        counted, _, damage = part.removesuffix(")").partition("(")
+        if counted.partition(" x ")[2].strip() == in_hand:
+            part = f"{counted}({options.get('damage', damage)}) {options.get('size', '')}".strip()
+        parts.append(part)
+    return ", ".join(parts)
+
+
+def _say_traits(reading: Reading, owned: Iterable[str]) -> None:
+    name = str(reading.options.get("weapon", ""))
+    shown = [trait for trait in ("reach", "damage", "size") if trait not in reading.options]
+    reading.notes = [note for note in reading.notes if not note.startswith(f"{name} is ")]
+    if name and shown and fold(name) not in KNOWN_WEAPONS and not same_as(name, owned):
+        reading.notes.append(traits_of(weapon_called(str(read_option("weapon", name))), shown))

@@ -1,0 +1,1 @@
+"""What odds and advice are asked about, and the buttons that follow the advice."""

@@ -1,0 +1,171 @@
+"""What advice is asked about, and taking it: a button acts only on the fight that was weighed."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.dice import DiceSource
+from bot.odds import opposition
+from bot.odds.opposition import Opposition
+from bot.refusal import Refusal
+from bot.rules.fight import Fight, Fighter
+from bot.rules.sheets.names import UnknownName, fold, listed, matching, near_misses, tidy
+from bot.rules.tactics.moves import legal_moves
+from bot.services.advice.fingerprints import fingerprint
+from bot.services.caller import Caller
+from bot.services.library import saved_sheets
+from bot.services.party import parties
+from bot.services.session import play
+from bot.services.session.access import Access
+from bot.services.session.sessions import NoFight, NoParty, Report, look, open_session
+from bot.storage.database import Connection, Database
+from bot.storage.queries import sheets
+
+_MOVED_ON = "Things have moved on since that advice, so nothing changed. Ask for it again."
+
+
+class Scene(Struct):
+    """A fight that the caller may have the odds of."""
+
+    access: Access
+    fight_id: int
+    """0 for a party that is not yet in one."""
+
+    @property
+    def fight(self) -> Fight:
+        return self.access.fight
+
+
+def stamp(fight: Fight, *more: object) -> str:
+    """Changes with all that can be seen of a fight. What is done to the hidden must not show."""
+    seen = replace(fight, hidden={}, last_id=0, pending=None)
+    return fingerprint(seen, fight.question, *more)
+
+
+async def scene(database: Database, caller: Caller) -> Scene:
+    view = await look(database, caller)
+    return _allowed(Scene(Access(view.fight, caller), view.id))
+
+
+async def scene_or_party(database: Database, caller: Caller) -> Scene:
+    try:
+        return await scene(database, caller)
+    except NoFight:
+        pass
+    try:
+        return _allowed(Scene(Access(await parties.as_fight(database, caller), caller), 0))
+    except NoParty:
+        raise Refusal(
+            "This channel has no fight and no party to weigh them against. Use /fight start and "
+            "/join, or /party create."
+        ) from None
+
+
+def _allowed(scene: Scene) -> Scene:
+    if scene.access.secrets_apply:
+        raise Refusal("Odds would give away this fight's secrets, so only a GM can see them.")
+    return scene
+
+
+def onlooker(access: Access) -> Access:
+    """Looking changes nothing, so anyone may ask about anyone whom they can see."""
+    free = Access(access.fight if access.is_gm else replace(access.fight, hidden={}), access.caller)
+    free.is_gm = True
+    return free
+
+
+def advised(access: Access, by: str | None) -> Fighter:
+    """Whoever an open question is for, since nobody moves until it is answered."""
+    named = access.one(by) if by else None
+    if question := access.fight.question:
+        return access.fight.named(question.fighter)
+    fighter = named or access.own(None)
+    if fighter.id in access.fight.hidden:
+        raise Refusal(f"{fighter.name} is hidden, and so left out of odds. /fight reveal first.")
+    return fighter
+
+
+async def make_move(
+    database: Database, dice: DiceSource, caller: Caller, made_at: str, by: int, move: str
+) -> Report:
+    """`move` is the fingerprint of one of that fighter's legal moves."""
+    async with open_session(database, caller) as session:
+        fight = session.record.fight
+        if stamp(fight) == made_at:
+            for action in legal_moves(fight, session.access.require_runs(fight.fighters[by])):
+                if fingerprint(action) == move:
+                    return await play.submit(session, dice, action)
+        raise Refusal(_MOVED_ON)
+
+
+async def foes_called(database: Database, scene: Scene, typed: str) -> Opposition:
+    async with database.read() as connection:
+        return await _foes(connection, scene.fight, scene.access.caller, typed)
+
+
+async def _foes(connection: Connection, fight: Fight, caller: Caller, typed: str) -> Opposition:
+    """A whole name before a part of one; and of the two, the fight's group before the bestiary."""
+    library, folded = saved_sheets.bestiary(caller), fold(tidy(typed))
+    if folded in map(opposition.stem_of, fight.names):
+        return opposition.of_group(fight, typed)
+    if row := await sheets.called(connection, library, folded):
+        return opposition.of_entry(fight, saved_sheets.character_of(row))
+    try:
+        return opposition.of_group(fight, typed)
+    except UnknownName:
+        rows = {row.folded_name: row for row in await sheets.in_library(connection, library)}
+    if len(meant := matching(folded, list(rows))) == 1:
+        return opposition.of_entry(fight, saved_sheets.character_of(rows[meant[0]]))
+    near = [
+        saved_sheets.character_of(rows[it]).name for it in meant[:8] or near_misses(typed, [*rows])
+    ]
+    advice = f"Did you mean {listed(near, 'or')}?" if near else "/bestiary save makes an entry."
+    raise Refusal(f"“{tidy(typed)[:40]}” is no group here and no entry in your bestiary. {advice}")
+
+
+def foes_stamp(fight: Fight, foes: Opposition) -> str:
+    return stamp(fight, foes.recruit)
+
+
+def foes_key(foes: Opposition) -> str:
+    return fingerprint(fold(foes.name))
+
+
+async def bring_to(
+    database: Database, dice: DiceSource, caller: Caller, made_at: str, key: str, count: int
+) -> Report:
+    """Add or remove foes, so that there are `count` of them."""
+    async with open_session(database, caller) as session:
+        session.access.require_gm("add or remove NPCs")
+        fight = session.record.fight
+        foes = await _as_weighed(session.connection, fight, caller, made_at, key)
+        if (change := foes.change(count)) is None:
+            raise Refusal(_MOVED_ON)
+        return await play.submit(session, dice, change)
+
+
+async def start_with(
+    database: Database, dice: DiceSource, caller: Caller, made_at: str, key: str, count: int
+) -> list[Report]:
+    """Start the party's fight, and add the foes to it."""
+    party = await scene_or_party(database, caller)
+    if party.fight_id:
+        raise Refusal(_MOVED_ON)
+    async with database.read() as connection:
+        change = (await _as_weighed(connection, party.fight, caller, made_at, key)).change(count)
+    assert change
+    started = await parties.start_fight(database, dice, caller, party.fight.system, None, {})
+    at_fight = replace(caller, fight_id=started.view.id, receipt=None)
+    return [started, await play.act(database, dice, at_fight, lambda access: change)]
+
+
+async def _as_weighed(
+    connection: Connection, fight: Fight, caller: Caller, made_at: str, key: str
+) -> Opposition:
+    saved = await sheets.in_library(connection, saved_sheets.bestiary(caller))
+    for name in (*map(opposition.stem_of, fight.names), *(row.folded_name for row in saved)):
+        if fingerprint(name) == key:
+            foes = await _foes(connection, fight, caller, name)
+            if foes_stamp(fight, foes) == made_at:
+                return foes
+            break
+    raise Refusal(_MOVED_ON)

@@ -1,0 +1,1 @@
+"""Joining a fight, adding foes, and turning typed commands into actions."""

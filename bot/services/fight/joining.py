@@ -1,0 +1,103 @@
+"""`/join`: a PC from a saved character, or from the options alone."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from bot.dice import DiceSource
+from bot.importers import read_sheet
+from bot.refusal import Refusal
+from bot.rules.actions import Enlist
+from bot.rules.field import naming
+from bot.rules.field.roster import require_room
+from bot.rules.sheets.names import LONGEST_NAME, fighters_name, fold, listed, near_misses, tidy
+from bot.rules.sheets.options import amend, new_character
+from bot.services.caller import Caller
+from bot.services.fight.enlisting import placed
+from bot.services.fight.hints import never_read_hints
+from bot.services.fight.lasting_harm import by_sheet, require_free
+from bot.services.formats.documents import DamagedDocument
+from bot.services.library.saved_sheets import character_of, characters
+from bot.services.party.members import AWAY
+from bot.services.session import play
+from bot.services.session.sessions import Report, open_session, party_record
+from bot.storage.database import Connection, Database
+from bot.storage.queries import parties, sheets
+
+
+async def join(
+    database: Database,
+    dice: DiceSource,
+    caller: Caller,
+    name: str | None = None,
+    side: str | None = None,
+    area: str | None = None,
+    typed: Mapping[str, object] | None = None,
+) -> Report:
+    reading = read_sheet(typed or {})
+    async with open_session(database, caller) as session:
+        wanted = fold(fighters_name(name)) if name else None
+        row = await sheets.called(session.connection, characters(caller), wanted)
+        if row:
+            character = character_of(row)
+            waiting = (order.action for order in session.record.waiting)
+            if row.fight_id == session.row.id or any(
+                isinstance(action, Enlist) and action.saved_as == row.id for action in waiting
+            ):
+                raise Refusal(
+                    f"{character.name} has already joined. To bring a second fighter, use "
+                    "/join name: with another name."
+                )
+            require_free(row.fight_id, character.name)
+            pointers = await _leave_camp(session.connection, row.id)
+            reading = read_sheet(typed or {}, character.sheet.arsenal)
+            # Options are for this fight. They heal and repair nothing.
+            amend(character, reading.options)
+        else:
+            pointers = await _saved_like(session.connection, caller, name) if name else []
+            name = fighters_name(name or tidy(caller.name)[:LONGEST_NAME])
+            character = new_character(name, reading.options, pc=True)
+        fight = play.foreseen_access(session).fight
+        require_room(fight, 1)
+        action = Enlist(character, owner=caller.user_id, saved_as=row.id if row else None)
+        action.player = naming.name_hash(caller.name)
+        report = await play.submit(session, dice, placed(action, side, area))
+        hints = never_read_hints(fight, fight.system_of(character), typed or {})
+        return replace(report, notes=reading.notes + hints + pointers)
+
+
+async def _saved_like(connection: Connection, caller: Caller, typed: str) -> list[str]:
+    rows = {row.folded_name: row for row in await sheets.in_library(connection, characters(caller))}
+    wanted = fold(typed)
+    alike = [it for it in rows if it.startswith(wanted) or wanted in it.split()]
+    alike = alike or near_misses(typed, list(rows), cutoff=80)
+    meant = [character_of(rows[it]).name for it in alike]
+    if not meant:
+        return []
+    return [
+        f"This is a new fighter, not your saved {listed(meant, 'or')}. If you meant them, /undo "
+        f"and /join name:{meant[0]}"
+    ]
+
+
+async def _leave_camp(connection: Connection, sheet_id: int) -> list[str]:
+    """Returns notes on the hirelings who stay behind."""
+    notes = []
+    for row in await parties.of_sheet(connection, sheet_id):
+        try:
+            party = party_record(row).fight
+        except DamagedDocument:
+            continue
+        if not (member := by_sheet(party).get(sheet_id)):
+            continue
+        # Or else a fight would be a way out from under a trap.
+        if party.question and party.question.fighter == member.name:
+            raise Refusal(
+                f"{member.name} has a question open in their party, {party.title}. Answer it "
+                "first, with its buttons or with /answer."
+            )
+        if staying := [it.name for it in party.minions(member) if it.area != AWAY]:
+            notes.append(
+                f"Left with the party: {listed(staying)}. /fight start party:true brings hirelings"
+            )
+    return notes

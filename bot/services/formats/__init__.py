@@ -1,0 +1,1 @@
+"""The stored JSON documents, and how older ones are upgraded."""

@@ -1,0 +1,1 @@
+"""A member's saved characters, monsters and abilities."""

@@ -1,0 +1,134 @@
+"""`/ability give`: whom it means, and putting the copy on them."""
+
+from collections import Counter
+from contextlib import suppress
+
+from msgspec import Struct
+
+from bot.refusal import Refusal
+from bot.rules import actions
+from bot.rules.effects.abilities import give
+from bot.rules.sheets.ability import Ability
+from bot.rules.sheets.names import UnknownName, find, fold, listed, same_as, split_number
+from bot.services.caller import Caller
+from bot.services.library import saved_sheets
+from bot.services.session import play
+from bot.services.session.access import Access
+from bot.services.session.sessions import NoFight, access_of, load_session
+from bot.storage.database import Connection, Database
+from bot.storage.queries import sheets
+from bot.storage.queries.sheets import Library
+
+
+class Recipient(Struct, frozen=True):
+    """A saved character or a bestiary entry."""
+
+    library: Library
+    name: str
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.name} ({self.library.kind})"
+
+
+class Gift(Struct):
+    to: Recipient
+    ability: Ability
+    fighting: bool
+
+
+async def _saved(connection: Connection, caller: Caller) -> list[Recipient]:
+    return [
+        Recipient(library, saved_sheets.character_of(row).name)
+        for library in (saved_sheets.characters(caller), saved_sheets.bestiary(caller))
+        for row in await sheets.in_library(connection, library)
+    ]
+
+
+async def _in_the_fight(connection: Connection, caller: Caller) -> list[str] | None:
+    """The names of fighters and of their groups, if there is a fight."""
+    with suppress(NoFight):
+        access = play.foreseen_access(await load_session(connection, caller))
+        names = [*access.fight.names, *(it.name for it in access.hidden)]
+        return [*names, *(split_number(name)[0] for name in names)]
+    return None
+
+
+async def sheets_by_name(database: Database, caller: Caller) -> list[tuple[str, Recipient]]:
+    """Each saved sheet, with the shortest name that can mean nobody else."""
+    async with database.read() as connection:
+        saved, fighters = await _saved(connection, caller), await _in_the_fight(connection, caller)
+    bearers = Counter(map(fold, [*(it.name for it in saved), *(fighters or ())]))
+    return [(it.in_full if bearers[fold(it.name)] > 1 else it.name, it) for it in saved]
+
+
+async def sheet_meant(database: Database, caller: Caller, typed: str) -> Recipient | None:
+    """None for fighters. With a fight on, only a sheet's whole name means the sheet."""
+    async with database.read() as connection:
+        fighters = await _in_the_fight(connection, caller)
+        if fighters and same_as(typed, fighters):
+            return None
+        saved = await _saved(connection, caller)
+    if spelled_out := [it for it in saved if same_as(typed, [it.in_full])]:
+        return spelled_out[0]
+    if fighters is None and not saved:
+        raise UnknownName(
+            "There is no fight here, and you have no saved character or bestiary entry. Make one "
+            "with /character create or /bestiary save."
+        )
+    if fighters is None:
+        names = list({fold(it.name): it.name for it in saved}.values())
+        typed = find(typed, names, "character or bestiary entry of yours")
+    meant = [it for it in saved if fold(it.name) == fold(typed)]
+    if len(meant) > 1:
+        choices = listed([f"target:{it.in_full}" for it in meant], "or")
+        raise Refusal(f"You have two sheets called {meant[0].name}. Say {choices}.")
+    return next(iter(meant), None)
+
+
+async def held_by(database: Database, caller: Caller, target: str) -> list[str]:
+    """The abilities of a target that the caller runs."""
+    if to := await sheet_meant(database, caller, target):
+        card = await saved_sheets.show(database, to.library, to.name)
+        return [it.name for it in card.character.sheet.abilities]
+    access = await access_of(database, caller)
+    return _held(access, access.own_group(target, "target"))
+
+
+def _held(access: Access, fighters: list[str]) -> list[str]:
+    held = (it.name for name in fighters for it in access.one(name).sheet.abilities)
+    return list({fold(name): name for name in held}.values())
+
+
+def to_fighters(access: Access, target: str, ability: Ability, remove: bool) -> actions.Give:
+    """To remove one, only the beginning of its name is needed."""
+    fighters = access.own_group(target, "target")
+    if remove:
+        whose = f"{fighters[0]}'s" if len(fighters) == 1 else "theirs"
+        ability = Ability(find(ability.name, _held(access, fighters), f"ability of {whose}"))
+    return actions.Give(fighters, ability, remove)
+
+
+async def also_saved(database: Database, caller: Caller, target: str) -> Recipient | None:
+    """The caller's saved character, if that is the one fighter whom `target` names."""
+    with suppress(Refusal):
+        fighter, *others = (await access_of(database, caller)).several(target)
+        if fighter.origin and fighter.owner == caller.user_id and not others:
+            async with database.read() as connection:
+                rows = await sheets.in_library(connection, saved_sheets.characters(caller))
+            for row in rows:
+                if row.id == fighter.origin.id:
+                    return Recipient(
+                        saved_sheets.characters(caller), saved_sheets.character_of(row).name
+                    )
+    return None
+
+
+async def to_sheet(database: Database, to: Recipient, ability: Ability, remove: bool) -> Gift:
+    async with database.write(to.library.user_id) as connection:
+        row = await saved_sheets.pick_to_change(connection, to.library, to.name)
+        character = saved_sheets.character_of(row)
+        ability = give(character, ability, remove)
+        row.body = saved_sheets.body_of(character)
+        await sheets.save(connection, row)
+        return Gift(to, ability, row.fight_id is not None)

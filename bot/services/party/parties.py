@@ -1,0 +1,309 @@
+"""`/party`: making one, who is in it, its rests, and taking it into a fight."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.dice import DiceSource
+from bot.importers import read_sheet
+from bot.refusal import Refusal
+from bot.rules import actions, lasting
+from bot.rules.events import Event, PartyNews
+from bot.rules.field import naming
+from bot.rules.fight import FIRST_AREA, Fight, Origin
+from bot.rules.house_rules import HouseRules
+from bot.rules.sheets.names import checked, find, listed, same_as
+from bot.services.caller import Caller
+from bot.services.fight import enlisting, intents
+from bot.services.formats.documents import FORMAT, DamagedDocument, Entry, Record, decode
+from bot.services.library import saved_sheets
+from bot.services.party.members import AWAY, SIDE, free_the_masterless
+from bot.services.session import play
+from bot.services.session.access import Access
+from bot.services.session.sessions import (
+    Report,
+    Session,
+    View,
+    at_party,
+    find_party,
+    party_record,
+    require_insider,
+)
+from bot.storage.database import Connection, Database
+from bot.storage.queries import claims, fights, parties, sheets
+
+MOST_RUN = 25
+"""Parties of one GM on one server."""
+LONGEST_NAME = 80
+
+
+class Standing(Struct):
+    """A party with each member as they stand."""
+
+    view: View
+    fighting_in: dict[int, int]
+    """The channel of each member who is in a fight."""
+
+
+@asynccontextmanager
+async def _open_session(database: Database, caller: Caller) -> AsyncIterator[Session]:
+    async with database.write(caller.channel_id) as connection:
+        yield require_insider(await find_party(connection, caller, lock=True))
+
+
+async def create(database: Database, caller: Caller, name: str, system: str) -> Report:
+    name = checked(name, "A party's name", LONGEST_NAME)
+    async with database.write(caller.home) as connection:
+        replaced = await _make_room(connection, caller)
+        run = await _run_by(connection, replace(caller, manages_server=False))
+        if same_as(name, (it.title for it in run.values())):
+            raise Refusal(
+                f"You already run a party called {name}. /party use makes it this channel's, or "
+                "choose another name."
+            )
+        if len(run) >= MOST_RUN:
+            raise Refusal(
+                f"You run {MOST_RUN} parties on this server, which is the limit. /party disband "
+                "ends one."
+            )
+        row = await parties.create(connection, caller.guild_id)
+        await parties.assign(connection, row, caller.home)
+        party = Fight(system, name, [caller.user_id], between=True)
+        session = Session(connection, caller, row, Record(FORMAT, party))
+        formed = PartyNews("formed", title=name, other=system)
+        await session.write(Entry("command", caller.user_id, "/party create", 1, [formed]))
+        return replace(await session.save(), notes=replaced)
+
+
+async def use(database: Database, caller: Caller, name: str) -> Report:
+    async with database.write(caller.home) as connection:
+        run = await _run_by(connection, caller)
+        if not run:
+            raise Refusal("You run no party on this server. /party create makes one.")
+        # Two GMs may have chosen one name. The caller's own wins, and then the newest.
+        order = sorted(run, key=lambda key: (caller.user_id in run[key].gms, key))
+        by_name = {run[key].title: key for key in order}
+        party_id = by_name[find(name, list(by_name), "party that you run")]
+        if caller.home in await parties.channels(connection, party_id):
+            raise Refusal(f"{run[party_id].title} is already this channel's party.")
+        replaced = await _make_room(connection, caller)
+        row = await parties.by_id(connection, party_id, lock=True)
+        if row is None or row.ended_at is not None:
+            raise Refusal("That party has just disbanded, so nothing changed.")
+        await parties.assign(connection, row, caller.home)
+        session = await at_party(connection, caller, row, lock=True)
+        adopted = PartyNews("adopted", other=str(caller.home))
+        entry = Entry("command", caller.user_id, "/party use", session.next_number, [adopted])
+        await session.write(entry)
+        return replace(await session.save(), notes=replaced)
+
+
+async def _make_room(connection: Connection, caller: Caller) -> list[str]:
+    """Refuses unless the caller may replace the channel's party. Returns a note if there is one."""
+    row = await parties.of_channel(connection, caller.home)
+    if row is None or row.ended_at is not None:
+        return []
+    try:
+        party = party_record(row).fight
+        title, gms = party.title, set(party.gms)
+    except DamagedDocument:
+        title, gms = "", {await claims.starter(connection, row.id) or 0}
+    if any(gms) and caller.user_id not in gms and not caller.manages_server:
+        raise Refusal(
+            "This channel has a party. Only its GM, or anyone with Manage Server, can replace it."
+        )
+    return [f"It takes the place of {title} here. /party use brings that back"] * bool(title)
+
+
+async def _run_by(connection: Connection, caller: Caller) -> dict[int, Fight]:
+    named, found = None if caller.manages_server else caller.user_id, {}
+    for row in await parties.naming(connection, caller.guild_id, named):
+        with suppress(DamagedDocument):
+            if Access(party := party_record(row).fight, caller).is_gm:
+                found[row.id] = party
+    return found
+
+
+async def run_by(database: Database, caller: Caller) -> list[Fight]:
+    async with database.read() as connection:
+        return list((await _run_by(connection, caller)).values())
+
+
+async def join(database: Database, dice: DiceSource, caller: Caller, name: str | None) -> Report:
+    async with database.write(caller.channel_id) as connection:
+        row = await saved_sheets.pick(connection, saved_sheets.characters(caller), name)
+        session = await find_party(connection, caller, lock=True, also=[row.id])
+        character = saved_sheets.character_of(row)
+        action = actions.Enlist(character, side=SIDE, owner=caller.user_id, saved_as=row.id)
+        action.player = naming.name_hash(caller.name)
+        return await play.submit(session, dice, action, called=f"/party join ({character.name})")
+
+
+async def leave(database: Database, dice: DiceSource, caller: Caller, name: str | None) -> Report:
+    async with _open_session(database, caller) as session:
+        fighters = play.foreseen_access(session).fight.fighters.values()
+        mine = [it for it in fighters if it.owner == caller.user_id]
+        if not mine:
+            raise Refusal("You have no character in the party. /party remove dismisses someone.")
+        if name:
+            mine = [naming.one(name, mine)]
+        elif len(mine) > 1:
+            active = await sheets.called(session.connection, saved_sheets.characters(caller), None)
+            mine = [it for it in mine if active and it.origin and it.origin.id == active.id] or mine
+        if len(mine) > 1:
+            raise Refusal(f"Who leaves? Add name: with {listed([it.name for it in mine], 'or')}.")
+        action = actions.Remove([mine[0].name])
+        return await play.submit(session, dice, action, called=f"/party leave ({mine[0].name})")
+
+
+async def hire(
+    database: Database,
+    dice: DiceSource,
+    caller: Caller,
+    name: str,
+    count: str,
+    master: str | None,
+    stats: str | None,
+) -> tuple[Report, list[str]]:
+    """Also returns the bestiary entries that the name may have been meant for."""
+    async with _open_session(database, caller) as session:
+        access = play.foreseen_access(session)
+        _require_gm(access, "hire anyone")
+        (least, count_dice), reading = enlisting.read_count(count), read_sheet({"stats": stats})
+        character, meant = await enlisting.npc(session.connection, caller, name, reading.options)
+        action = actions.Enlist(character, least, SIDE, FIRST_AREA, count_dice=count_dice)
+        action.master, action.fixed_hp = master and access.one(master).name, "hp" in reading.options
+        report = await play.submit(session, dice, action, called=f"/party hire ({character.name})")
+        return replace(report, notes=reading.notes), meant
+
+
+async def remove(database: Database, dice: DiceSource, caller: Caller, name: str) -> Report:
+    async with _open_session(database, caller) as session:
+        action = intents.remove(play.foreseen_access(session), name)
+        called = f"/party remove ({listed(action.fighters, most=3)})"
+        return await play.submit(session, dice, action, called=called)
+
+
+async def rest(
+    database: Database,
+    dice: DiceSource,
+    caller: Caller,
+    kind: Literal["night", "town"],
+    rolls: str | None,
+) -> Report:
+    async with _open_session(database, caller) as session:
+        access = play.foreseen_access(session)
+        _require_gm(access, "call a rest")
+        _require_members(access.fight)
+        action = actions.Rest(access.fight.names, kind)
+        return await play.submit(session, dice, action, rolls, f"/party rest ({kind})")
+
+
+async def gm(
+    database: Database, dice: DiceSource, caller: Caller, member: int, remove: bool
+) -> Report:
+    async with database.write(caller.channel_id) as connection:
+        session = await find_party(connection, caller, lock=True)
+        access = play.foreseen_access(session)
+        gms = [it for it in access.fight.gms if it]
+        if gms:
+            _require_gm(access, "add or remove GMs")
+        if (member in gms) != remove:
+            raise Refusal(f"They are {'not' if remove else 'already'} a GM of this party.")
+        if remove and len(gms) == 1:
+            raise Refusal("A party needs a GM. Add the next with /party gm, then remove this one.")
+        action = intents.gm(access, member, remove)
+        return await play.submit(session, dice, action, called="/party gm")
+
+
+async def disband(database: Database, caller: Caller) -> Report:
+    async with _open_session(database, caller) as session:
+        _require_gm(session.access, "disband the party")
+        return await play.close(session, "/party disband")
+
+
+async def read_session(connection: Connection, caller: Caller) -> Session:
+    """For looking only."""
+    party = require_insider(await find_party(connection, caller))
+    if caller.fight_id not in (None, party.row.id):
+        raise Refusal("That button belongs to a party that is no longer this channel's.")
+    return party
+
+
+async def show(database: Database, caller: Caller) -> Standing:
+    async with database.read() as connection:
+        session = await read_session(connection, caller)
+        assert session.members
+        party, where = await session.members.as_they_stand(session.record.fight)
+        return Standing(replace(session.view, fight=party), where)
+
+
+async def as_fight(database: Database, caller: Caller) -> Fight:
+    """The channel's party as a fight that has yet to begin, of those who are free."""
+    async with database.read() as connection:
+        session = await read_session(connection, caller)
+        party = session.record.fight
+        rules = decode(await fights.house_rules(connection, caller.channel_id) or "{}", HouseRules)
+        return _with_party(Fight(party.system, party.title, party.gms, rules), session)
+
+
+async def start_fight(
+    database: Database,
+    dice: DiceSource,
+    caller: Caller,
+    system: str | None,
+    title: str | None,
+    house_rules: Mapping[str, str],
+) -> Report:
+    """By default in the party's system."""
+    async with database.write(caller.channel_id) as connection:
+        session = await find_party(connection, caller, lock=True)
+        party = session.record.fight
+        # Whoever starts a fight runs everyone in it.
+        _require_gm(session.access, "bring the party into a fight")
+        if party.question:
+            raise Refusal(
+                f"The party's question about {party.question.fighter} is still open. /answer it, "
+                "or take its command back with /undo, and then start the fight."
+            )
+
+        async def cast(new: Session) -> list[Event]:
+            fight = _with_party(new.record.fight, session)
+            fight.gms = [it for it in dict.fromkeys([*fight.gms, *party.gms]) if it]
+            await new.become(fight)
+            away = [it.name for it in party.fighters.values() if it.area == AWAY]
+            news = PartyNews("fighting", fight.names), PartyNews("passed-over", away)
+            return [it for it in news if it.names]
+
+        new = await play.begin(connection, caller, system or party.system, title, house_rules, cast)
+        return await new.save()
+
+
+def _with_party(empty: Fight, session: Session) -> Fight:
+    assert session.members
+    party = session.members.called(session.record.fight)
+    _require_members(party)
+    free = {key: it for key, it in party.fighters.items() if it.area != AWAY}
+    if not free:
+        raise Refusal("All of the party are in a fight already. /party show says where.")
+    fight = replace(empty, fighters=free, last_id=max(free), areas=[FIRST_AREA])
+    free_the_masterless(fight)
+    for member in free.values():
+        assert member.origin
+        held = session.members.held(member)
+        lasting.assume(fight, member, held)
+        member.origin = Origin(member.origin.id, held.harm)
+    return fight
+
+
+def _require_members(party: Fight) -> None:
+    if not party.fighters:
+        raise Refusal("Nobody is in the party yet. Players bring a character with /party join.")
+
+
+def _require_gm(access: Access, doing: str) -> None:
+    if not access.is_gm:
+        raise Refusal(f"Only the party's GM, or anyone with Manage Server, can {doing}.")

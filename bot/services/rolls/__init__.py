@@ -1,0 +1,1 @@
+"""What a roll needs from the database."""

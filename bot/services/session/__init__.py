@@ -1,0 +1,1 @@
+"""What fights and parties share: loading, commands, questions, undo and the log."""

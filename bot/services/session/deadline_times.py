@@ -1,0 +1,30 @@
+"""When a slow game's next reminder or timeout is due."""
+
+from bot.services.formats.documents import Record, Watch
+
+MOST_TIMEOUTS = 3
+HOUR = 3600
+
+
+def wind(record: Record, now: int, *, by_member: bool) -> int | None:
+    """After any change. Returns the next deadline, if there is one."""
+    fight, watch = record.fight, record.watch
+    rules = fight.rules
+    waits = fight.question or (fight.round and len(fight.sides_up) > 1 and not fight.ended)
+    if not waits or not (rules.remind or rules.timeout):
+        record.watch = None
+        return None
+    serial = fight.pending.serial if fight.pending else 0
+    on = f"{fight.moment}/{serial}/{rules.remind}/{rules.timeout}"
+    timeouts = 0 if by_member or not watch else watch.timeouts
+    if not watch or watch.on != on or (by_member and paused(record)):
+        watch = Watch(on, now)
+    record.watch, watch.timeouts = watch, timeouts
+    if paused(record):
+        return None
+    hours = filter(None, (0 if watch.reminded else rules.remind, rules.timeout))
+    return min((watch.since + it * HOUR for it in hours), default=None)
+
+
+def paused(record: Record) -> bool:
+    return record.watch is not None and record.watch.timeouts >= MOST_TIMEOUTS

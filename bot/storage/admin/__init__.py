@@ -1,0 +1,1 @@
+"""The host's tasks: migrations, backups and moving a database."""

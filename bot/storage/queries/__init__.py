@@ -1,0 +1,1 @@
+"""The queries, with one module for each kind of stored thing."""

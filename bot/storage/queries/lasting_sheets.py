@@ -1,0 +1,53 @@
+"""Queries on the sheets of those whose harm is kept: saved characters and hirelings."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from msgspec import Struct
+from sqlalchemy import insert, select, update
+
+from bot.storage.database import Connection
+from bot.storage.tables import sheets
+
+
+class LastingRow(Struct):
+    id: int
+    fight_id: int | None
+    body: str
+    footing: str
+
+
+_ROWS = select(*(sheets.c[name] for name in LastingRow.__struct_fields__)).order_by(sheets.c.id)
+
+
+def hirelings_library(party_id: int) -> str:
+    return f"hirelings of {party_id}"
+
+
+async def by_ids(
+    connection: Connection, ids: Collection[int], lock: Literal["wait", "or fail"] | None = None
+) -> dict[int, LastingRow]:
+    """Rows are locked in order of id. Whoever holds some already must not wait for more."""
+    if not ids:
+        return {}
+    query = _ROWS.where(sheets.c.id.in_(list(ids)))
+    if lock:
+        query = query.with_for_update(nowait=lock == "or fail")
+    return {row.id: LastingRow(*row) for row in await connection.execute(query)}
+
+
+async def save(connection: Connection, row: LastingRow) -> None:
+    values = {"fight_id": row.fight_id, "body": row.body, "footing": row.footing}
+    await connection.execute(update(sheets).filter_by(id=row.id).values(values))
+
+
+async def add_hireling(
+    connection: Connection, guild_id: int, party_id: int, key: str, body: str, footing: str
+) -> LastingRow:
+    """A hireling is the party's, and so no member's."""
+    library = {"guild_id": guild_id, "user_id": 0, "shelf": hirelings_library(party_id)}
+    new = insert(sheets).values(
+        **library, folded_name=key, active=False, body=body, footing=footing
+    )
+    added = await connection.execute(new.returning(sheets.c.id))
+    return LastingRow(added.scalar_one(), None, body, footing)

@@ -1,0 +1,205 @@
+"""Queries that find, and delete, all that is stored about a member or a server.
+
+A party is a row of `fights`, so whatever is said of fights here holds for parties.
+"""
+
+from collections.abc import AsyncIterator
+
+from sqlalchemy import ColumnElement, delete, func, or_, select, update
+
+from bot.storage.database import Connection, upsert
+from bot.storage.queries.lasting_sheets import hirelings_library
+from bot.storage.queries.paging import Rows, pages
+from bot.storage.tables import (
+    channels,
+    departures,
+    entries,
+    fights,
+    party_channels,
+    recent_rolls,
+    sheets,
+)
+
+Pages = AsyncIterator[Rows]
+
+_OF_A_SERVER = (channels, sheets, party_channels)
+_OF_A_MEMBER = (sheets, recent_rolls)
+# A state is as large as a few hundred entries.
+_FIGHTS_A_PAGE = 10
+_ROWS_A_DELETE = 500
+
+
+def of_server(connection: Connection, guild_id: int) -> dict[str, Pages]:
+    """By table. Nothing is read until its pages are."""
+
+    async def histories() -> Pages:
+        for fight_id in await fights_of_server(connection, guild_id):
+            one = entries.c.fight_id == fight_id
+            async for rows in pages(connection, entries, one, by=[entries.c.number]):
+                yield rows
+
+    return {
+        "fights": pages(connection, fights, fights.c.guild_id == guild_id, size=_FIGHTS_A_PAGE),
+        **{it.name: pages(connection, it, it.c.guild_id == guild_id) for it in _OF_A_SERVER},
+        "entries": histories(),
+    }
+
+
+def of_member(connection: Connection, user_id: int) -> dict[str, Pages]:
+    own = (*_OF_A_MEMBER, entries)
+    return {
+        **{it.name: pages(connection, it, it.c.user_id == user_id) for it in own},
+        "fights": pages(connection, fights, _names(user_id), size=_FIGHTS_A_PAGE),
+    }
+
+
+def _names(user_id: int) -> ColumnElement[bool]:
+    return fights.c.state.contains(str(user_id))
+
+
+def live_fights_naming(connection: Connection, user_id: int) -> Pages:
+    live = fights.c.ended_at.is_(None)
+    return pages(connection, fights, live, _names(user_id), size=_FIGHTS_A_PAGE)
+
+
+async def fights_naming(connection: Connection, user_id: int) -> dict[int, int]:
+    """The channel of each fight that has the member's id in its state or its history."""
+    named = select(entries.c.fight_id).where(
+        (entries.c.user_id == user_id) | entries.c.body.contains(str(user_id))
+    )
+    return await _channels_of(connection, _names(user_id) | fights.c.id.in_(named))
+
+
+async def fights_in_private(connection: Connection, user_id: int) -> dict[int, int]:
+    """Those of the member's own direct messages with the bot."""
+    played = select(entries).where(entries.c.fight_id == fights.c.id, entries.c.user_id == user_id)
+    return await _channels_of(connection, (fights.c.guild_id == 0) & played.exists())
+
+
+async def fights_of_server(connection: Connection, guild_id: int) -> dict[int, int]:
+    return await _channels_of(connection, fights.c.guild_id == guild_id)
+
+
+async def fights_ended(connection: Connection, before: int) -> dict[int, int]:
+    return await _channels_of(connection, fights.c.ended_at < before)
+
+
+async def _channels_of(connection: Connection, which: ColumnElement[bool]) -> dict[int, int]:
+    query = select(fights.c.id, fights.c.channel_id).where(which).order_by(fights.c.id)
+    return {row.id: row.channel_id for row in await connection.execute(query)}
+
+
+async def state_of(connection: Connection, fight_id: int) -> tuple[int, str] | None:
+    """With its version."""
+    query = select(fights.c.version, fights.c.state).filter_by(id=fight_id)
+    row = (await connection.execute(query)).first()
+    return (row.version, row.state) if row else None
+
+
+def with_keys(
+    connection: Connection,
+    fight_id: int,
+    keys: tuple[str, ...],
+    *,
+    numbers: range | None = None,
+) -> Pages:
+    """A fight's entries in which any of those JSON keys occurs."""
+    where = [
+        entries.c.fight_id == fight_id,
+        or_(*(entries.c.body.contains(f'"{k}"') for k in keys)),
+    ]
+    if numbers is not None:
+        where.append(entries.c.number.between(numbers.start, numbers.stop - 1))
+    return pages(connection, entries, *where, by=[entries.c.number])
+
+
+async def rewrite_state(connection: Connection, fight_id: int, state: str) -> None:
+    await connection.execute(update(fights).filter_by(id=fight_id).values(state=state))
+
+
+async def rewrite_entry(connection: Connection, fight_id: int, number: int, body: str) -> None:
+    one = update(entries).filter_by(fight_id=fight_id, number=number)
+    await connection.execute(one.values(body=body))
+
+
+async def anonymise(connection: Connection, fight_id: int, numbers: range, user_id: int) -> None:
+    """Put member 0 in their place. No other number in a document is as long as an id."""
+    some = update(entries).where(
+        entries.c.fight_id == fight_id, entries.c.number.between(numbers.start, numbers.stop - 1)
+    )
+    nameless = func.replace(entries.c.body, str(user_id), "0")
+    await connection.execute(some.where(entries.c.body != nameless).values(body=nameless))
+    await connection.execute(some.filter_by(user_id=user_id).values(user_id=0, receipt=None))
+
+
+async def delete_member(connection: Connection, user_id: int) -> None:
+    for table in _OF_A_MEMBER:
+        await connection.execute(delete(table).filter_by(user_id=user_id))
+
+
+async def delete_house_rules(connection: Connection, channel_id: int) -> None:
+    await connection.execute(delete(channels).filter_by(channel_id=channel_id))
+
+
+async def delete_some_of_server(connection: Connection, guild_id: int) -> bool:
+    """After its fights. Returns whether any is left."""
+    some = select(sheets.c.id).filter_by(guild_id=guild_id).limit(_ROWS_A_DELETE)
+    if (await connection.execute(delete(sheets).where(sheets.c.id.in_(some)))).rowcount:
+        return True
+    for table in (fights, *_OF_A_SERVER, departures):
+        await connection.execute(delete(table).filter_by(guild_id=guild_id))
+    return False
+
+
+async def delete_some_of_fight(
+    connection: Connection, fight_id: int, ended_before: int | None = None
+) -> bool:
+    """The oldest of its history, or all that remains. Returns whether any is left."""
+    fight = select(fights.c.version, fights.c.guild_id).filter_by(id=fight_id)
+    if ended_before is not None:
+        fight = fight.where(fights.c.ended_at < ended_before)
+    if (found := (await connection.execute(fight)).first()) is None:
+        return False
+    newest, guild_id = found
+    oldest = await connection.scalar(
+        select(func.min(entries.c.number)).filter_by(fight_id=fight_id)
+    )
+    if oldest is None or newest - oldest < _ROWS_A_DELETE:
+        hirelings = {"guild_id": guild_id, "user_id": 0, "shelf": hirelings_library(fight_id)}
+        await connection.execute(delete(sheets).filter_by(**hirelings))
+        await connection.execute(delete(fights).filter_by(id=fight_id))
+        return False
+    early = entries.c.number < oldest + _ROWS_A_DELETE
+    await connection.execute(delete(entries).filter_by(fight_id=fight_id).where(early))
+    return True
+
+
+async def delete_rolls(connection: Connection, before: int) -> None:
+    await connection.execute(delete(recent_rolls).where(recent_rolls.c.rolled_at < before))
+
+
+async def servers(connection: Connection) -> set[int]:
+    """Every server that something is stored about."""
+    ids = select(fights.c.guild_id).union(*(select(table.c.guild_id) for table in _OF_A_SERVER))
+    return set(await connection.scalars(ids)) - {0}
+
+
+async def departed(connection: Connection) -> dict[int, int]:
+    return {row.guild_id: row.left_at for row in await connection.execute(select(departures))}
+
+
+async def left_at(connection: Connection, guild_id: int) -> int | None:
+    query = select(departures.c.left_at).filter_by(guild_id=guild_id)
+    when: int | None = await connection.scalar(query)
+    return when
+
+
+async def set_departed(connection: Connection, guild_id: int, left_at: int | None) -> None:
+    if left_at is None:
+        await connection.execute(delete(departures).filter_by(guild_id=guild_id))
+    else:
+        await upsert(connection, departures, {"guild_id": guild_id, "left_at": left_at})
+
+
+async def put_off_deletion(connection: Connection, guild_id: int, now: int) -> None:
+    await connection.execute(update(departures).filter_by(guild_id=guild_id).values(left_at=now))

@@ -1,0 +1,1 @@
+"""Odds and advice, in words and charts."""

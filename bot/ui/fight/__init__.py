@@ -1,0 +1,1 @@
+"""The tracker, the replies and the pickers of a fight."""

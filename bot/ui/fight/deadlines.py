@@ -1,0 +1,36 @@
+"""What the bot says unasked in a slow game."""
+
+from bot.services.session.deadline_times import MOST_TIMEOUTS
+from bot.services.session.deadlines import Fired
+from bot.services.session.sessions import View
+from bot.ui.fight import replies
+from bot.ui.fight.prompts import prompt
+from bot.ui.kit.message import Message
+from bot.ui.kit.text import counted, mentions, names
+
+
+def notices(fired: Fired) -> list[Message]:
+    view = fired.report.view
+    if fired.what == "reminder":
+        return [_reminder(view)]
+    waited = counted(view.fight.rules.timeout, "hour")
+    opening = Message(f"⏰ {waited} passed, so the fight moves on. A GM can /undo that.")
+    pause = Message(
+        f"⏸️ That is {MOST_TIMEOUTS} timeouts with no command from anyone, so the fight is paused. "
+        "The next command resumes it."
+    )
+    return [opening, *replies.messages(fired.report), *[pause] * (fired.what == "pause")]
+
+
+def _reminder(view: View) -> Message:
+    fight = view.fight
+    left = fight.rules.timeout - fight.rules.remind
+    then = f" In {counted(left, 'hour')} the fight moves on by itself." if left > 0 else ""
+    if fight.question:
+        message = prompt(fight, view.id)
+        message.content = f"🔔 A reminder.{then}\n{message.content}"
+        return message
+    awaited = fight.waited_for
+    who = [member for it in awaited for member in fight.players(it) or fight.gms] or fight.gms
+    what = f"**{names([it.name for it in awaited])}** to act" if awaited else "**Next**"
+    return Message(f"🔔 {mentions(who)}, the fight is waiting for {what}.{then}", pings=who)

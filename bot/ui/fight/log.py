@@ -1,0 +1,68 @@
+"""The log, in pages and as a file."""
+
+from bot.services.session.log import Stretch
+from bot.ui.kit.message import Button, File, Message, Panel, address, page_buttons
+from bot.ui.kit.text import escape, paginate
+from bot.ui.narration import Voice, narrate
+
+FILE = "file"
+"""In a button's address, in place of a page."""
+LAST = 0
+LARGEST_FILE = 10_000_000
+"""Bytes, just under what Discord takes. Past that, the newest commands are kept."""
+_PAGE = 3000
+_CUT = "The start of this log is left out, since a file holds 10 MB."
+
+
+def told(stretch: Stretch) -> list[str]:
+    """Line by line."""
+    voice, lines = Voice(stretch.view.fight, for_gm=stretch.for_gm), []
+    for command in stretch.commands:
+        story = list(filter(None, narrate(command.events, voice.at(command.known)).splitlines()))
+        if command.undone:
+            story = [f"↩️ **Undone:** {escape(command.label)}", *(f"> {line}" for line in story)]
+        lines += [*story, ""] if story else []
+    return lines
+
+
+def pages_of(lines: list[str]) -> list[str]:
+    pages = ("\n".join(page).strip() for page in paginate(lines, _PAGE))
+    return list(filter(None, pages)) or ["Nothing more happened."]
+
+
+def log_page(stretch: Stretch, pages: list[str], page: int, verb: str) -> Message:
+    """Private, since it may hold a GM's secrets."""
+    shown, view = min(page or len(pages), len(pages)), stretch.view
+    if stretch.is_whole:
+        footer = f"page {shown} of {len(pages)}"
+        rows = [page_buttons(shown, len(pages), verb, view.id)]
+    else:
+        reached = stretch.first + (stretch.last - stretch.first) * shown / len(pages)
+        footer = f"a long log · about {reached / view.version:.0%} of the way through"
+        whole = Button("The whole log as a file", address(verb, view.id, FILE))
+        rows = [_steps(stretch, shown, len(pages), verb), [whole]]
+    panel = Panel("The log", pages[shown - 1], footer)
+    return Message(panel=panel, rows=[row for row in rows if row], private=True)
+
+
+def _steps(stretch: Stretch, page: int, pages: int, verb: str) -> list[Button]:
+    """To number a long log's pages would be to read all of it."""
+    first, last, view = stretch.first, stretch.last, stretch.view
+    steps: dict[str, tuple[int, ...]] = {}
+    if page > 1 or first > 1:
+        steps["Start"] = (1,)
+        steps["Earlier"] = (page - 1, stretch.edge) if page > 1 else (LAST, 1 - first)
+    if page < pages or last < view.version:
+        steps["Later"] = (page + 1, stretch.edge) if page < pages else (1, last + 1)
+        steps["End"] = (LAST, 0)
+    return [Button(label, address(verb, view.id, *to)) for label, to in steps.items()]
+
+
+def markdown(lines: list[str]) -> bytes:
+    return "".join(f"{line}  \n" if line else "\n" for line in lines).encode()
+
+
+def log_file(title: str, body: bytes) -> File:
+    if len(body) > LARGEST_FILE:
+        body = f"*{_CUT}*\n\n".encode() + body[-LARGEST_FILE:].partition(b"\n")[2]
+    return File("fight-log.md", f"# {escape(title or 'A fight')}\n\n".encode() + body)

@@ -1,0 +1,67 @@
+"""An open question: who must answer, what each answer does, and its controls."""
+
+from bot.rules.fight import Fight, Question
+from bot.rules.questions import KINDS, as_standing
+from bot.rules.sheets.names import RESERVED_NAMES
+from bot.ui.fight.questions import WORDS
+from bot.ui.kit.message import Button, Message, Select, address, rows_of
+from bot.ui.kit.text import bold, escape, mentions
+from bot.ui.narration import Voice
+
+_MOST_BUTTONS, _SELECT = 10, 25
+
+
+def answerers(fight: Fight, question: Question) -> list[int]:
+    players = [] if KINDS[question.kind].gm_only else fight.players(fight.named(question.fighter))
+    return [player for player in players if player] or fight.gms
+
+
+def prompt(fight: Fight, fight_id: int, *, for_gm: bool = False) -> Message:
+    assert fight.pending
+    question, serial = fight.pending.question, fight.pending.serial
+    choices = list(enumerate(question.choices))
+    veiled = Voice(fight, for_gm=for_gm).veils(question.other)
+    amount = "Some" if veiled and question.kind == "guard" else question.amount
+    words = WORDS[question.kind]
+    text = words.ask.format(
+        fighter=bold(question.fighter),
+        topic=bold(question.topic),
+        other=escape(question.other),
+        amount=amount,
+    )
+    if question.kind == "guard" and len(choices) == 3:
+        # With one minion, `minions` is the same answer as their name.
+        choices.pop()
+    pressed, listed = choices, []
+    if len(choices) > _MOST_BUTTONS:
+        pressed = [choice for choice in choices if choice[1] in RESERVED_NAMES]
+        listed = [(name, str(n), None) for n, name in choices if name not in RESERVED_NAMES]
+    rows = rows_of(
+        [
+            Button(
+                words.buttons.get(label, label), address("answer", fight_id, serial, n), "primary"
+            )
+            for n, label in pressed
+        ]
+    )
+    for start in range(0, min(len(listed), 3 * _SELECT), _SELECT):
+        options = listed[start : start + _SELECT]
+        rows.append(
+            Select(
+                "Choose a fighter", address("answer", fight_id, serial, "list", start), [*options]
+            )
+        )
+    if len(listed) > 3 * _SELECT:
+        text += "\nFor a fighter who is not listed, use /answer."
+    always = Select("Answer, and stop asking…", address("always", fight_id, serial), [])
+    for standing in dict.fromkeys(as_standing(question, choice) for choice in question.choices):
+        label = "one minion" if standing == "one" else standing
+        always.options.append(
+            (
+                f"Always {label}",
+                standing,
+                f"{words.buttons[standing]}, until you change it with /policy",
+            )
+        )
+    who = answerers(fight, question)
+    return Message(f"❓ {mentions(who)}\n{text}", rows=[*rows, always], pings=who)

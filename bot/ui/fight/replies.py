@@ -1,0 +1,261 @@
+"""The reply to a command that changed a fight."""
+
+from collections.abc import Sequence
+
+from bot.rules import events as e
+from bot.rules.events import Event
+from bot.rules.fight import Fight, Fighter
+from bot.rules.systems import SYSTEMS
+from bot.rules.tactics import auto
+from bot.services.formats.documents import Entry
+from bot.services.session.sessions import Report, View
+from bot.ui.fight.prompts import answerers, prompt
+from bot.ui.fight.states import state
+from bot.ui.fight.summary import summary
+from bot.ui.kit.message import Button, File, Message, Panel, address, page_buttons, rows_of
+from bot.ui.kit.text import (
+    CONTENT,
+    DESCRIPTION,
+    bold,
+    clip,
+    escape,
+    length,
+    mentions,
+    paginate,
+    plain,
+)
+from bot.ui.narration import Voice, narrate
+from bot.ui.narration.short_story import count_blows, summarise
+
+MOST_MESSAGES = 10
+
+_RECALLED, _DICE_PAGE = 700, 3000
+_MANY_BLOWS = 5
+_ATTACHED = "-# … The whole of it is in the attached file."
+
+
+def messages(report: Report, *, for_gm: bool = False, by: int = 0) -> list[Message]:
+    """Usually one. `by` is the member whose command or answer it was."""
+    view, fight = report.view, report.view.fight
+    if fight.ended and report.entries[-1].kind != "undo":
+        return [summary(view)]
+    voice, ending = Voice(fight, for_gm=for_gm), _ending(report, by)
+    short = any(_is_long(it.events) for it in report.entries)
+    story = _story(report, voice, short=short)
+    if not short and length(story) + length(ending.content) + 2 > CONTENT:
+        short, story = True, _story(report, voice, short=True)
+    if not short:
+        return [fitted(story, ending)]
+    lines = [piece for line in story.split("\n") for piece in _broken_up(line)]
+    # A question stands alone, since it will lose its buttons.
+    if not asks(report) and ending.content:
+        lines += ["", ending.content]
+    told = [Message("\n".join(page).strip()) for page in paginate(lines, CONTENT - 50)]
+    left_out, told = told[MOST_MESSAGES:], told[:MOST_MESSAGES]
+    last = told[-1]
+    last.content += f"\n{_ATTACHED}" * bool(left_out)
+    if left_out:
+        last.files = [_in_full(report, voice)]
+    else:
+        first = view.version - len(report.entries) + 1
+        last.rows = [[Button("All the dice", address("dice", view.id, first, view.version, 1))]]
+    if asks(report) or (left_out and ending.content):
+        return [*told, ending]
+    last.rows, last.pings = [*last.rows, *ending.rows], ending.pings
+    last.content = last.content or "Done."
+    return told
+
+
+def reply(report: Report, *, for_gm: bool = False) -> Message:
+    """As one message, with a file for what that cannot hold."""
+    *before, last = messages(report, for_gm=for_gm)
+    if not before:
+        return last
+    story = "\n".join(it.content for it in before)
+    if length(last.content) > CONTENT // 2:
+        story, last.content = f"{story}\n{last.content}", ""
+    last = fitted(story, last)
+    last.files = [_in_full(report, Voice(report.view.fight, for_gm=for_gm))]
+    return last
+
+
+def dice_page(report: Report, first: int, page: int, *, for_gm: bool) -> Message:
+    """Behind **All the dice**. `first` is the number of the report's first entry."""
+    story = _story(report, Voice(report.view.fight, for_gm=for_gm), short=False)
+    lines = (piece for line in story.split("\n") for piece in _broken_up(line))
+    pages = paginate(lines, _DICE_PAGE)
+    page, last = min(page, len(pages)), first + len(report.entries) - 1
+    footer = f"page {page} of {len(pages)}" * (len(pages) > 1)
+    turns = page_buttons(page, len(pages), "dice", report.view.id, first, last)
+    panel = Panel("All the dice", "\n".join(pages[page - 1]).strip(), footer)
+    return Message(panel=panel, rows=rows_of(turns), private=True)
+
+
+def renumbered(report: Report) -> Message | None:
+    """For the GM alone, whose hidden fighters have changed numbers so that no gap shows."""
+    told = (it for entry in report.entries for it in entry.events if isinstance(it, e.Revealed))
+    pairs = [pair for it in told for pair in zip(it.formerly, it.names, strict=False)]
+    changes = [f"{escape(old)} is now {bold(new)}" for old, new in pairs if old != new]
+    if not changes:
+        return None
+    text = (
+        f"So that no gap shows, {', '.join(changes[:10])}. /fight show lists who is still hidden."
+    )
+    return Message(text, private=True)
+
+
+def new_turn(report: Report) -> bool:
+    return any(isinstance(event, e.TurnBegan) for it in report.entries for event in it.events)
+
+
+def asks(report: Report) -> bool:
+    """Whether its last message puts the open question."""
+    entry = report.entries[-1]
+    anew = bool(entry.command) if entry.kind in ("undo", "redo") else entry.kind != "wait"
+    return anew and report.view.fight.question is not None
+
+
+def _ending(report: Report, by: int) -> Message:
+    """Who must do what next."""
+    view, fight = report.view, report.view.fight
+    events = [event for entry in report.entries for event in entry.events]
+    events += report.recalled * (report.entries[0].kind == "redo")
+    alone = by if (fight.rules.npcs, fight.rules.pass_) == ("auto", "auto") else 0
+    message = Message()
+    if asks(report):
+        message = prompt(fight, view.id)
+    elif any(isinstance(event, e.Decided) for event in events) and len(fight.sides_up) < 2:
+        return Message(rows=[[Button("End the fight", address("end", view.id), "danger")]])
+    if new_turn(report) and (called := [it for it in _called(fight) if it and it != alone]):
+        message.content = f"{mentions(called)}, it is your turn.\n{message.content}".strip()
+        message.pings = [*message.pings, *called]
+    message.pings = [member for member in message.pings if member != alone]
+    return message
+
+
+def _called(fight: Fight) -> list[int]:
+    """If nobody can act, those who can pass the turn."""
+    if auto.plays_itself(fight):
+        return []
+    fighters = fight.waited_for or fight.takers(fight.turn)
+    return [member for it in fighters for member in fight.players(it) or fight.gms]
+
+
+def _is_long(events: Sequence[Event]) -> bool:
+    return len(events) >= _MANY_BLOWS and count_blows(events) >= _MANY_BLOWS
+
+
+def _in_full(report: Report, voice: Voice) -> File:
+    return File("what-happened.txt", plain(_story(report, voice, short=False)).encode())
+
+
+def _broken_up(line: str) -> list[str]:
+    """A line that is too long for a message goes on in the next, after a whole word."""
+    if len(line) < CONTENT // 4:
+        return [line]
+    return [" ".join(words) for words in paginate(line.split(" "), CONTENT - 100)]
+
+
+def _story(report: Report, voice: Voice, *, short: bool) -> str:
+    told = [_told(it, report, voice, n > 0, short) for n, it in enumerate(report.entries)]
+    if report.notes:
+        told[0] += f"\n-# {escape(' · '.join(report.notes))}"
+    return "\n\n".join(filter(None, told))
+
+
+def _told(entry: Entry, report: Report, voice: Voice, waited: bool, short: bool) -> str:
+    if entry.kind == "wait":
+        return _waiting(entry, report.view, voice.for_gm)
+    if entry.backstage and not voice.for_gm:
+        return ""
+    fight, voice = report.view.fight, voice.at(entry.known or report.known)
+    if entry.kind in ("undo", "redo"):
+        return _recalled(entry, report, voice)
+    events = [it for it in entry.events if not _ends_a_turn(it)]
+    # Beside a long command, one blow is still told in full.
+    short = short and count_blows(events) != 1
+    story = summarise(events, voice, _pcs(fight)) if short else narrate(events, voice)
+    if len(events) < len(entry.events):
+        story += _turn_over(entry, fight)
+    if waited and entry.kind == "command" and entry.user:
+        return f"-# From the line: {escape(entry.label)}\n{story}"
+    for event in entry.events:
+        if isinstance(event, e.Began):
+            return f"{story}\n{_first_steps(fight)}"
+        if isinstance(event, e.Joined):
+            everyone = [*fight.fighters.values(), *fight.hidden.values()]
+            if newcomer := next((it for it in everyone if it.name == event.names[0]), None):
+                return f"{story}\n-# {_outfit(fight, newcomer, voice)}"
+    return story
+
+
+def _pcs(fight: Fight) -> list[str]:
+    return [it.name for it in fight.fighters.values() if it.owner is not None]
+
+
+def _ends_a_turn(event: Event) -> bool:
+    return isinstance(event, e.Remarked) and event.remark == "side-done"
+
+
+def _turn_over(entry: Entry, fight: Fight) -> str:
+    """After round 1 the table knows how to go on."""
+    side = next(it.name for it in entry.events if isinstance(it, e.Remarked) and _ends_a_turn(it))
+    return f"\nThat is the whole turn of {bold(side)}." + " **Next** passes it on." * (
+        fight.moment == "1.0"
+    )
+
+
+def _recalled(entry: Entry, report: Report, voice: Voice) -> str:
+    verb = "↩️ Took back" if entry.kind == "undo" else "↪️ Restored"
+    if not entry.command:
+        return f"{verb} the waiting command {bold(entry.label)}."
+    events, long = [it for it in report.recalled if not _ends_a_turn(it)], _is_long(report.recalled)
+    if not events or (long and entry.kind == "undo"):
+        return f"{verb} {bold(entry.label)}.\n{narrate(entry.events, voice)}".strip()
+    if report.backstage and not voice.for_gm:
+        return ""
+    story = summarise(events, voice, _pcs(report.view.fight)) if long else narrate(events, voice)
+    first, *more = paginate((f"> {line}" for line in story.splitlines() if line), _RECALLED)
+    quoted = [f"{verb} {bold(entry.label)}:", *first, *["> …"] * bool(more)]
+    return "\n".join([*quoted, narrate(entry.events, voice)]).strip()
+
+
+def _outfit(fight: Fight, newcomer: Fighter, voice: Voice) -> str:
+    """What the defaults came to. Only the fight's first fighter is told how to change them."""
+    now = state(fight, newcomer, voice.veils(newcomer.name))
+    outfit = " · ".join([now.words, *now.numbers, escape(newcomer.sheet.weapon)])
+    first = next(iter(fight.fighters), None) == newcomer.id
+    return f"{outfit}. /fight edit changes any of it." if first else outfit
+
+
+def _waiting(entry: Entry, view: View, for_gm: bool) -> str:
+    question = view.fight.question
+    assert question
+    place = view.waiting + view.unseen * for_gm
+    return (
+        f"⏳ {bold(entry.label)} is number {place} in line. It runs once "
+        f"{mentions(answerers(view.fight, question))} has answered for {bold(question.fighter)}. "
+        "A GM can /answer for anyone."
+    )
+
+
+def _first_steps(fight: Fight) -> str:
+    steps = "Players: press **Join**, or use /join. " * (not fight.fighters)
+    steps += "GM: press **Add foes**, or use /fight add"
+    steps += ", then **Next** for round 1." if SYSTEMS[fight.system].has_rounds else "."
+    kept = [f"`{rule}:{value}`" for rule, value in fight.rules.changed.items()]
+    return f"{steps}\nHouse rules: {', '.join(kept)}." if kept else steps
+
+
+def fitted(story: str, ending: Message) -> Message:
+    """Put a story before a message's own text. One too long for that is shortened and attached."""
+    whole = "\n\n".join(filter(None, (story, ending.content)))
+    if length(whole) <= CONTENT:
+        ending.content = whole or "Done."
+    elif length(story) <= DESCRIPTION and not ending.content:
+        ending.panel = Panel("", story)
+    else:
+        first = paginate(story.splitlines(), CONTENT - length(ending.content) - 60)[0]
+        ending.content = clip("\n".join([*first, _ATTACHED, "", ending.content]).strip(), CONTENT)
+        ending.files.append(File("what-happened.txt", plain(story).encode()))
+    return ending

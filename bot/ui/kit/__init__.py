@@ -1,0 +1,1 @@
+"""The parts that every message is built from."""

@@ -1,0 +1,1 @@
+"""The messages about saved characters, monsters and abilities."""

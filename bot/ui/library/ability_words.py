@@ -1,0 +1,102 @@
+"""What an ability means, in a plain sentence."""
+
+from bot.rules.sheets.ability import USUAL_EFFECTS, Ability
+from bot.rules.sheets.names import fold, listed
+from bot.ui.kit.text import counted, escape, signed
+
+_WHEN = {
+    "use": "When its owner spends a turn on /use",
+    "hit": "When its owner hits with {attack}",
+    "struck": "When {attack} hits its owner",
+    "missed": "When {attack} misses its owner",
+    "turn": "As its owner's turn begins",
+    "fall": "When its owner goes down",
+}
+_ON_SELF = {"use": "By spending a turn on /use", "turn": "Each time that their turn begins"}
+_ATTACKS = {
+    None: "an attack",
+    "weapon": "a weapon attack",
+    "unarmed": "an unarmed attack",
+    "melee": "a melee attack",
+    "ranged": "a ranged attack",
+}
+_OTHER = {
+    "use": "each target",
+    "hit": "the one who was hit",
+    "struck": "the attacker",
+    "missed": "the attacker",
+    "fall": "whoever felled them",
+}
+_WHO = {
+    "self": "its owner",
+    "engaged": "everyone engaged with them",
+    "foes": "each foe in their area",
+    "allies": "each ally in their area",
+    "everyone": "everyone else in their area",
+}
+_DEEDS = {
+    "attack": "faces a free attack from its owner",
+    "disarm": "is disarmed",
+    "sunder": "has their weapon broken, or else their shield",
+    "take-out": "is taken out",
+}
+
+
+def meaning(ability: Ability) -> str:
+    """Markdown, with its author's words escaped. It does not name the ability."""
+    if ability.when == "art":
+        return "One of the Sword-Breaker King Arts, which /rules explains."
+    weapon = "an attack with " * (ability.when != "hit") + escape(ability.only or "")
+    opening = _WHEN[ability.when].format(attack=_ATTACKS.get(ability.only, weapon))
+    clauses = [f"the blow does {ability.reduce} less"] if ability.reduce else []
+    if results := _results(ability):
+        whom = _WHO.get(ability.whom) or _OTHER[ability.when]
+        clauses.append(f"{whom} {listed(results)}{_saving(ability)}")
+        if ability.whom == "self":
+            opening = _ON_SELF.get(ability.when, opening)
+    sentences = [f"{opening}, {', and '.join(clauses) or 'its words are shown'}."]
+    if ability.may:
+        sentences.append("It asks first.")
+    if ability.uses:
+        times = {1: "once", 2: "twice"}.get(ability.uses, f"{ability.uses} times")
+        sentences.append(f"It works {times} between rests.")
+    if ability.text:
+        sentences.append(f"“{escape(ability.text)}”")
+    return " ".join(sentences)
+
+
+def _results(it: Ability) -> list[str]:
+    results = [
+        it.damage and f"takes {escape(it.damage)} damage",
+        it.heal and f"is healed by {escape(it.heal)}",
+        it.condition and _condition(it, it.condition),
+        it.do and _DEEDS[it.do],
+    ]
+    return [result for result in results if result]
+
+
+def _condition(it: Ability, name: str) -> str:
+    effect = it.effect or USUAL_EFFECTS.get(fold(name), "none")
+    effects = [
+        effect != "none" and effect.replace("-", " "),
+        it.attack and f"{signed(it.attack)} to attack",
+        it.ac and f"{signed(it.ac)} AC",
+        it.ongoing and f"{escape(it.ongoing)} damage each turn",
+    ]
+    does = ", ".join(str(each) for each in effects if each) or "only a label"
+    lasts = f"for {counted(it.turns, 'turn')}" if it.turns else "until it is taken off"
+    if fold(name) == "asleep":
+        lasts = f"{lasts} or " * bool(it.turns) + "until a hit lands on them"
+    return f"is {escape(name)} ({does}) {lasts}"
+
+
+def _saving(it: Ability) -> str:
+    if not it.save:
+        return ""
+    against = "death or poison" if it.save == "death" else it.save
+    if it.damage and it.saved == "half":
+        rest = " and avoids the rest" * bool(it.condition or it.do)
+        return f"; a save against {against} halves the damage{rest}"
+    if it.heal:
+        return f"; one who saves against {against} is only healed"
+    return f", unless they save against {against}"

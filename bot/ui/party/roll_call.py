@@ -1,0 +1,52 @@
+"""`/party show`: how everyone is, at a glance."""
+
+from bot.rules.effects.abilities import uses_left
+from bot.rules.fight import Fight, Fighter
+from bot.services.party.parties import Standing
+from bot.ui.fight.states import BROKEN, WHOLE, armor_dice, debilities, state
+from bot.ui.kit.message import Button, Message, Panel, address, page_buttons
+from bot.ui.kit.text import bold, counted, escape, mentions, names, paginate
+
+_PAGE, _MEMBERS_A_PAGE = 3500, 20
+
+
+def roll_call(standing: Standing, page: int = 1) -> Message:
+    view, party = standing.view, standing.view.fight
+    masters = [it for it in party.fighters.values() if not it.master]
+    members = [it for master in masters for it in (master, *party.minions(master))]
+    lines = [_member(party, it, standing.fighting_in.get(it.id)) for it in members]
+    nobody = "Nobody yet. Players bring a saved character with /party join."
+    pages = paginate(lines or [nobody], _PAGE, _MEMBERS_A_PAGE)
+    page = min(page, len(pages))
+    heading = f"GM: {mentions(party.gms) or 'nobody; /party gm takes the access'}"
+    buttons = page_buttons(page, len(pages), "party", view.id)
+    if party.question:
+        heading += f"\n❓ Waiting for an answer about {bold(party.question.fighter)}"
+        heading += f", with {counted(view.waiting, 'command')} in line." if view.waiting else "."
+        buttons.insert(0, Button("Answer", address("question", view.id), "primary"))
+    footer = [f"a party of {len(members)} in {party.system}"]
+    footer += [f"armor dice: {WHOLE} whole, {BROKEN} broken"] * any(map(armor_dice, members))
+    footer += [f"page {page} of {len(pages)}"] * (len(pages) > 1)
+    body = "\n".join([heading, "", *pages[page - 1]])
+    panel = Panel(escape(party.title) or "The party", body, " · ".join(footer))
+    return Message(panel=panel, rows=[buttons] if buttons else [])
+
+
+def _member(party: Fight, member: Fighter, fighting_in: int | None) -> str:
+    now, system, sheet = state(party, member, veiled=False), party.system_of(member), member.sheet
+    facts = [now.words]
+    # What fights in other systems did stays with them, and so is shown.
+    told = system if member.status == "up" else ""
+    if member.harm.hp and told != "hp":
+        facts.append(f"{member.hp}/{sheet.hp} hp")
+    if member.harm.wounds and told != "armor":
+        facts.append(f"{member.wounds}/{sheet.wounds} wounds left")
+    facts += [f"AC {member.ac}"] * (party.system != "armor")
+    facts += armor_dice(member) + debilities(member)
+    facts += [f"{names(member.harm.weapons)} broken"] * bool(member.harm.weapons)
+    facts += [escape(name) + " (lasting)" * it.lasting for name, it in member.conditions.items()]
+    limited = (it for it in sheet.abilities if it.uses is not None)
+    facts += [f"{escape(it.name)} {uses_left(member, it)}/{it.uses}" for it in limited]
+    facts += [f"⚔️ fighting in <#{fighting_in}>"] * bool(fighting_in)
+    whose = "" if member.master else f" {mentions([member.owner or 0]) or '(hireling)'}"
+    return f"{'↳ ' * bool(member.master)}{now.mark} {bold(member.name)}{whose} {' · '.join(facts)}"
