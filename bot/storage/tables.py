@@ -54,6 +54,9 @@ entries = Table(
     Column("receipt", BigInteger),
     Column("user_id", BigInteger, nullable=False),
     Column("body", Text, nullable=False),
+    # These two repeat fields of `body`, so that the log can find answers and undos without it.
+    Column("kind", Text, nullable=False, server_default=""),
+    Column("command", Integer, nullable=False, server_default="0"),
     UniqueConstraint("fight_id", "receipt"),
 )
 

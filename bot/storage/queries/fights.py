@@ -63,9 +63,19 @@ async def set_tracker(connection: Connection, fight_id: int, message_id: int, ve
 
 
 async def add_entry(
-    connection: Connection, fight_id: int, number: int, user_id: int, receipt: int | None, body: str
+    connection: Connection,
+    fight_id: int,
+    number: int,
+    user_id: int,
+    receipt: int | None,
+    body: str,
+    *,
+    kind: str = "",
+    command: int = 0,
 ) -> None:
+    """Add an entry to a fight's history. `kind` and `command` are the same as in `body`."""
     values = {"number": number, "user_id": user_id, "receipt": receipt, "body": body}
+    values |= {"kind": kind, "command": command}
     try:
         await connection.execute(_ADD_ENTRY, {"fight_id": fight_id, **values})
     except IntegrityError as error:

@@ -24,6 +24,8 @@ Pages = AsyncIterator[Rows]
 
 _OF_A_SERVER = (channels, sheets, party_channels)
 _OF_A_MEMBER = (sheets, recent_rolls)
+# These columns of an entry only repeat a part of its body.
+_NOT_EXPORTED = ("kind", "command")
 # A state is as large as a few hundred entries.
 _FIGHTS_A_PAGE = 10
 _ROWS_A_DELETE = 500
@@ -35,7 +37,9 @@ def of_server(connection: Connection, guild_id: int) -> dict[str, Pages]:
     async def histories() -> Pages:
         for fight_id in await fights_of_server(connection, guild_id):
             one = entries.c.fight_id == fight_id
-            async for rows in pages(connection, entries, one, by=[entries.c.number]):
+            async for rows in pages(
+                connection, entries, one, by=[entries.c.number], without=_NOT_EXPORTED
+            ):
                 yield rows
 
     return {
@@ -46,9 +50,12 @@ def of_server(connection: Connection, guild_id: int) -> dict[str, Pages]:
 
 
 def of_member(connection: Connection, user_id: int) -> dict[str, Pages]:
-    own = (*_OF_A_MEMBER, entries)
     return {
-        **{it.name: pages(connection, it, it.c.user_id == user_id) for it in own},
+        **{
+            table.name: pages(connection, table, table.c.user_id == user_id)
+            for table in _OF_A_MEMBER
+        },
+        "entries": pages(connection, entries, entries.c.user_id == user_id, without=_NOT_EXPORTED),
         "fights": pages(connection, fights, _names(user_id), size=_FIGHTS_A_PAGE),
     }
 
