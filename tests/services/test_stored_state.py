@@ -1,19 +1,10 @@
-"""Stored fights: their schema, a replay that no longer fits, and damage."""
+"""Stored fights: a replay that no longer fits, and damage."""
 
-import hashlib
-import json
-from pathlib import Path
-
-import msgspec
 import pytest
 from sqlalchemy import select, update
 
-from bot.rules.house_rules import HouseRules
-from bot.services.formats.documents import FORMAT, Entry, Record, SavedSheet
-from bot.services.formats.upgrades import UPGRADERS
+from bot.services.formats.upgrades import FORMAT
 from bot.storage.tables import fights
-
-SCHEMAS = Path(__file__).with_name("schemas.json")
 
 ASKED = """
     ann: /character create name:Ada
@@ -24,28 +15,6 @@ ASKED = """
     gm: /attack by:Orc target:Ada rolls:15 4
     expect question: kind=guard
 """
-
-
-def without_prose(schema):
-    if isinstance(schema, dict):
-        prose = [key for key in ("description", "title") if isinstance(schema.get(key), str)]
-        return {key: without_prose(it) for key, it in schema.items() if key not in prose}
-    return [without_prose(it) for it in schema] if isinstance(schema, list) else schema
-
-
-def digest():
-    _, parts = msgspec.json.schema_components([Record, Entry, SavedSheet, HouseRules])
-    assert all(
-        it.get("additionalProperties") is False for it in parts.values() if "properties" in it
-    )
-    return hashlib.sha256(json.dumps(without_prose(parts), sort_keys=True).encode()).hexdigest()
-
-
-def test_the_stored_schema_changes_only_with_the_format_number():
-    assert digest() == json.loads(SCHEMAS.read_text())[str(FORMAT)], (
-        "What is stored has changed. Raise FORMAT, write its upgrader, and add its digest."
-    )
-    assert list(UPGRADERS) == list(range(1, FORMAT))
 
 
 async def spoil(table, old, new):
@@ -88,7 +57,7 @@ async def test_a_replay_that_does_not_fit_takes_the_command_back(table, old, new
         ('"side":', '"flank":1,"side":'),
         ('"master":1', '"master":9'),
         ('{"format"', "{{"),
-        (":2,", ":9,"),
+        (f":{FORMAT},", f":{FORMAT + 1},"),
     ],
     ids=["an unknown field", "a missing master", "not JSON", "a later format"],
 )

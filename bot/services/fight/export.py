@@ -1,6 +1,6 @@
 """A fight as a JSON file: readable facts, and for a GM the whole state as well."""
 
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -12,7 +12,8 @@ from bot.rules.fight import Fight, Fighter, inconsistency
 from bot.rules.harm import harm_model_of
 from bot.rules.sheets.options import read_option
 from bot.services.caller import Caller
-from bot.services.formats.documents import FORMAT, UNREADABLE, upgraded
+from bot.services.formats.documents import UNREADABLE
+from bot.services.formats.upgrades import FORMAT, upgraded
 from bot.services.party import parties
 from bot.services.session.access import Access
 from bot.services.session.sessions import NoFight, NoParty, View, look
@@ -107,8 +108,7 @@ async def party_for_gm(
     return {"name": view.fight.title, **{key: facts[key] for key in shown}}
 
 
-class _Export(Struct):
-    format: Literal[2]
+class _Export(Struct, tag_field="format", tag=FORMAT):
     state: Fight
     fighters: list[dict[str, object]] = []
 

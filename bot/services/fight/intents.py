@@ -22,7 +22,7 @@ from bot.services.session.access import Access
 
 
 def attack(
-    access: Access,
+    seat: Access,
     target: str,
     by: str | None = None,
     weapon: str | None = None,
@@ -30,8 +30,8 @@ def attack(
     position: bool = False,
     sunder: str | None = None,
 ) -> actions.Attack:
-    first, *more = (fighter.name for fighter in access.many(target).fighters)
-    attackers = access.own_many(by)
+    first, *more = (fighter.name for fighter in seat.many(target).fighters)
+    attackers = seat.own_many(by)
     weapon = weapon and _weapon(attackers.fighters, weapon)
     return actions.Attack(
         attackers.names, first, weapon, bonus, position, sunder, more, attackers.grouped

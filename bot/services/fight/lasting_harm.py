@@ -16,12 +16,11 @@ from bot.rules.events import Event, PartyNews, Remarked
 from bot.rules.fight import Fight, Fighter, Footing, Lasting
 from bot.rules.sheets.sheet import Character, Sheet
 from bot.services.formats.documents import (
-    FORMAT,
     DamagedDocument,
     Record,
-    SavedSheet,
     decode,
-    encode,
+    decode_sheet,
+    encode_sheet,
 )
 from bot.storage.database import Connection
 from bot.storage.queries import fights, lasting_sheets, sheets
@@ -29,7 +28,7 @@ from bot.storage.queries.lasting_sheets import LastingRow
 
 
 def read(row: LastingRow) -> tuple[Character, Lasting]:
-    it = decode(row.body, SavedSheet).character
+    it = decode_sheet(row.body)
     return it, Lasting(it.harm, it.conditions, it.standing_answers, cast(Footing, row.footing))
 
 
@@ -41,7 +40,7 @@ def holding(character: Character, held: Lasting) -> Character:
 async def keep(
     connection: Connection, row: LastingRow, character: Character, held: Lasting
 ) -> None:
-    row.body, row.footing = encode(SavedSheet(FORMAT, holding(character, held))), held.footing
+    row.body, row.footing = encode_sheet(holding(character, held)), held.footing
     await lasting_sheets.save(connection, row)
 
 

@@ -1,7 +1,9 @@
-"""What is stored as JSON. A change to any of it needs a new format, with an upgrader."""
+"""The JSON documents that are stored, and how they are encoded and decoded.
 
-from functools import cache
-from typing import Any, Literal, TypeVar
+A new event, action or optional field needs no change here. `upgrades.py` says what does.
+"""
+
+from typing import Any, ClassVar, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -11,107 +13,132 @@ from bot.rules.actions import Action
 from bot.rules.events import Backstage, Event
 from bot.rules.fight import Fight, Fighter, inconsistency
 from bot.rules.patch import Patch
+from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.sheet import Character
-from bot.services.formats.upgrades import UPGRADERS
-
-FORMAT: Literal[2] = 2
+from bot.services.formats.upgrades import FORMAT as FORMAT
+from bot.services.formats.upgrades import upgraded
 
 T = TypeVar("T")
 
-_CURRENT = f'{{"format":{FORMAT},'
+UNREADABLE = (msgspec.MsgspecError, AttributeError, LookupError, TypeError, RecursionError)
+"""The errors that decoding, upgrading or patching raises for a document of the wrong shape."""
 
 
 class DamagedDocument(Refusal):
     def __init__(self, what: str, cause: object) -> None:
-        way_out = {
+        advice = {
             "fight": "A GM can close it with /fight end, and start another.",
             "party": "Its characters are safe. /party create makes another in its place.",
             "history": "The fight can go on, or end with /fight end.",
         }
         super().__init__(
             f"The stored {what} is damaged, or from a newer version of the bot, so nothing "
-            f"changed. {way_out.get(what, 'Tell whoever hosts the bot.')}"
+            f"changed. {advice.get(what, 'Tell whoever hosts the bot.')}"
         )
         self.cause = str(cause)
-        """For the host's log alone, since it may quote a secret."""
+        """This goes only to the host's log, because it may quote a secret."""
 
 
-class _Document(Struct, omit_defaults=True, forbid_unknown_fields=True):
+class _Stored(Struct, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 
-class Order(_Document):
-    """A command, understood and authorised, that has yet to run."""
+class Document(_Stored, tag_field="format", tag=FORMAT):
+    """The base of everything that is stored with a format number and upgraded when it is read."""
+
+    noun: ClassVar[str]
+    """What a message calls the document if it is damaged."""
+
+
+class Order(_Stored):
+    """A command that has been understood and permitted, but has not run yet."""
 
     user: int
     label: str
     action: Action
     faces: tuple[int, ...] = ()
     own_dice: bool = False
-    """Under secrets, the faces are only for fighters whom this player runs."""
+    """True if `faces` may be used only for this player's fighters, as in a fight with secrets."""
     backstage: bool = False
-    """It names a hidden fighter."""
+    """True if the command names a hidden fighter."""
 
 
-class Watch(_Document):
-    """How long a fight under `remind` or `timeout` has been waiting."""
+class Watch(_Stored):
+    """How long a fight with the `remind` or `timeout` house rule has been waiting."""
 
     on: str
-    """What for. When that changes, the hours start again."""
+    """Identifies the turn or question that is waited for. A new one restarts the clock."""
     since: int
     reminded: bool = False
     timeouts: int = 0
-    """Since the last member's command."""
+    """The number of timeouts since a member last gave a command."""
 
 
-class Record(_Document):
-    """A saved fight. Undo rewinds `fight` alone."""
+class Record(Document):
+    """The stored state of a fight or a party. Undo changes only the `fight` field."""
 
-    format: Literal[2]
+    noun = "fight"
+
     fight: Fight
     waiting: list[Order] = []
     undo: int = 0
-    """The entry on top of the undo stack, or 0."""
+    """The number of the entry on top of the undo stack, or 0 if the stack is empty."""
     redo: int = 0
     watch: Watch | None = None
     party_at_end: tuple[int, int] | None = None
-    """The id and version of the channel's party as the fight ended: which is newer, for /undo."""
+    """The id and version of the channel's party when the fight ended. /undo uses them to tell
+    whether the party has changed since."""
     prompts: dict[int, int] = {}
-    """The messages that still have a question's buttons, each with that question's serial."""
+    """Maps each message that still shows a question's buttons to that question's serial."""
 
 
-class Entry(_Document, tag_field="format", tag=FORMAT):
-    """A line of a fight's history. Entries are only ever added."""
+class Entry(Document):
+    """One step in the history of a fight or a party. Play only adds entries."""
+
+    noun = "history"
 
     kind: Literal["command", "answer", "wait", "dropped", "undo", "redo"]
     user: int
-    """Whose command it is, even in an entry for someone else's answer to it. 0 for the bot's."""
+    """The member who gave the command, even if another member answered it. The bot is 0."""
     label: str
     command: int
-    """The entry with which that command began."""
+    """The number of the entry with which the command began."""
     events: list[Event] = []
     back: Patch = {}
-    """Leads to the fight before the command; in an undo, to the fight before the undo."""
+    """The patch that restores the state before the command, or for an undo, before the undo."""
     below: int = 0
-    """The next entry down its stack."""
+    """The number of the next entry down the same stack, which is the undo or the redo stack."""
     undone: int = 0
+    """For an undo, the number of the entry that it took back."""
     order: Order | None = None
+    """For an undo, the waiting command that it took out of the line."""
     known: list[str] | None = None
-    """The names that players ran at the time, which are no secret. Format 1 kept none."""
+    """The fighters that players ran at the time, whose numbers are public. Format 1 has None."""
     touched: dict[int, Fighter] = {}
-    """In a party, those whom it changed, as it left them. `back` leads on from these."""
+    """For a party, the members that this step changed, as it left them. `back` applies to these
+    copies, because the members' sheets may have changed since."""
 
     @property
     def backstage(self) -> bool:
+        """Return True if the step concerns only hidden fighters, so that only GMs may see it."""
         return any(isinstance(event, Backstage) for event in self.events[:1])
 
 
-class SavedSheet(_Document):
-    format: Literal[2]
+class SavedSheet(_Stored):
+    format: int
     character: Character
 
 
-_VERSIONED: dict[object, str] = {Record: "fight", Entry: "history", SavedSheet: "sheet"}
+class _Sheet(Document):
+    noun = "sheet"
+
+    character: Character
+
+
+class SavedAbility(Document):
+    noun = "ability"
+
+    ability: Ability
 
 
 def encode(document: object) -> str:
@@ -119,32 +146,26 @@ def encode(document: object) -> str:
 
 
 def decode(text: str, kind: type[T]) -> T:
-    """Strictly: a field that this format lacks is damage, never something to leave out."""
+    """Decode stored JSON, upgrading an older `Document`. An unknown field counts as damage."""
+    if kind is SavedSheet:
+        return SavedSheet(FORMAT, decode_sheet(text))  # type: ignore[return-value]
+    noun = getattr(kind, "noun", None)
     try:
-        if kind not in _VERSIONED or text.startswith(_CURRENT):
-            document: T = _decoder(kind).decode(text)  # type: ignore[arg-type]
+        if noun is None or text.startswith(f'{{"format":{FORMAT},'):
+            document = msgspec.json.decode(text, type=kind)
         else:
-            document = msgspec.convert(upgraded(msgspec.json.decode(text)), kind, str_keys=True)
+            plain = msgspec.json.decode(text, type=dict[str, Any])
+            document = msgspec.convert(upgraded(plain), kind, str_keys=True)
     except UNREADABLE as error:
-        raise DamagedDocument(_VERSIONED.get(kind, "setting"), error) from None
+        raise DamagedDocument(noun or "setting", error) from None
     if isinstance(document, Record) and (problem := inconsistency(document.fight)):
         raise DamagedDocument("fight", problem)
     return document
 
 
-UNREADABLE = (msgspec.MsgspecError, AttributeError, LookupError, TypeError, RecursionError)
-"""What decoding, upgrading or patching raises on a document of the wrong shape."""
+def encode_sheet(character: Character) -> str:
+    return encode(_Sheet(character))
 
 
-def upgraded(document: dict[str, Any]) -> dict[str, Any]:
-    # An entry of format 1 did not say so.
-    number = document.get("format", 1)
-    while number in UPGRADERS:
-        UPGRADERS[number](document)
-        number += 1
-    return document | {"format": number}
-
-
-@cache
-def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(kind)
+def decode_sheet(text: str) -> Character:
+    return decode(text, _Sheet).character

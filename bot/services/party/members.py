@@ -22,12 +22,10 @@ from bot.services.caller import Caller
 from bot.services.fight import lasting_harm
 from bot.services.fight.lasting_harm import by_sheet
 from bot.services.formats.documents import (
-    FORMAT,
     DamagedDocument,
     Record,
-    SavedSheet,
     decode,
-    encode,
+    encode_sheet,
 )
 from bot.storage.database import Connection
 from bot.storage.queries import fights, lasting_sheets, parties
@@ -163,7 +161,7 @@ class Members:
     async def _hire(self, party: Fight, hireling: Fighter) -> None:
         held, ours = lasting.of(party, hireling), self._party
         character = lasting_harm.holding(Character(hireling.name, hireling.sheet), held)
-        key, body = f"{ours.version}.{hireling.id}", encode(SavedSheet(FORMAT, character))
+        key, body = f"{ours.version}.{hireling.id}", encode_sheet(character)
         row = await lasting_sheets.add_hireling(
             self._connection, ours.guild_id, ours.id, key, body, held.footing
         )

@@ -18,7 +18,7 @@ from bot.rules.house_rules import HouseRules
 from bot.rules.sheets.names import checked, find, listed, same_as
 from bot.services.caller import Caller
 from bot.services.fight import enlisting, intents
-from bot.services.formats.documents import FORMAT, DamagedDocument, Entry, Record, decode
+from bot.services.formats.documents import DamagedDocument, Entry, Record, decode
 from bot.services.library import saved_sheets
 from bot.services.party.members import AWAY, SIDE, free_the_masterless
 from bot.services.session import play
@@ -72,7 +72,7 @@ async def create(database: Database, caller: Caller, name: str, system: str) -> 
         row = await parties.create(connection, caller.guild_id)
         await parties.assign(connection, row, caller.home)
         party = Fight(system, name, [caller.user_id], between=True)
-        session = Session(connection, caller, row, Record(FORMAT, party))
+        session = Session(connection, caller, row, Record(party))
         formed = PartyNews("formed", title=name, other=system)
         await session.write(Entry("command", caller.user_id, "/party create", 1, [formed]))
         return replace(await session.save(), notes=replaced)

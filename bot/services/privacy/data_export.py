@@ -10,7 +10,8 @@ import msgspec
 
 from bot.refusal import Refusal
 from bot.services.caller import Caller
-from bot.services.formats.documents import FORMAT, Entry, Record, decode
+from bot.services.formats.documents import Entry, Record, decode
+from bot.services.formats.upgrades import FORMAT
 from bot.services.privacy import personal_text
 from bot.services.privacy.deletion import require_manager
 from bot.storage.database import Database

@@ -17,7 +17,7 @@ from bot.rules.sheets.names import LONGEST_COMMENT, checked
 from bot.rules.tactics import auto
 from bot.services.caller import Caller
 from bot.services.fight import lasting_harm
-from bot.services.formats.documents import FORMAT, Entry, Order, Record, decode
+from bot.services.formats.documents import Entry, Order, Record, decode
 from bot.services.library import saved_sheets
 from bot.services.session.access import Access
 from bot.services.session.labels import label
@@ -70,7 +70,7 @@ async def begin(
         )
     rules = decode(await fights.house_rules(connection, caller.channel_id) or "{}", HouseRules)
     row = await fights.create(connection, caller.guild_id, caller.channel_id)
-    record = Record(FORMAT, Fight(system, title, [caller.user_id], rules.but(house_rules)))
+    record = Record(Fight(system, title, [caller.user_id], rules.but(house_rules)))
     session = Session(connection, caller, row, record)
     events = [Began(system, title), *(await cast(session) if cast else ())]
     entry = Entry("command", caller.user_id, "/fight start", 1, events)
