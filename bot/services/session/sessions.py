@@ -160,6 +160,8 @@ class Session:
                 self.caller.user_id,
                 receipt,
                 encode(entry),
+                kind=entry.kind,
+                command=entry.command,
             )
         except fights.ReceiptUsed:
             raise AlreadyDone from None
