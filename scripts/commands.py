@@ -31,9 +31,8 @@ def _row(option: dict[str, Any]) -> str:
 
 
 def _table(options: list[dict[str, Any]]) -> list[str]:
-    return ["| option | takes | meaning |", "|---|---|---|", *map(_row, options), ""] * bool(
-        options
-    )
+    heading = ["| option | takes | meaning |", "|---|---|---|"]
+    return [*heading, *map(_row, options), ""] if options else []
 
 
 def _section(name: str, command: dict[str, Any], sheet: dict[str, Any]) -> list[str]:
@@ -57,7 +56,8 @@ async def page() -> str:
     client = Swordbreaker(Settings(), SystemDice())
     await bot.cogs.install(client, client.dispatcher)
     lines, sheet = [_OPENING], dict[str, Any]()
-    for root in (command.to_dict(client.tree) for command in client.tree.get_commands()):
+    roots = [command.to_dict(client.tree) for command in client.tree.get_commands()]
+    for root in sorted(roots, key=lambda root: root["name"]):
         subcommands = [it for it in root["options"] if Kind(it["type"]) is Kind.subcommand]
         for command in subcommands or [root]:
             name = f"{root['name']} {command['name']}" if subcommands else root["name"]

@@ -1,12 +1,8 @@
 """The whole of a turn, and the setting up before it, without typing."""
 
-import inspect
-from collections import Counter
-
 import pytest
 from simcord import ResponseMessage
 
-from bot.cogs import FEATURES
 from bot.practice.posts import controls
 from bot.ui.fight import setting_up
 from bot.ui.kit import wire
@@ -291,14 +287,6 @@ async def test_one_who_changed_sides_does_not_attack_with_their_old_group(table)
         gm: click Ash
         never Orc 2 attacks
     """)
-
-
-def test_no_two_clicks_share_a_verb():
-    handlers = {
-        it for feature in FEATURES for _, it in inspect.getmembers_static(feature, callable)
-    }
-    verbs = Counter(it.__click__[0] for it in handlers if hasattr(it, "__click__"))
-    assert verbs.most_common(1)[0][1] == 1
 
 
 async def test_released_addresses_still_work(table):

@@ -44,6 +44,7 @@ class Attacks(Feature):
             "note": "A few words for the log, such as what the advantage or cost is",
             "rolls": ROLLS,
         },
+        on_party=True,
     )
     async def answer(
         self, responder: Responder, choice: str, note: str | None = None, rolls: str | None = None
@@ -65,6 +66,7 @@ class Attacks(Feature):
                 "With ability: which one; by default all", suggestions.asking_abilities
             ),
         },
+        on_party=True,
     )
     async def policy(
         self,

@@ -132,7 +132,7 @@ class Buttons(Feature):
         await responder.replace(tracker.numbers(view, int(page), offered, for_gm=access.is_gm))
 
     @click("dice", private=True)
-    async def dice(
+    async def all_dice(
         self, responder: Responder, fight: str, first: str, last: str, page: str
     ) -> None:
         caller = responder.at_fight(fight)

@@ -26,6 +26,7 @@ class Care(LoneCharacterFeature):
             "debility": "Remove one debility of this stat, and heal nothing else",
             "rolls": ROLLS,
         },
+        on_party=True,
     )
     async def heal(
         self,
@@ -52,6 +53,7 @@ class Care(LoneCharacterFeature):
             ),
             "amount": "Mend only this many armor dice",
         },
+        on_party=True,
     )
     async def repair(
         self,
@@ -78,6 +80,7 @@ class Care(LoneCharacterFeature):
             "rounds": "It ends at the start of their Nth turn from now",
             "remove": "Take it off instead",
         },
+        on_party=True,
     )
     async def condition(
         self,

@@ -32,6 +32,7 @@ class Effects(LoneCharacterFeature):
             "turns": "How many of their turns the condition lasts",
             "rolls": ROLLS,
         },
+        on_party=True,
     )
     async def hit(
         self,
@@ -61,6 +62,7 @@ class Effects(LoneCharacterFeature):
             "bonus": "Added to the roll; negative for a penalty",
             "rolls": ROLLS,
         },
+        on_party=True,
     )
     async def save(
         self,
@@ -82,6 +84,7 @@ class Effects(LoneCharacterFeature):
             "by": BY,
             "rolls": ROLLS,
         },
+        on_party=True,
     )
     async def use(
         self,

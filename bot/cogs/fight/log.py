@@ -12,7 +12,7 @@ from bot.services.session import log
 from bot.services.session.sessions import Session, load_session
 from bot.storage.database import Connection, Database
 from bot.ui.fight.log import FILE, LARGEST_FILE, LAST, log_file, log_page, markdown, pages_of, told
-from bot.ui.kit.message import Message
+from bot.ui.kit.message import Control, Message
 
 Find = Callable[[Connection, Caller], Awaitable[Session]]
 
@@ -25,8 +25,8 @@ class Logbook:
     The wording is done on a thread, since one command may have thousands of sentences.
     """
 
-    def __init__(self, database: Database, find: Find, verb: str) -> None:
-        self._database, self._find, self._verb = database, find, verb
+    def __init__(self, database: Database, find: Find, verb: Control | str) -> None:
+        self._database, self._find, self._verb = database, find, getattr(verb, "verb", str(verb))
         self._writing = asyncio.Lock()
         self._in_line: set[int] = set()
 

@@ -54,13 +54,13 @@ class Turns(Feature):
             responder, lambda access: intents.auto(access, by, tactics, passes)
         )
 
-    @slash("Take back the last command, with the answers it led to", private=True)
+    @slash("Take back the last command, with the answers it led to", private=True, on_party=True)
     async def undo(self, responder: Responder) -> None:
         await self.dispatcher.announce(
             responder, await history.undo(self.database, responder.caller)
         )
 
-    @slash("Restore what /undo took back, with the same dice", private=True)
+    @slash("Restore what /undo took back, with the same dice", private=True, on_party=True)
     async def redo(self, responder: Responder) -> None:
         await self.dispatcher.announce(
             responder, await history.redo(self.database, responder.caller)

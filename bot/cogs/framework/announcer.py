@@ -1,6 +1,6 @@
 """Telling the table what a command did."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import discord
@@ -19,7 +19,7 @@ from bot.services.session.sessions import Report
 from bot.storage.database import Database, StorageFailure
 from bot.ui.fight import replies
 from bot.ui.kit import wire
-from bot.ui.kit.message import Message, Select
+from bot.ui.kit.message import Button, Message, Select
 
 _MOST_COPIES = 10
 
@@ -38,9 +38,10 @@ class Announcer:
         self._trackers = trackers
         self._private_copies: Recent[list[_Copy]] = Recent()
 
-    async def announce(self, responder: Responder, report: Report, *, secret: bool) -> None:
-        """A `secret` command may have an NPC's numbers in it, and Discord shows anyone who can see
-        a reply what was typed for it."""
+    async def announce(
+        self, responder: Responder, report: Report, *, secret: bool, buttons: Sequence[Button] = ()
+    ) -> None:
+        """Send the reply to a command. `Feature.announce` explains the keywords."""
         fight, interaction = report.view.fight, responder.interaction
         if not fight.between:
             self._trackers.outdate(responder, report.view, afresh=replies.new_turn(report))
@@ -51,7 +52,8 @@ class Announcer:
             self._trackers.count_chatter(responder.caller.channel_id, -1)
         bare = interaction.response.type is discord.InteractionResponseType.message_update
         last = None
-        for message in replies.messages(report, for_gm=for_gm, by=responder.caller.user_id):
+        by = responder.caller.user_id
+        for message in replies.messages(report, for_gm=for_gm, by=by, buttons=buttons):
             message.private = private
             last = await responder.send(message)
         if is_gm and (aside := replies.renumbered(report)):

@@ -1,6 +1,7 @@
-"""Where every command and click is taken in: once each, with one handler for any failure."""
+"""Receives every command and click, runs each only once, and turns any failure into a reply."""
 
 import asyncio
+import inspect
 import logging
 from collections.abc import Awaitable, Callable
 
@@ -48,6 +49,10 @@ class Dispatcher(commands.Cog):
         *,
         private: bool = False,
     ) -> None:
+        """Run `work` for an interaction, answer any failure, and then update the tracker.
+
+        `private` says whether a slow reply is deferred privately.
+        """
         if not self.first_time(interaction.id):
             return
         responder, task = Responder(interaction, private=private), asyncio.current_task()
@@ -77,7 +82,10 @@ class Dispatcher(commands.Cog):
         await self.trackers.catch_up(responder.caller.channel_id)
 
     def first_time(self, snowflake: int) -> bool:
-        """A quick check. For a fight, the receipt in the database is the one that counts."""
+        """Remember a Discord id, and return whether it is new to this process.
+
+        A change to a fight is also guarded by a receipt in the database, which survives a restart.
+        """
         if snowflake in self._seen:
             return False
         self._seen.keep(snowflake, None)
@@ -97,14 +105,20 @@ class Dispatcher(commands.Cog):
     async def announce(self, responder: Responder, report: Report, *, secret: bool = False) -> None:
         await self.announcer.announce(responder, report, secret=secret)
 
+    def add_click(self, handler: Handler, verb: str, private: bool) -> None:
+        if verb in self.clicks:
+            raise ValueError(f"The control {verb!r} has two @click handlers.")
+        self.clicks[verb] = handler, private
+
     async def drain(self, seconds: float) -> None:
-        """Finish the commands in hand, and turn new ones away."""
+        """Refuse new commands, and wait up to `seconds` for the running ones to finish."""
         self._closing = True
         if self._serving:
             await asyncio.wait(set(self._serving), timeout=seconds)
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """Send a click on a button or a select, or a submitted form, to its handler."""
         data: dict[str, object] = dict(interaction.data or {})
         prefix, _, rest = str(data.get("custom_id", "")).partition(":")
         if prefix != PREFIX:
@@ -112,18 +126,30 @@ class Dispatcher(commands.Cog):
         verb, *arguments = rest.split(":")
         chosen = data.get("values")
         arguments += chosen if isinstance(chosen, list) else []
-        click, private = self.clicks.get(verb, (_outdated, True))
+        handler, private = self.clicks.get(verb, (_outdated, True))
         await self.serve(
-            interaction, lambda responder: click(responder, *arguments), private=private
+            interaction, lambda responder: _call(handler, responder, arguments), private=private
         )
 
     async def on_command_failure(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
     ) -> None:
-        """What goes wrong before a command reaches `serve`."""
+        """Answer a command that failed before it reached `serve`."""
         log.error("A command could not be run", exc_info=error)
         if interaction.type is discord.InteractionType.application_command:
             await self.serve(interaction, _outdated, private=True)
+
+
+async def _call(handler: Handler, responder: Responder, arguments: list[str]) -> None:
+    """Call a click's handler, with each argument as the type that its parameter asks for."""
+    signature = inspect.signature(handler)
+    call = signature.bind(responder, *arguments)
+    for name, text in call.arguments.items():
+        if signature.parameters[name].annotation is int:
+            call.arguments[name] = int(text)
+    if "fight_id" in call.arguments:
+        responder.at_fight(call.arguments["fight_id"])
+    await handler(*call.args)
 
 
 async def _outdated(responder: Responder, *_: str) -> None:

@@ -1,9 +1,11 @@
 """The log, in pages and as a file."""
 
 from bot.services.session.log import Stretch
-from bot.ui.kit.message import Button, File, Message, Panel, address, page_buttons
+from bot.ui.kit.message import Button, Control, File, Message, Panel, address, page_buttons
 from bot.ui.kit.text import escape, paginate
 from bot.ui.narration import Voice, narrate
+
+FIGHT_LOG = Control("log")
 
 FILE = "file"
 """In a button's address, in place of a page."""

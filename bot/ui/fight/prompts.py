@@ -4,9 +4,13 @@ from bot.rules.fight import Fight, Question
 from bot.rules.questions import KINDS, as_standing
 from bot.rules.sheets.names import RESERVED_NAMES
 from bot.ui.fight.questions import WORDS
-from bot.ui.kit.message import Button, Message, Select, address, rows_of
+from bot.ui.kit.message import Button, Control, Message, Select, address, rows_of
 from bot.ui.kit.text import bold, escape, mentions
 from bot.ui.narration import Voice
+
+SHOW_QUESTION = Control("question")
+ANSWER = Control("answer")
+ALWAYS = Control("always")
 
 _MOST_BUTTONS, _SELECT = 10, 25
 

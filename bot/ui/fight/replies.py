@@ -9,10 +9,11 @@ from bot.rules.systems import SYSTEMS
 from bot.rules.tactics import auto
 from bot.services.formats.documents import Entry
 from bot.services.session.sessions import Report, View
+from bot.ui.fight.event_buttons import buttons_for
 from bot.ui.fight.prompts import answerers, prompt
 from bot.ui.fight.states import state
 from bot.ui.fight.summary import summary
-from bot.ui.kit.message import Button, File, Message, Panel, address, page_buttons, rows_of
+from bot.ui.kit.message import Button, Control, File, Message, Panel, Row, rows_of
 from bot.ui.kit.text import (
     CONTENT,
     DESCRIPTION,
@@ -27,43 +28,63 @@ from bot.ui.kit.text import (
 from bot.ui.narration import Voice, narrate
 from bot.ui.narration.short_story import count_blows, summarise
 
-MOST_MESSAGES = 10
+ALL_DICE = Control("dice")
+
+MOST_MESSAGES, MOST_BUTTONS = 10, 20
 
 _RECALLED, _DICE_PAGE = 700, 3000
 _MANY_BLOWS = 5
 _ATTACHED = "-# … The whole of it is in the attached file."
 
 
-def messages(report: Report, *, for_gm: bool = False, by: int = 0) -> list[Message]:
-    """Usually one. `by` is the member whose command or answer it was."""
+def messages(
+    report: Report, *, for_gm: bool = False, by: int = 0, buttons: Sequence[Button] = ()
+) -> list[Message]:
+    """Word a report as messages. There is usually only one.
+
+    `by` is the member who gave the command or the answer. `buttons` are shown together with those
+    that the report's events offer, up to 20 in all.
+    """
     view, fight = report.view, report.view.fight
     if fight.ended and report.entries[-1].kind != "undo":
-        return [summary(view)]
+        return [summary(view, buttons)]
     voice, ending = Voice(fight, for_gm=for_gm), _ending(report, by)
-    short = any(_is_long(it.events) for it in report.entries)
+    offered = [*buttons_for(_events(report, for_gm), view, voice), *buttons]
+    rows = rows_of(list({button.address: button for button in offered}.values())[:MOST_BUTTONS])
+    short = any(_is_long(entry.events) for entry in report.entries)
     story = _story(report, voice, short=short)
-    if not short and length(story) + length(ending.content) + 2 > CONTENT:
-        short, story = True, _story(report, voice, short=True)
-    if not short:
-        return [fitted(story, ending)]
-    lines = [piece for line in story.split("\n") for piece in _broken_up(line)]
-    # A question stands alone, since it will lose its buttons.
+    if short:
+        return _shortened(report, voice, story, rows, ending)
+    if length(story) + length(ending.content) + 2 > CONTENT:
+        return _shortened(report, voice, _story(report, voice, short=True), rows, ending)
+    if rows and asks(report):
+        # A question's message loses all its buttons when it is answered, so these stand apart.
+        return [fitted(story, Message(rows=rows)), ending]
+    ending.rows += rows
+    return [fitted(story, ending)]
+
+
+def _shortened(
+    report: Report, voice: Voice, story: str, rows: list[Row], ending: Message
+) -> list[Message]:
+    """Spread a summarised story over messages, with a button or a file for the full story."""
+    view, lines = report.view, _lines(story)
+    # A question gets a message of its own, because that message will lose its buttons.
     if not asks(report) and ending.content:
         lines += ["", ending.content]
-    told = [Message("\n".join(page).strip()) for page in paginate(lines, CONTENT - 50)]
-    left_out, told = told[MOST_MESSAGES:], told[:MOST_MESSAGES]
-    last = told[-1]
-    last.content += f"\n{_ATTACHED}" * bool(left_out)
+    pages = [Message("\n".join(page).strip()) for page in paginate(lines, CONTENT - 50)]
+    shown, left_out = pages[:MOST_MESSAGES], pages[MOST_MESSAGES:]
+    last = shown[-1]
     if left_out:
-        last.files = [_in_full(report, voice)]
+        last.content += f"\n{_ATTACHED}"
+        last.files, last.rows = [_in_full(report, voice)], rows
     else:
         first = view.version - len(report.entries) + 1
-        last.rows = [[Button("All the dice", address("dice", view.id, first, view.version, 1))]]
+        last.rows = [[ALL_DICE.button("All the dice", view.id, first, view.version, 1)], *rows]
     if asks(report) or (left_out and ending.content):
-        return [*told, ending]
-    last.rows, last.pings = [*last.rows, *ending.rows], ending.pings
-    last.content = last.content or "Done."
-    return told
+        return [*shown, ending]
+    last.content, last.pings = last.content or "Done.", ending.pings
+    return shown
 
 
 def reply(report: Report, *, for_gm: bool = False) -> Message:
@@ -82,11 +103,10 @@ def reply(report: Report, *, for_gm: bool = False) -> Message:
 def dice_page(report: Report, first: int, page: int, *, for_gm: bool) -> Message:
     """Behind **All the dice**. `first` is the number of the report's first entry."""
     story = _story(report, Voice(report.view.fight, for_gm=for_gm), short=False)
-    lines = (piece for line in story.split("\n") for piece in _broken_up(line))
-    pages = paginate(lines, _DICE_PAGE)
+    pages = paginate(_lines(story), _DICE_PAGE)
     page, last = min(page, len(pages)), first + len(report.entries) - 1
     footer = f"page {page} of {len(pages)}" * (len(pages) > 1)
-    turns = page_buttons(page, len(pages), "dice", report.view.id, first, last)
+    turns = ALL_DICE.page_buttons(page, len(pages), report.view.id, first, last)
     panel = Panel("All the dice", "\n".join(pages[page - 1]).strip(), footer)
     return Message(panel=panel, rows=rows_of(turns), private=True)
 
@@ -115,17 +135,26 @@ def asks(report: Report) -> bool:
     return anew and report.view.fight.question is not None
 
 
+def _events(report: Report, for_gm: bool) -> list[Event]:
+    """List the events that the reader may know of, including those that a redo restored."""
+    visible = (entry for entry in report.entries if for_gm or not entry.backstage)
+    events = [event for entry in visible for event in entry.events]
+    if report.entries[0].kind == "redo" and (for_gm or not report.backstage):
+        events += report.recalled
+    return events
+
+
 def _ending(report: Report, by: int) -> Message:
-    """Who must do what next."""
+    """Make the end of a reply, which says who must do what next."""
     view, fight = report.view, report.view.fight
-    events = [event for entry in report.entries for event in entry.events]
-    events += report.recalled * (report.entries[0].kind == "redo")
+    # Someone who plays solo needs no ping about their own command.
     alone = by if (fight.rules.npcs, fight.rules.pass_) == ("auto", "auto") else 0
+    decided = any(isinstance(event, e.Decided) for event in _events(report, for_gm=True))
     message = Message()
     if asks(report):
         message = prompt(fight, view.id)
-    elif any(isinstance(event, e.Decided) for event in events) and len(fight.sides_up) < 2:
-        return Message(rows=[[Button("End the fight", address("end", view.id), "danger")]])
+    elif decided and len(fight.sides_up) < 2:
+        return message
     if new_turn(report) and (called := [it for it in _called(fight) if it and it != alone]):
         message.content = f"{mentions(called)}, it is your turn.\n{message.content}".strip()
         message.pings = [*message.pings, *called]
@@ -149,11 +178,13 @@ def _in_full(report: Report, voice: Voice) -> File:
     return File("what-happened.txt", plain(_story(report, voice, short=False)).encode())
 
 
-def _broken_up(line: str) -> list[str]:
-    """A line that is too long for a message goes on in the next, after a whole word."""
-    if len(line) < CONTENT // 4:
-        return [line]
-    return [" ".join(words) for words in paginate(line.split(" "), CONTENT - 100)]
+def _lines(story: str) -> list[str]:
+    """Split a story into lines. A line that is too long for a message is broken between words."""
+    return [
+        " ".join(words)
+        for line in story.split("\n")
+        for words in paginate(line.split(" "), CONTENT - 100)
+    ]
 
 
 def _story(report: Report, voice: Voice, *, short: bool) -> str:

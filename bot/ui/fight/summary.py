@@ -1,16 +1,31 @@
 """The closing summary."""
 
-from bot.rules.events import PartyNews
+from collections.abc import Sequence
+
+from bot.rules.events import Decided, PartyNews
 from bot.rules.fight import Fight, Fighter
 from bot.rules.sheets.sheet import Character, Harm
 from bot.services.session.sessions import View
+from bot.ui.fight.event_buttons import offers_buttons
+from bot.ui.fight.log import FIGHT_LOG
 from bot.ui.fight.states import debilities, state
-from bot.ui.kit.message import Button, Message, Panel, address
+from bot.ui.kit.message import Button, Control, Message, Panel, rows_of
 from bot.ui.kit.text import bold, counted, escape, names, paginate
 from bot.ui.narration import Voice, narrate
 
+END = Control("end")
+UNDO = Control("undo")
 
-def summary(view: View) -> Message:
+
+@offers_buttons(Decided)
+def _offer_to_end(event: Decided, view: View, voice: Voice) -> list[Button]:
+    if view.fight.question or len(view.fight.sides_up) > 1:
+        return []
+    return [END.button("End the fight", view.id, style="danger")]
+
+
+def summary(view: View, extra: Sequence[Button] = ()) -> Message:
+    """Make the message that closes a fight. The `extra` buttons follow its own."""
     fight, voice = view.fight, Voice(view.fight)
     if fight.between:
         return Message(narrate([PartyNews("disbanded")], voice))
@@ -25,10 +40,13 @@ def summary(view: View) -> Message:
     lines.append(_some([_deeds(fight, fighter, voice) for fighter in foremost], 2000, 15))
     fields = [(name, _some(found)) for name, found in _aftermath(fight, voice).items() if found]
     buttons = [
-        Button("Read the log", address("log", view.id, 1)),
-        Button("Undo", address("undo", view.id, view.version)),
+        FIGHT_LOG.button("Read the log", view.id, 1),
+        UNDO.button("Undo", view.id, view.version),
+        *extra,
     ]
-    return Message(panel=Panel("The fight is over", "\n".join(lines), "", fields), rows=[buttons])
+    return Message(
+        panel=Panel("The fight is over", "\n".join(lines), "", fields), rows=rows_of(buttons)
+    )
 
 
 def _some(lines: list[str], room: int = 1000, most: int = 1000) -> str:

@@ -1,40 +1,81 @@
 """A message as plain data, so that a worker process can make one without importing discord."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
 PREFIX = "sb"
 
-_ROW = 5
+ButtonStyle = Literal["primary", "secondary", "success", "danger"]
+
+_BUTTONS_IN_A_ROW = 5
 
 
 def address(verb: str, *arguments: object) -> str:
-    """A control's `custom_id`. It says all that a click needs, so it outlives any restart."""
     return ":".join(map(str, (PREFIX, verb, *arguments)))
 
 
 class Button(Struct):
     label: str
     address: str
-    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+    style: ButtonStyle = "secondary"
+
+
+class Control:
+    """One kind of button, select or form. Both its messages and its `@click` handler use this.
+
+    Declare it once, at the top of the module that builds its message. Messages that are already
+    posted hold the verb and the arguments, so neither may change after a release.
+    """
+
+    declared: ClassVar[dict[str, "Control"]] = {}
+
+    def __init__(self, verb: str) -> None:
+        if verb in self.declared:
+            raise ValueError(f"Two controls have the verb {verb!r}.")
+        self.verb = verb
+        self.declared[verb] = self
+
+    def address(self, *arguments: object) -> str:
+        """Make a `custom_id`. It holds all that the handler needs, so it works after a restart.
+
+        Discord allows 100 characters. A colon separates the arguments, so put a name through
+        `choices.key_of` first.
+        """
+        return ":".join(map(str, (PREFIX, self.verb, *arguments)))
+
+    def button(self, label: str, *arguments: object, style: ButtonStyle = "secondary") -> Button:
+        return Button(label, self.address(*arguments), style)
+
+    def page_buttons(self, page: int, pages: int, *arguments: object) -> list[Button]:
+        """Make buttons for the first, previous, next and last page.
+
+        Pages count from 1. The page's number follows the other arguments in each address.
+        """
+        others = sorted({1, max(page - 1, 1), min(page + 1, pages), pages} - {page})
+        return [self.button(f"Page {number}", *arguments, number) for number in others]
 
 
 class Select(Struct):
     placeholder: str
     address: str
     options: list[tuple[str, str, str | None]]
-    """Label, value and description."""
+    """The label, the value and the description of each option."""
+
+
+Row = list[Button] | Select
 
 
 class Field(Struct):
+    """A text box in a form."""
+
     key: str
     label: str
     placeholder: str
     default: str | None = None
     required: bool = False
     longest: int = 60
-    """Discord allows 4,000."""
+    """The most characters that can be typed. Discord allows up to 4,000."""
     paragraph: bool = False
 
 
@@ -45,7 +86,7 @@ class Form(Struct):
 
 
 class Panel(Struct):
-    """An embed."""
+    """The box under a message's text, which Discord calls an embed."""
 
     title: str
     description: str
@@ -62,14 +103,18 @@ class File(Struct):
 class Message(Struct):
     content: str = ""
     panel: Panel | None = None
-    rows: list[list[Button] | Select] = []
+    rows: list[Row] = []
     files: list[File] = []
     private: bool = False
     pings: list[int] = []
+    """The members whom a mention notifies. No other mention notifies anyone."""
 
 
-def rows_of(buttons: list[Button]) -> list[list[Button] | Select]:
-    return [buttons[start : start + _ROW] for start in range(0, len(buttons), _ROW)]
+def rows_of(buttons: list[Button]) -> list[Row]:
+    return [
+        buttons[start : start + _BUTTONS_IN_A_ROW]
+        for start in range(0, len(buttons), _BUTTONS_IN_A_ROW)
+    ]
 
 
 def page_buttons(page: int, pages: int, verb: str, *arguments: object) -> list[Button]:
