@@ -1,4 +1,6 @@
-"""Set Swordbreaker up in .venv beside this file, and start it. Needs only Python 3.11+ and pip.
+"""Set Swordbreaker up in .venv beside this file, and start it.
+
+This needs only Python 3.11 or newer, and pip 22.3 or newer.
 
 python3 launch.py play     the practice table
 python3 launch.py test     the tests; further arguments go to pytest
@@ -19,30 +21,9 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
-NO_RELEASE = (
-    "{0} has no release that installs on Python {python} on this system. Delete {venv}, and run "
-    "this with an older Python, 3.11 or later."
-)
-# What pip says, and what that means. A network that is down also ends in "No matching
-# distribution", so the order matters.
-CAUSES = {
-    r"No module named pip": "This Python has no pip. On Debian or Ubuntu, install python3-pip.",
-    r"no such option: --python": "It needs pip 22.3 or newer. Upgrade pip.",
-    r"No space left on device": "The disk is full.",
-    r"Permission denied": "It may not write to {venv}, or to pip's cache.",
-    r"CERTIFICATE_VERIFY_FAILED": (
-        "pip does not trust the package index's certificate. On macOS, run Install "
-        "Certificates.command in Python's folder; behind a proxy, set PIP_CERT."
-    ),
-    r"connection broken by|Read timed out": "pip cannot reach its index. Check the network.",
-    r"Failed (?:building wheel for|to build) '?(?!installable)([\w.-]+)": NO_RELEASE,
-    r"No matching distribution found for ([\w.-]+)": NO_RELEASE,
-    r"Package '([\w.-]+)' requires a different Python": NO_RELEASE,
-}
-
 
 def extras_for(command: str) -> list[str]:
-    """No more than the command needs, since each package is one more that can fail to install."""
+    """Return only the extras that the command needs, since any package can fail to install."""
     if command == "play":
         return ["play"]
     if command == "test":
@@ -61,19 +42,11 @@ def on_postgres() -> bool:
     return bool(re.search(r"""(?m)^\s*(export\s+)?DATABASE_URL\s*=\s*["']?postgres""", settings))
 
 
-def cause_of(output: str) -> str:
-    python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    for pattern, cause in CAUSES.items():
-        if found := re.search(pattern, output):
-            return cause.format(*found.groups(), python=python, venv=VENV)
-    return "pip's own words are above."
-
-
 def set_up(extras: list[str]) -> None:
-    """Once for each version of pyproject.toml."""
+    """Install the project and its extras, unless that was done since pyproject.toml changed."""
     stamps = [VENV / f"installed-{part}" for part in ("bot", *extras)]
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if PYTHON.exists() and all(it.exists() and it.read_text() == wanted for it in stamps):
+    if PYTHON.exists() and all(file.exists() and file.read_text() == wanted for file in stamps):
         return
     print(f"Installing into {VENV}. This happens once, and takes a minute.", file=sys.stderr)
     if not PYTHON.exists():
@@ -84,16 +57,10 @@ def set_up(extras: list[str]) -> None:
     # This Python's own pip does the work, since Debian's venv comes without one.
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check", "--python", str(PYTHON)]
     project = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
-    done = subprocess.run(
-        [*pip, "install", "--prefer-binary", "--editable", project],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode:
-        last_words = "\n".join(done.stdout.splitlines()[-30:])
-        sys.exit(f"{last_words}\n\nThe install failed. {cause_of(done.stdout)}")
+    # pip writes to stderr, so that stdout holds only the output of the command itself.
+    install = [*pip, "install", "--prefer-binary", "--editable", project]
+    if subprocess.run(install, stdout=sys.stderr).returncode:
+        sys.exit("\nThe install failed. pip's own messages above say why.")
     for stamp in stamps:
         stamp.write_text(wanted)
 
@@ -116,7 +83,7 @@ def main(command: str = "--help", *arguments: str) -> int:
         try:
             return child.wait()
         except KeyboardInterrupt:
-            # The bot got that Ctrl-C too, and is finishing the commands in hand.
+            # The bot got that Ctrl-C too, and is finishing the commands that are running.
             continue
 
 

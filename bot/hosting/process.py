@@ -1,4 +1,4 @@
-"""The life of `swordbreaker run`: start, serve, and stop cleanly."""
+"""Starts the bot for `swordbreaker run`, keeps it running, and stops it cleanly."""
 
 import asyncio
 import logging
@@ -10,13 +10,11 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 import discord
 
 from bot.cogs.framework.invite import invite_link
-from bot.cogs.tracker.deadlines import keep_watch
 from bot.hosting.client import Swordbreaker
 from bot.hosting.health import health_check
 from bot.hosting.login import log_in
-from bot.hosting.migrating import migrate_apart
 from bot.hosting.settings import TOKEN_HELP
-from bot.hosting.upkeep import keep_trackers, keep_up
+from bot.hosting.upkeep import Upkeep
 from bot.refusal import Refusal
 from bot.storage.database import StorageFailure
 from bot.storage.queries import starts
@@ -24,7 +22,7 @@ from bot.storage.queries import starts
 log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 25
-# Discord resets the token after 1,000 gateway logins in a day; each shard's start is one.
+# Discord resets the token after 1,000 gateway logins in a day. Each shard logs in at every start.
 _STARTS_AN_HOUR, _BACK_OFF_SECONDS = 30, 150
 _CLOSE_CODES = {
     4004: f"Discord no longer accepts DISCORD_TOKEN. {TOKEN_HELP}",
@@ -34,21 +32,21 @@ _CLOSE_CODES = {
 
 
 async def serve(client: Swordbreaker) -> None:
-    """Until SIGTERM or Ctrl-C. Whatever a host can mend is raised as a refusal."""
+    """Run the bot until SIGTERM or Ctrl-C. Raise a `Refusal` for a problem that a host can fix."""
     async with client, AsyncExitStack() as stack:
         stop = stack.enter_context(_stop_signals())
         stack.push_async_callback(client.database.close)
-        chores = await stack.enter_async_context(AsyncExitStack())
-        running = asyncio.create_task(_connect(client, stack, chores))
+        upkeep = Upkeep(client)
+        running = asyncio.create_task(_connect(client, stack, upkeep))
         stopping = asyncio.create_task(stop.wait())
         await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
         log.debug("Finishing the commands in hand")
         await client.dispatcher.drain(_DRAIN_SECONDS)
         stopping.cancel()
         running.cancel()
-        await chores.aclose()
+        await upkeep.stop()
         await client.dispatcher.trackers.record_shown()
-        # A shard that is reconnecting swallows the cancellation, so the client must be closed
+        # A shard that is reconnecting ignores the cancellation, so the client must be closed
         # before anything waits for it.
         await client.close()
         with suppress(asyncio.CancelledError):
@@ -65,7 +63,7 @@ def _stop_signals() -> Iterator[asyncio.Event]:
         try:
             loop.add_signal_handler(number, stop.set)
         except NotImplementedError:
-            # On Windows. Left to asyncio, Ctrl-C would cancel the commands in hand.
+            # This happens on Windows, where asyncio's own handler would cancel running commands.
             before[number] = signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     try:
         yield stop
@@ -74,17 +72,14 @@ def _stop_signals() -> Iterator[asyncio.Event]:
             signal.signal(number, handler)
 
 
-async def _connect(client: Swordbreaker, stack: AsyncExitStack, chores: AsyncExitStack) -> None:
-    settings = client.settings
+async def _connect(client: Swordbreaker, stack: AsyncExitStack, upkeep: Upkeep) -> None:
     try:
-        await migrate_apart(client.database, settings.database_url)
         await client.prepare()
         await stack.enter_async_context(health_check(client))
-        await log_in(client, settings.require_token())
+        await log_in(client, client.settings.require_token())
         log.info("Invite the bot with %s", invite_link(client.application_id))
         await _back_off(client)
-        for chore in (keep_up, keep_trackers, keep_watch):
-            chores.push_async_callback(_end, asyncio.create_task(chore(client)))
+        upkeep.start()
         await client.connect()
     except StorageFailure as failure:
         raise Refusal(failure.for_host(str(client.database.address))) from None
@@ -94,12 +89,8 @@ async def _connect(client: Swordbreaker, stack: AsyncExitStack, chores: AsyncExi
         ) from None
 
 
-async def _end(chore: asyncio.Task[None]) -> None:
-    chore.cancel()
-    await asyncio.wait([chore])
-
-
 async def _back_off(client: Swordbreaker) -> None:
+    """Wait before connecting if the bot keeps restarting, so that it does not lose its token."""
     shards = client.settings.shards
     recent = await starts.count_one(client.database, shards[0], int(time.time()), seconds=3600)
     if recent * client.settings.shard_count > _STARTS_AN_HOUR and recent > 3:

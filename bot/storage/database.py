@@ -1,10 +1,13 @@
-"""Transactions on SQLite and PostgreSQL. Every lock that matters is the database's own."""
+"""Opens transactions on SQLite and PostgreSQL.
+
+The database's own locks keep the data correct. The queues here only make the waiting fair.
+"""
 
 import asyncio
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import cache
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
@@ -15,35 +18,37 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from bot.storage.engine.address import parse_address
 from bot.storage.engine.failures import StorageFailure, diagnose
-from bot.storage.engine.sqlite_writer import SqliteWriter
 
 __all__ = ["HOUSEKEEPING", "Connection", "Database", "StorageFailure", "upsert"]
 
 Connection: TypeAlias = AsyncConnection
 
-# Locks are Discord ids, which are positive, so these two meet no channel's.
+# A channel's lock is its Discord id, which is positive. So these two locks are no channel's.
 HOUSEKEEPING = -1
 _SCHEMA = -2
 
 # Another process may be in the middle of a backup and a long migration.
-_SCHEMA_PATIENCE = 60
-# For each transaction, since behind PgBouncer no setting of a session can be relied on.
-_BE_PATIENT = "SELECT set_config('lock_timeout', $1, true)"
+_SECONDS_FOR_SCHEMA_LOCK = 60
+# This is set in each transaction, because PgBouncer does not keep the settings of a session.
+_SET_LOCK_TIMEOUT = "SELECT set_config('lock_timeout', $1, true)"
 
-_Opening = tuple[str, tuple[object, ...]]
+_Statement = tuple[str, tuple[object, ...]]
 
 
 class Database:
-    """Connects on first use. `patience` is how many seconds to wait for another process's lock."""
+    """A SQLite or PostgreSQL database, which connects when it is first used.
+
+    `patience` is how many seconds to wait for a lock that another process holds.
+    """
 
     def __init__(self, url: str, *, patience: float = 5) -> None:
         self.address = parse_address(url)
         self._patience = patience
         self._queues: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
-        self._writers: SqliteWriter | AsyncEngine
+        self._file_queue = _Queue()
         if self.address.file:
+            self._writers = self._sqlite(patience, "foreign_keys=ON", pool_size=1, max_overflow=0)
             self._readers = self._sqlite(patience, "query_only=ON", pool_size=4, max_overflow=0)
-            self._writers = SqliteWriter(self.address.file, self._readers, patience)
         else:
             self._writers = self._postgresql(pool_size=10, max_overflow=0)
             self._readers = self._postgresql(
@@ -55,55 +60,51 @@ class Database:
 
     @asynccontextmanager
     async def write(self, lock: int) -> AsyncIterator[Connection]:
-        """One transaction, committed unless the block raises. Never nest two.
+        """Open a transaction, and commit it unless the block raises. Never nest two of them.
 
-        Writers with the same `lock` run one at a time, also across processes. SQLite has only one
-        writer whatever the lock, and runs its statements on the event loop: keep each one short.
+        Writers with the same `lock` run one at a time, also across processes. SQLite allows only
+        one writer at a time whatever the lock, so split long work into several transactions.
         """
+        # A writer waits for its own lock first. Otherwise one busy channel would fill SQLite's
+        # queue, or PostgreSQL's pool, ahead of all the other channels.
         queue = self._queues.get(lock) or self._queues.setdefault(lock, _Queue())
         gives_up_at = time.monotonic() + self._patience
-        async with queue.turn:
-            if queue.locked_out_at > gives_up_at:
-                raise StorageFailure("locked", "another process holds the lock")
-            try:
-                async with self._writing(lock) as connection:
-                    yield connection
-            except StorageFailure as failure:
-                if failure.trouble == "locked":
-                    queue.locked_out_at = time.monotonic()
-                raise
+        async with (
+            queue.turn(gives_up_at),
+            self._file_queue.turn(gives_up_at) if self.address.file else nullcontext(),
+            _transaction(self._writers, self._first_statement(lock)) as connection,
+        ):
+            yield connection
 
     def read(self) -> AbstractAsyncContextManager[Connection]:
-        """One consistent view of the database, which waits for no writer and cannot write."""
-        return _transaction(self._readers, self._opening(None))
+        """Open a read-only transaction. It sees one moment in time, and waits for no writer."""
+        return _transaction(self._readers, self._first_statement(None))
 
     @asynccontextmanager
     async def alter(self) -> AsyncIterator[Connection]:
-        """A transaction for changing the schema, held by one process at a time."""
+        """Open a transaction for changing the schema. Only one process at a time can have it."""
         if self.address.file:
             # SQLite alters a table by copying and dropping it, and the drop must not cascade.
-            engine = self._sqlite(_SCHEMA_PATIENCE, "foreign_keys=OFF", poolclass=NullPool)
+            engine = self._sqlite(_SECONDS_FOR_SCHEMA_LOCK, "foreign_keys=OFF", poolclass=NullPool)
         else:
             engine = self._postgresql(poolclass=NullPool)
-        async with _transaction(engine, self._opening(_SCHEMA)) as connection:
+        async with _transaction(engine, self._first_statement(_SCHEMA)) as connection:
             yield connection
 
     async def close(self) -> None:
         await self._readers.dispose()
         await self._writers.dispose()
 
-    def _writing(self, lock: int) -> AbstractAsyncContextManager[Connection]:
-        if isinstance(self._writers, SqliteWriter):
-            return self._writers.transaction()
-        return _transaction(self._writers, self._opening(lock))
-
-    def _opening(self, lock: int | None) -> _Opening:
+    def _first_statement(self, lock: int | None) -> _Statement:
+        """Return the statement that begins a transaction and takes `lock`. Readers pass None."""
         if self.address.file:
+            # After a plain BEGIN, a reader that starts to write fails instead of waiting.
             return "BEGIN" if lock is None else "BEGIN IMMEDIATE", ()
-        milliseconds = f"{(_SCHEMA_PATIENCE if lock == _SCHEMA else self._patience) * 1000:.0f}"
+        seconds = _SECONDS_FOR_SCHEMA_LOCK if lock == _SCHEMA else self._patience
+        milliseconds = f"{seconds * 1000:.0f}"
         if lock is None:
-            return _BE_PATIENT, (milliseconds,)
-        return f"{_BE_PATIENT}, pg_advisory_xact_lock($2)", (milliseconds, lock)
+            return _SET_LOCK_TIMEOUT, (milliseconds,)
+        return f"{_SET_LOCK_TIMEOUT}, pg_advisory_xact_lock($2)", (milliseconds, lock)
 
     def _sqlite(self, patience: float, pragma: str, **options: Any) -> AsyncEngine:
         engine = self._engine({"timeout": patience, "isolation_level": None}, options)
@@ -115,7 +116,7 @@ class Database:
 
         @event.listens_for(engine.sync_engine, "connect")
         def configure(connection: Any, _record: object) -> None:
-            # WAL is a property of the file, and `migrate` sets it.
+            # WAL mode is stored in the file, so `migrate` sets it once.
             connection.execute("PRAGMA synchronous=FULL").close()
             connection.execute(f"PRAGMA {pragma}").close()
 
@@ -128,7 +129,7 @@ class Database:
         return create_async_engine(
             self.address.url,
             connect_args=connect_args,
-            # Parameters are what users typed, which does not belong in a logged traceback.
+            # Parameters hold what users typed, and that does not belong in a logged traceback.
             hide_parameters=True,
             # `_transaction` has already committed or rolled back.
             pool_reset_on_return=None,
@@ -137,24 +138,37 @@ class Database:
 
 
 class _Queue:
-    """This process's writers for one lock, first come, first served.
-
-    Without it one busy channel would fill SQLite's line, or PostgreSQL's pool, ahead of the rest.
-    """
+    """Lets this process's writers in one at a time, in the order in which they came."""
 
     def __init__(self) -> None:
-        self.turn = asyncio.Lock()
-        # Those who stood in line through a whole lock-out fail at once, not one timeout each.
-        self.locked_out_at = float("-inf")
+        self._lock = asyncio.Lock()
+        self._last_timeout_at = float("-inf")
+
+    @asynccontextmanager
+    async def turn(self, gives_up_at: float) -> AsyncIterator[None]:
+        """Wait for the writers ahead.
+
+        If one of them timed out on another process's lock after `gives_up_at`, fail at once.
+        Otherwise every writer in the queue would wait for a whole timeout of its own.
+        """
+        async with self._lock:
+            if self._last_timeout_at > gives_up_at:
+                raise StorageFailure("locked", "another process holds the lock")
+            try:
+                yield
+            except StorageFailure as failure:
+                if failure.trouble == "locked":
+                    self._last_timeout_at = time.monotonic()
+                raise
 
 
 @asynccontextmanager
-async def _transaction(engine: AsyncEngine, opening: _Opening) -> AsyncIterator[Connection]:
+async def _transaction(engine: AsyncEngine, first: _Statement) -> AsyncIterator[Connection]:
     try:
-        connection = await _begin(engine, opening)
+        connection = await _begin(engine, first)
         try:
             yield connection
-            await connection.commit()
+            await _commit(connection)
         finally:
             await connection.close()
     except (DBAPIError, ConnectionError) as error:
@@ -163,18 +177,27 @@ async def _transaction(engine: AsyncEngine, opening: _Opening) -> AsyncIterator[
         raise
 
 
-async def _begin(engine: AsyncEngine, opening: _Opening, *, retry: bool = True) -> Connection:
+async def _commit(connection: Connection) -> None:
+    try:
+        await connection.commit()
+    except DBAPIError:
+        # SQLite may leave the transaction open, so this connection must not be used again.
+        await connection.invalidate()
+        raise
+
+
+async def _begin(engine: AsyncEngine, first: _Statement, *, retry: bool = True) -> Connection:
     try:
         connection = await engine.connect()
     except Exception as error:
         raise diagnose(error, connecting=True) or error from error
     try:
-        await connection.exec_driver_sql(*opening)
+        await connection.exec_driver_sql(*first)
     except BaseException as error:
         await connection.close()
-        # A pooled connection may have died with a server that is back by now.
+        # If the server has restarted, the pooled connection is dead but a new one will work.
         if retry and isinstance(error, DBAPIError) and error.connection_invalidated:
-            return await _begin(engine, opening, retry=False)
+            return await _begin(engine, first, retry=False)
         raise
     return connection
 
@@ -191,7 +214,7 @@ async def upsert(
 def _upsert(
     dialect: str, table: Table, columns: tuple[str, ...], key: tuple[str, ...]
 ) -> Executable:
-    # Imported here so that a bot on SQLite never pays for PostgreSQL's dialect.
+    # The imports are here so that a bot on SQLite never loads PostgreSQL's dialect.
     statement: Any
     if dialect == "sqlite":
         from sqlalchemy.dialects import sqlite

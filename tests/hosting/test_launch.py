@@ -22,20 +22,13 @@ def test_only_what_a_command_needs_is_installed(command, settings, extras, tmp_p
     assert launch.extras_for(command) == extras
 
 
-@pytest.mark.parametrize(
-    ("output", "cause"),
-    [
-        ("  ERROR: Failed building wheel for av\nFailed to build av", "av has no release"),
-        ("ERROR: No matching distribution found for msgspec<1,>=0.19", "msgspec has no release"),
-        (
-            "WARNING: Retrying (Retry(total=4)) after connection broken by 'NewConnectionError'\n"
-            "ERROR: No matching distribution found for hatchling>=1.25",
-            "Check the network",
-        ),
-        ("no such option: --python", "pip 22.3"),
-        ("OSError: [Errno 28] No space left on device", "disk is full"),
-        ("Something else", "own words are above"),
-    ],
-)
-def test_a_failed_install_names_its_cause(output, cause):
-    assert cause in launch.cause_of(output)
+def test_a_failed_install_shows_what_pip_said(tmp_path, monkeypatch, capfd):
+    # `python -m pip` finds this file first, so no package index is asked.
+    (tmp_path / "pip.py").write_text("print('No space left on device'); raise SystemExit(1)")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(launch, "VENV", tmp_path)
+    monkeypatch.setattr(launch, "PYTHON", tmp_path / "pip.py")
+    with pytest.raises(SystemExit, match="install failed"):
+        launch.set_up([])
+    assert "No space left on device" in capfd.readouterr().err
+    assert not list(tmp_path.glob("installed-*"))

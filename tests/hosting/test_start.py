@@ -90,9 +90,14 @@ async def test_a_backup_of_a_busy_bot_restores_and_plays_on(discord):
     assert f"**{9999 - hits - 1}**" in (await discord.do("hit", target="Post", damage="1")).text
 
 
-async def test_an_old_database_is_migrated_without_loading_alembic_into_the_bot(discord):
+async def test_an_up_to_date_database_is_opened_without_loading_alembic(discord):
+    await discord.start(module="tests.stand_in.no_alembic")
+    assert not (await discord.do("fight start", system="hp")).refused
+
+
+async def test_an_old_database_is_backed_up_and_migrated(discord):
     shutil.copy(ROOT / "tests/storage/fixtures/format-1.db", discord.folder)
-    await discord.start(DATABASE_URL="sqlite:///format-1.db", module="tests.stand_in.no_alembic")
+    await discord.start(DATABASE_URL="sqlite:///format-1.db")
     assert "Backed up" in discord.log
     assert "Migrated the database from 0001" in discord.log
 

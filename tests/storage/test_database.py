@@ -8,7 +8,6 @@ from sqlalchemy.exc import IntegrityError
 
 from bot.refusal import Refusal
 from bot.storage.database import Database, StorageFailure, upsert
-from bot.storage.engine import sqlite_writer
 from bot.storage.tables import channels, departures, entries, sheets
 
 BIG_ID = 2**63 - 1
@@ -120,6 +119,15 @@ async def test_a_held_lock_fails_everyone_in_line_and_then_recovers(database, ri
     assert await stored(database) == {1: 1}
 
 
+@pytest.mark.parametrize("backend", ["sqlite"])
+async def test_a_locked_file_fails_all_channels_without_a_timeout_for_each(database, rival):
+    async with database.write(1):
+        line = [write_as(rival, channel) for channel in range(2, 52)]
+        failures = await asyncio.gather(*line, return_exceptions=True)
+    assert {failure.trouble for failure in failures} == {"locked"}
+    assert len([failure for failure in failures if failure.__cause__]) < 5
+
+
 async def test_only_sqlite_makes_one_channel_wait_for_another(database, rival, backend):
     async def write_elsewhere():
         async with rival.write(BIG_ID) as connection:
@@ -182,10 +190,7 @@ async def refuse(_):
 
 
 @pytest.mark.parametrize("backend", ["sqlite"])
-async def test_writers_in_line_share_a_commit_and_none_returns_before_it(database, monkeypatch):
-    to_disk, commits = sqlite_writer._to_disk, []
-    monkeypatch.setattr(sqlite_writer, "_to_disk", lambda it: commits.append(to_disk(it)))
-
+async def test_a_writer_returns_only_after_its_commit(database):
     async def write(number):
         await write_as(database, number, fail=refuse if number == 5 else None)
         with closing(sqlite3.connect(database.address.file)) as outsider:
@@ -194,7 +199,6 @@ async def test_writers_in_line_share_a_commit_and_none_returns_before_it(databas
     outcomes = await asyncio.gather(*map(write, range(1, 21)), return_exceptions=True)
     assert [type(it) for it in outcomes if it] == [Refusal]
     assert set(await stored(database)) == set(range(1, 21)) - {5}
-    assert len(commits) <= 2
 
 
 async def fill_the_disk(connection):
@@ -209,11 +213,11 @@ async def spoil_the_commit(connection):
 
 @pytest.mark.parametrize("backend", ["sqlite"])
 @pytest.mark.parametrize("trouble", [fill_the_disk, spoil_the_commit])
-async def test_those_who_share_a_failed_commit_all_hear_of_it(database, trouble):
+async def test_a_failed_commit_costs_the_other_writers_nothing(database, trouble):
     line = [write_as(database, n, fail=trouble if n == 3 else None) for n in range(1, 6)]
     outcomes = await asyncio.gather(*line, return_exceptions=True)
-    assert outcomes[2]
-    assert set(await stored(database)) == {n for n, failed in enumerate(outcomes, 1) if not failed}
+    assert [number for number, error in enumerate(outcomes, 1) if error] == [3]
+    assert set(await stored(database)) == {1, 2, 4, 5}
     await write_as(database, 9)
 
 

@@ -1,6 +1,5 @@
-"""Moving slow games on, with no interaction to answer."""
+"""Posts the reminders and timeouts of fights in which nobody has acted for a long time."""
 
-import asyncio
 import logging
 
 from discord.ext import commands
@@ -15,8 +14,6 @@ from bot.ui.fight.deadlines import notices
 
 log = logging.getLogger(__name__)
 
-_EVERY_SECONDS = 30
-
 
 class Deadlines(commands.Cog):
     def __init__(self, client: commands.AutoShardedBot, dispatcher: Dispatcher) -> None:
@@ -25,6 +22,7 @@ class Deadlines(commands.Cog):
 
     @commands.Cog.listener()
     async def on_clock_moved(self) -> None:
+        """Act on every deadline that has passed."""
         database = self._dispatcher.database
         while callers := await deadlines.due(database, clock.now()):
             for caller in callers:
@@ -50,16 +48,3 @@ class Deadlines(commands.Cog):
             await dispatcher.trackers.refresh(
                 self._client, caller.channel_id, fired.report.view, afresh=True
             )
-
-
-async def keep_watch(client: commands.AutoShardedBot) -> None:
-    """For as long as the process runs. The practice table has its own clock instead."""
-    await client.wait_until_ready()
-    cog = client.get_cog("Deadlines")
-    assert isinstance(cog, Deadlines)
-    while True:
-        try:
-            await cog.on_clock_moved()
-        except StorageFailure as failure:
-            log.warning("Deadlines must wait: the database is %s", failure.trouble)
-        await asyncio.sleep(_EVERY_SECONDS)
