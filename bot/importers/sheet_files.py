@@ -1,61 +1,30 @@
-"""Importing and exporting sheets."""
+"""Imports and exports sheets. The readers limit neither time nor memory: run them in the worker."""
 
 import json
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import chain, count
+from collections.abc import Sequence
 
-from msgspec import Struct
-
-from bot.dice import parse_amount
-from bot.importers import spreadsheets, workbooks
-from bot.importers.formats import blocks, foreign, json_files, tables
-from bot.importers.formats.foreign import ArmorClassOption, Entry, HitDiceOption
-from bot.importers.own_files.sheet_rows import (
-    COLUMNS,
-    PLAIN_COLUMNS,
-    SIGNATURE,
-    column_called,
-    from_row,
-    to_row,
-)
-from bot.importers.records import MOST_SHEETS, Found, Record, too_many
-from bot.importers.stat_lines.labels import field_called
-from bot.importers.stat_lines.monsters import Customs, Unreadable, read_monster
+from bot.importers.conversion import Imported, to_sheets
+from bot.importers.files import spreadsheets
+from bot.importers.files.source import Source
+from bot.importers.foreign import ArmorClassOption, HitDiceOption
+from bot.importers.formats import export_json
+from bot.importers.formats.known import FORMATS
+from bot.importers.own_files.sheet_rows import COLUMNS, to_row
+from bot.importers.records import Found
 from bot.refusal import Refusal
-from bot.rules.sheets.names import LONGEST_NAME, fold, listed
-from bot.rules.sheets.sheet import Character, Options
+from bot.rules.sheets.sheet import Character
 
-# Text copied from a chat keeps its code fence.
-_FENCE = re.compile(r"(?m)^```\w*(?=\r?$)")
-_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
-_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|averages?)(?: (?:xp|hp|monsters))?:?", re.I)
-_RENAMED = "renamed, since another has the same name"
-
-
-class Imported(Struct):
-    characters: list[Character] = []
-    said: list[str] = []
-    """Sentences on how the whole file was read."""
-    remarks: list[tuple[str, str]] = []
-    """A sheet's name, and a guess that concerns it alone."""
-    problems: list[str] = []
-    """One for each cell that cannot be read. Its row is not among `characters`."""
-    unread: int = 0
-    """How many rows those are."""
-    old_school: list[Character] = []
-    """Where our own columns seem to be meant in the old way, the sheets that would give."""
+__all__ = ["ArmorClassOption", "HitDiceOption", "Imported"]
 
 
 def write(characters: Sequence[Character], kind: str) -> bytes:
+    """Return an export of the characters. `kind` is "csv" or "json"."""
     rows = [to_row(character) for character in characters]
     if kind == "csv":
         used = {column for row in rows for column in row}
         return spreadsheets.to_csv([column for column in COLUMNS if column in used], rows)
     lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
-    return f'{{"format": {json_files.FORMAT}, "sheets": [\n{lines}\n]}}\n'.encode()
+    return f'{{"format": {export_json.VERSION}, "sheets": [\n{lines}\n]}}\n'.encode()
 
 
 def read(
@@ -65,279 +34,30 @@ def read(
     ac: ArmorClassOption | None = None,
     hd: HitDiceOption | None = None,
 ) -> Imported:
-    spreadsheets.require_small(len(data))
-    found = Found()
-    if workbooks.is_workbook(data):
-        tables.read_worksheets(found, workbooks.worksheets(data))
-    else:
-        _read_text(found, spreadsheets.decode(data))
-    return _Reader(found, pc=pc).read(ac, hd)
+    """Read a file of any known format.
 
-
-def read_pasted(text: str) -> Imported:
-    """Blocks that are pasted together may come from several games, so each is judged alone."""
-    found = Found()
-    _read_text(found, text)
-    return _Reader(found, pc=False, alone="" in found.headings).read()
-
-
-def read_prepared(data: bytes) -> list[Character]:
-    """What `write` made of an import, which its notes may have taken past the limit of a file."""
-    found = Found()
-    json_files.read_json(found, data.decode())
-    return _Reader(found, pc=False).read().characters
-
-
-def _read_text(found: Found, text: str) -> None:
-    text = _COLOUR.sub("", _FENCE.sub("", text))
-    if json_files.is_json(text):
-        json_files.read_json(found, text)
-        return
-    rows = [] if blocks.is_markdown(text) else tables.in_text(text)
-    if not tables.is_plainly_table(rows):
-        blocks.read_blocks(found, text)
-    if not found.records:
-        tables.read_table(found, rows)
-
-
-class _Reader:
-    def __init__(self, found: Found, *, pc: bool, alone: bool = False) -> None:
-        self.found, self.pc, self.alone = found, pc, alone
-
-    def read(self, ac: ArmorClassOption | None = None, hd: HitDiceOption | None = None) -> Imported:
-        found = self.found
-        if not found.headings and not found.records and not found.export:
-            raise Refusal(
-                "No monsters or characters were found in that. A table needs a column headed "
-                "“name” or “monster”; a stat block needs labels such as AC and HD. Nothing was "
-                "saved."
-            )
-        imported = self._either_way(found, ac, hd)
-        imported.said[:0] = dict.fromkeys(found.said)
-        if len(imported.characters) + imported.unread > MOST_SHEETS:
-            raise too_many()
-        if not imported.characters and not imported.problems:
-            raise Refusal("That file has no sheets in it. Put one in each row under the headings.")
-        return imported
-
-    def _either_way(
-        self, found: Found, ac: ArmorClassOption | None, hd: HitDiceOption | None
-    ) -> Imported:
-        columns = set(map(column_called, set(found.headings)))
-        exported = found.export or columns >= SIGNATURE
-        plain = columns <= PLAIN_COLUMNS or (
-            self.pc and "name" in columns and "" not in found.headings
-        )
-        if not (exported or plain):
-            return self._theirs(found.records, ac, hd != "die")
-        if ac == "descending" or hd == "count":
-            return self._theirs(found.records, ac, hd == "count")
-        ours = self._ours(found.records, exported)
-        if exported or self.pc:
-            return ours
-        old_school = not (ac and hd) and _looks_old_school(found.records)
-        if not (ours.problems or old_school):
-            return ours
-        theirs = self._theirs(found.records, ac, hd != "die", _descends_mostly(found.records))
-        renamed = any(remark == _RENAMED for _, remark in theirs.remarks)
-        reads_more = theirs.unread < ours.unread and (old_school or not renamed)
-        if reads_more or (old_school and _has_words_for_damage(found.records)):
-            return theirs
-        if old_school and not theirs.problems and not ours.problems:
-            ours.old_school = theirs.characters
-        return ours
-
-    def _ours(self, records: Sequence[Record], exported: bool) -> Imported:
-        imported, skipped = Imported(), []
-        unknown: dict[str, None] = {}
-        places: dict[str, str] = {}
-        for record in self.found.in_time(records):
-            cells = {column: it for name, it in record.cells if (column := column_called(name))}
-            unknown |= {name: None for name, _ in record.cells if not column_called(name)}
-            name = str(cells.get("name", ""))
-            if not exported and (record.like_a_heading or _is_total(record)):
-                skipped.append(name or "Total")
-                continue
-            try:
-                _require_sound(record)
-                character, said = from_row(cells, pc=self.pc)
-                if (first := places.setdefault(fold(name), record.where)) != record.where:
-                    raise Unreadable([("name", f"it is also in {first.lower()}. Rename one.")])
-            except Unreadable as error:
-                _blame(imported, record, name, error, {})
-                continue
-            imported.characters.append(character)
-            imported.remarks += [(character.name, remark) for remark in said]
-        if unknown:
-            imported.said.append(f"Columns not known, and left out: {listed(list(unknown))}.")
-        return _with_skipped(imported, skipped)
-
-    def _theirs(
-        self,
-        records: Sequence[Record],
-        ac: ArmorClassOption | None,
-        hd_counts: bool,
-        descending: bool = False,
-    ) -> Imported:
-        entries = [foreign.entry_of(record) for record in self.found.in_time(records)]
-        numbered = any(entry.has_numbers for entry in entries)
-        skipped = [it for it in entries if _is_total(it.record) or (numbered and _is_bare(it))]
-        passed_over = set(map(id, skipped))
-        entries = [entry for entry in entries if id(entry) not in passed_over]
-        if len(entries) > MOST_SHEETS:
-            raise too_many()
-        on_attacks = foreign.settle_attack_column(entries)
-        customs, said = foreign.customs_of(entries, ac, hd_counts)
-        if descending and not ac and not customs.descending and hd_counts:
-            customs, said = foreign.customs_of(entries, "descending", hd_counts)
-        if self.alone:
-            customs, said = Customs(in_file=True), []
-        imported, taken = Imported(said=said + on_attacks), {fold(entry.name) for entry in entries}
-        given = {field for entry in entries for field in entry.fields.known}
-        seen = Counter[str]()
-        filled: set[str] = set()
-        options: set[str] = set()
-        for entry, record in zip(
-            entries, self.found.in_time([it.record for it in entries]), strict=True
-        ):
-            try:
-                _require_sound(record)
-                reading = read_monster(entry.fields, customs)
-                name = _fitting(entry.name, "")
-                cells = entry.ours | ({"name": name} if name else {})
-                character, remarks = from_row(cells, pc=self.pc, over=reading.options)
-            except Unreadable as error:
-                _blame(imported, record, entry.name, error, entry.headings)
-                continue
-            if fold(name) in seen:
-                character.name = _told_apart(name, character, taken, seen[fold(name)] + 1)
-                remarks.append(_RENAMED)
-            elif name != entry.name:
-                remarks.append(f"its name is cut at {LONGEST_NAME} characters")
-            remarks += _defaults(reading.options, character, given)
-            seen[fold(name)] += 1
-            taken |= {fold(name), fold(character.name)}
-            filled |= reading.filled
-            options |= reading.options.keys() | cells.keys()
-            imported.characters.append(character)
-            imported.remarks += [(character.name, it) for it in (*reading.notes, *remarks)]
-        imported.said += _on_the_whole(entries, filled)
-        if imported.characters and not self.alone:
-            imported.said += _never_given(options)
-        return _with_skipped(imported, [entry.name or entry.record.where for entry in skipped])
-
-
-def _is_total(record: Record) -> bool:
-    return any(
-        isinstance(it, str) and _TOTAL.fullmatch(it[:30])
-        for name, it in record.cells[:2]
-        if field_called(name) in ("name", None)
-    )
-
-
-def _is_bare(entry: Entry) -> bool:
-    return not entry.has_numbers and not entry.record.problem
-
-
-def _require_sound(record: Record) -> None:
-    if record.problem:
-        raise Unreadable([("", record.problem)])
-
-
-def _blame(
-    imported: Imported, record: Record, name: str, error: Unreadable, headings: dict[str, str]
-) -> None:
-    imported.unread += 1
-    who = f" ({name[:60]})" if name else ""
-    for field, problem in error.problems:
-        place = f"{record.where}, column {headings.get(field, field)}{who}: "
-        if record.where.startswith("Line"):
-            place = f"{record.where}{who}: "
-        imported.problems.append(
-            place + problem if field else problem.removesuffix(".") + f"{who}."
-        )
-
-
-def _with_skipped(imported: Imported, names: list[str]) -> Imported:
-    if names:
-        short = [name[:LONGEST_NAME] for name in names]
-        imported.said.append(
-            f"Passed over as headings or totals: {listed(short, most=len(short))}."
-        )
+    `pc` is true for player characters. `ac` and `hd` are the options of the import command, which
+    overrule the guesses about armor class and hit dice.
+    """
+    source = Source(data)
+    imported = to_sheets(_find_records(source), pc=pc, ac=ac, hd=hd)
+    imported.said[:0] = source.encoding_notes(character.name for character in imported.characters)
     return imported
 
 
-def _defaults(options: Options, character: Character, given: set[str]) -> Iterator[str]:
-    """What other rows have, and this one lacks."""
-    if "ac" not in options and given & {"ac", "aac", "dac"}:
-        yield f"no armor class is given, so it is {character.sheet.ac}"
-    if "hp" not in options and "max" not in options and given & {"hp", "hd", "hit dice"}:
-        yield f"no hit points are given, so it has {character.sheet.hp}"
+def read_pasted(text: str) -> Imported:
+    """Read pasted text. Its stat blocks may come from several games, so each is judged alone."""
+    found = _find_records(Source(text))
+    return to_sheets(found, pc=False, alone="" in found.headings)
 
 
-def _never_given(options: set[str]) -> Iterator[str]:
-    """What every row lacks: it may stand under a heading that is not known."""
-    sources = {"AC": {"ac"}, "HP": {"hp", "max"}, "Damage": {"damage", "weapon"}}
-    if missing := [f"“{heading}”" for heading, any_of in sources.items() if not any_of & options]:
-        yield (
-            f"Nothing is read as {listed(missing)}, so the defaults stand. If the file has such "
-            "numbers, label them so and import it again."
-        )
+def read_prepared(data: bytes) -> list[Character]:
+    """Read JSON that `write` made for a button to save. It may be over the limit for a file."""
+    return to_sheets(export_json.FORMAT.read(Source(data.decode())), pc=False).characters
 
 
-def _on_the_whole(entries: Sequence[Entry], filled: set[str]) -> list[str]:
-    said = []
-    by_dice = {"hp": "hit points", "attack": "to hit", "breath": "saves"}
-    if follow := [words for option, words in by_dice.items() if option in filled]:
-        said.append(f"Where not given, these follow from the hit dice: {listed(follow)}.")
-    if filled & {"hd", "wounds", "armor"}:
-        said.append("The Hit Die, wounds and armor dice are filled in for the other systems.")
-    if any(
-        entry.fields.known.keys() & {"attacks", "attack", "damage", "weapon"} for entry in entries
-    ):
-        said.append("An attack's reach is inferred from its name, and is else melee.")
-    if columns := list(dict.fromkeys(name for entry in entries for name in entry.no_rule)):
-        said.append(f"Kept as notes: {listed(columns)}.")
-    return said
-
-
-def _fitting(name: str, suffix: str) -> str:
-    return (
-        name[: LONGEST_NAME - len(suffix)].rstrip(" ,(") + suffix
-        if len(name + suffix) > LONGEST_NAME
-        else name + suffix
-    )
-
-
-def _told_apart(name: str, character: Character, taken: set[str], place: int) -> str:
-    """By its hit dice if that will do, or else by its place among those of its name."""
-    dice = re.sub(r"d8\b", "", character.sheet.hit_dice or "")
-    suffixes = chain([f"{dice[:12]} HD"] * bool(dice), map(str, count(place)))
-    names = (_fitting(name, f" ({suffix})") for suffix in suffixes)
-    return next(name for name in names if fold(name) not in taken)
-
-
-def _column(records: Sequence[Record], column: str) -> list[str]:
-    return [
-        str(it) for record in records for name, it in record.cells if column_called(name) == column
-    ]
-
-
-def _descends_mostly(records: Sequence[Record]) -> bool:
-    low = [re.match(r"-|\d(?!\d)", ac) is not None for ac in _column(records, "ac")]
-    return 2 * sum(low) > len(low)
-
-
-def _looks_old_school(records: Sequence[Record]) -> bool:
-    counts = [hd for hd in _column(records, "hd") if not hd.lower().startswith(("d", "1d"))]
-    unusual = any(hd not in ("4", "6", "8", "10", "12", "20") for hd in counts)
-    return _descends_mostly(records) or unusual or bool(counts and not _column(records, "class"))
-
-
-def _has_words_for_damage(records: Sequence[Record]) -> bool:
-    for damage in _column(records, "damage"):
-        with suppress(Refusal):
-            parse_amount(damage)
-            continue
-        return True
-    return False
+def _find_records(source: Source) -> Found:
+    try:
+        return next(known for known in FORMATS if known.matches(source)).read(source)
+    except RecursionError:
+        raise Refusal("That file is nested too deeply to read. Nothing was saved.") from None

@@ -32,7 +32,4 @@ Troll,3,trollskin,no,0,3,0,troll punch
 
 
 def starter_sets() -> dict[str, list[Character]]:
-    return {
-        system: sheet_files.read(table.encode(), pc=False).characters
-        for system, table in _SETS.items()
-    }
+    return {system: sheet_files.read_pasted(table).characters for system, table in _SETS.items()}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from bot.dice import STATS
-from bot.importers.records import one_line
+from bot.importers.files.text import one_line
 from bot.importers.stat_lines.labels import NO_RULE, SPELLINGS, field_called
 from bot.rules.sheets.ability import SAVES
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from bot.dice import STATS
-from bot.importers.records import one_line
+from bot.importers.files.text import one_line
 from bot.importers.stat_lines import numbers
 from bot.importers.stat_lines.attacks import NOTHING, Attack, read_attacks
 from bot.importers.stat_lines.fields import Fields, plain_signs
@@ -54,10 +54,14 @@ class Customs(Struct, frozen=True):
 
 
 class Unreadable(Refusal):
+    """Refuses a monster. `problems` holds each field that cannot be read, with the reason."""
+
     def __init__(self, problems: Sequence[tuple[str, str]]) -> None:
-        super().__init__(" ".join(problem for _, problem in problems))
+        super().__init__(problems)  # Pickle makes an exception again from these arguments.
         self.problems = problems
-        """Each field that cannot be read, and why."""
+
+    def __str__(self) -> str:
+        return " ".join(problem for _, problem in self.problems)
 
 
 def read_monster(fields: Fields, customs: Customs) -> Reading:

@@ -1,77 +1,31 @@
 """Monsters in JSON: our own export, or someone's list, map or nest of them."""
 
-import json
-import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
+from bot.importers.files.source import Source
+from bot.importers.files.text import as_typed, one_line
+from bot.importers.formats.export_json import exported_cells
 from bot.importers.own_files.sheet_rows import SIGNATURE, column_called
-from bot.importers.records import MOST_SHEETS, Found, Record, as_typed, one_line
+from bot.importers.records import Format, Found, Record
 from bot.importers.stat_lines.labels import ESSENTIAL, NO_RULE, field_called, letters
-from bot.refusal import Refusal
 
-FORMAT = 1
-
-_OPENING = re.compile(r'\s*(?:\{\s*["}]|\{\s*\w+\s*:|\[\s*[{\]])')
-_STRAY_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]},])')
-_COMMENT = re.compile(r"(?m)^[ \t]*//.*")
 _DEEPEST = 4
-_MOST_KEYS = 200
+"""Objects below this depth are taken as details of something else, and not as monsters."""
 _VALUES = ("raw", "text", "formula", "notation", "dice", "value", "average", "base", "score")
 _HOLDERS = ("stats", "attributes", "abilities", "abilityscores", "scores", "combat", "defenses")
 _COUNTS = ("count", "number", "num", "times", "quantity", "qty")
 
 
-def is_json(text: str) -> bool:
-    return _OPENING.match(_COMMENT.sub("", text[:5000])) is not None
-
-
-def read_json(found: Found, text: str) -> None:
-    document = _decoded(text)
-    if isinstance(document, dict) and "format" in document and "sheets" in document:
-        sheets = document["sheets"]
-        if str(document["format"]) != str(FORMAT) or not isinstance(sheets, list):
-            raise _unreadable("it is of a format that this version does not know")
-        found.export = True
-        monsters = [("", sheet) for sheet in sheets]
-    else:
-        monsters = list(islice(_monsters(document, "", 0), 2 * MOST_SHEETS + 1))
-    for number, (key, monster) in enumerate(found.in_time(monsters), 1):
-        where = f"Sheet {number}"
-        if not isinstance(monster, dict) or len(monster) > _MOST_KEYS:
-            found.add(Record(where, [], f"{where} is not an object of up to {_MOST_KEYS} keys."))
-            continue
-        if found.export or monster.keys() >= SIGNATURE:
-            cells = [(one_line(name[:40]), _scalar(cell)) for name, cell in monster.items()]
-        else:
-            cells = list(_cells(monster, 0))[:_MOST_KEYS]
+def _read(source: Source) -> Found:
+    found = Found()
+    for number, (key, monster) in enumerate(_monsters(source.json, "", 0), 1):
+        cells = exported_cells(monster) if monster.keys() >= SIGNATURE else list(_cells(monster, 0))
         if key and not any(field_called(heading) == "name" for heading, _ in cells):
             cells.insert(0, ("name", one_line(key.replace("_", " "))))
         found.headings += [heading for heading, _ in cells]
-        found.add(Record(where, [(name, cell) for name, cell in cells if cell not in (None, "")]))
-
-
-def _decoded(text: str) -> Any:
-    lines = f"[{','.join(filter(str.strip, text.splitlines()))}]"
-
-    def mended() -> str:
-        return _STRAY_COMMA.sub(r"\1", _COMMENT.sub("", text))
-
-    problems = []
-    for attempt in (text, lines, None):
-        try:
-            return json.loads(attempt or mended(), strict=False)
-        except (ValueError, RecursionError) as error:
-            problems.append(str(error)[:100])
-    raise _unreadable(problems[0])
-
-
-def _unreadable(cause: str) -> Refusal:
-    return Refusal(
-        f"That JSON cannot be read: {cause}. It should look like "
-        '[{"name": "Ogre", "hp": 20}]. Nothing was saved.'
-    )
+        found.add(Record(f"Sheet {number}", [pair for pair in cells if pair[1] not in (None, "")]))
+    return found
 
 
 def _monsters(node: Any, key: str, depth: int) -> Iterator[tuple[str, Any]]:
@@ -86,11 +40,11 @@ def _monsters(node: Any, key: str, depth: int) -> Iterator[tuple[str, Any]]:
     elif depth < _DEEPEST and isinstance(node, list):
         objects = [item for item in node if isinstance(item, dict)]
         # Among monsters, one that lacks its numbers is still to be accounted for.
-        if any(_is_monster(item, depth) for item in objects[:50]):
+        if any(_is_monster(item, depth) for item in objects):
             for item in objects:
-                yield from list(islice(_monsters(item, "", depth + 1), 50)) or [("", item)]
+                yield from list(_monsters(item, "", depth + 1)) or [("", item)]
         else:
-            for item in objects[:200]:
+            for item in objects:
                 yield from _monsters(item, "", depth + 1)
     elif depth < _DEEPEST and isinstance(node, dict):
         for name, item in node.items():
@@ -99,17 +53,16 @@ def _monsters(node: Any, key: str, depth: int) -> Iterator[tuple[str, Any]]:
 
 
 def _is_monster(node: dict[str, Any], depth: int) -> bool:
-    keys = list(node)[:_MOST_KEYS]
-    fields = {field_called(key) for key in keys}
+    fields = {field_called(key) for key in node}
     if fields & ESSENTIAL:
         return True
     if "name" not in fields:
         return False
-    within = (it for key in keys if isinstance(it := node[key], dict))
-    if any({field_called(key) for key in list(it)[:_MOST_KEYS]} & ESSENTIAL for it in within):
+    objects = (value for value in node.values() if isinstance(value, dict))
+    if any(field_called(key) in ESSENTIAL for inner in objects for key in inner):
         return True
-    flat = not any(isinstance(node[key], list | dict) for key in keys)
-    return flat and (depth == 0 or all(map(column_called, keys)))
+    flat = not any(isinstance(value, list | dict) for value in node.values())
+    return flat and (depth == 0 or all(map(column_called, node)))
 
 
 def _scalar(cell: object) -> object:
@@ -119,8 +72,8 @@ def _scalar(cell: object) -> object:
 def _cells(node: dict[str, Any], depth: int) -> Iterator[tuple[str, object]]:
     """Shallow keys first, since the first of two that mean the same is read."""
     nests = []
-    bare = not {field_called(key) for key in list(node)[:_MOST_KEYS]} & ESSENTIAL
-    for key, value in list(node.items())[:_MOST_KEYS]:
+    bare = not {field_called(key) for key in node} & ESSENTIAL
+    for key, value in node.items():
         heading, field = one_line(key[:40]), field_called(key)
         if field == "name" and depth:
             continue
@@ -141,12 +94,12 @@ def _cells(node: dict[str, Any], depth: int) -> Iterator[tuple[str, object]]:
 
 
 def _has_fields(node: dict[str, Any]) -> bool:
-    return bool({field_called(key) for key in list(node)[:_MOST_KEYS]} - {None, "name", NO_RULE})
+    return bool({field_called(key) for key in node} - {None, "name", NO_RULE})
 
 
 def _parts(field: str | None, node: dict[str, Any]) -> list[tuple[str, object]]:
     """A field that is an object, as the cells that it stands for."""
-    keys = {letters(key): value for key, value in list(node.items())[:_MOST_KEYS]}
+    keys = {letters(key): value for key, value in node.items()}
     if field in ("ac", "aac", "dac"):
         for name, heading in (("ascending", "aac"), ("aac", "aac"), ("descending", "dac")):
             if keys.get(name) is not None:
@@ -186,26 +139,26 @@ def _list(field: str | None, items: list[Any]) -> str:
     if field in ("hd", "hit dice") and len(items) == 3 and all(type(it) is int for it in items):
         return "{}d{}{:+}".format(*items).removesuffix("+0")
     if field in ESSENTIAL:
-        items = [_value(it) or it if isinstance(it, dict) else it for it in items[:40]]
-    return one_line(("/" if field == "damage" else ", ").join(map(_words, items[:40])))
+        items = [_value(it) or it if isinstance(it, dict) else it for it in items]
+    return one_line(("/" if field == "damage" else ", ").join(map(_words, items)))
 
 
-def _attacks(node: Any, depth: int = 0) -> str:
+def _attacks(node: Any) -> str:
     """As a stat line would give them."""
-    if isinstance(node, list) and depth < _DEEPEST:
+    if isinstance(node, list):
         routines = all(
             isinstance(it, list) or (isinstance(it, dict) and "attacks" in it) for it in node
         )
-        return (" or " if routines else ", ").join(_attacks(it, depth + 1) for it in node[:40])
+        return (" or " if routines else ", ").join(map(_attacks, node))
     if not isinstance(node, dict):
         return _words(node)
-    keys = {letters(key): value for key, value in list(node.items())[:_MOST_KEYS]}
-    if "attacks" in keys and depth < _DEEPEST:
-        return _attacks(keys["attacks"], depth + 1)
+    keys = {letters(key): value for key, value in node.items()}
+    if "attacks" in keys:
+        return _attacks(keys["attacks"])
     name = _first(keys, ("name", "weapon", "attack", "type"))
     damage = _first(keys, ("damage", "dmg", "damagedice", "dice", "fixeddamage"))
     if name is None and damage is None:
-        return ", ".join(f"{one_line(key)} ({_words(it)})" for key, it in list(node.items())[:40])
+        return ", ".join(f"{one_line(key)} ({_words(it)})" for key, it in node.items())
     bonus = _first(keys, ("bonus", "tohit", "attackbonus"))
     if damage is None:
         damage = "by weapon" if keys.get("byweapon") else _first(keys, ("effect", "effects"))
@@ -218,12 +171,18 @@ def _attacks(node: Any, depth: int = 0) -> str:
 
 
 def _words(node: Any, depth: int = 0) -> str:
+    """Write any JSON value as plain text. Deep details are shortened to "…"."""
     if isinstance(node, list | dict) and depth >= _DEEPEST:
         return "…"
     if isinstance(node, dict):
-        pairs = ((key, _words(it, depth + 1)) for key, it in list(node.items())[:40])
+        pairs = ((key, _words(value, depth + 1)) for key, value in node.items())
         prose = ("name", "description", "desc", "text")
-        return " ".join(it if key in prose else f"{one_line(key)} {it}" for key, it in pairs if it)
+        return " ".join(
+            text if key in prose else f"{one_line(key)} {text}" for key, text in pairs if text
+        )
     if isinstance(node, list):
-        return ", ".join(filter(None, (_words(it, depth + 1) for it in node[:40])))
+        return ", ".join(filter(None, (_words(item, depth + 1) for item in node)))
     return "" if node is None or node is False else str(_scalar(node))
+
+
+FORMAT = Format("JSON", lambda source: source.json is not None, _read)

@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
-from bot.importers import spreadsheets
+from bot.importers.files import spreadsheets
+from bot.importers.files.spreadsheets import Row
+from bot.importers.files.text import as_typed
 from bot.importers.own_files.sheet_rows import column_called
-from bot.importers.records import Found, Record, as_typed
-from bot.importers.spreadsheets import Row
+from bot.importers.records import Found, Record
 from bot.importers.stat_lines.labels import ESSENTIAL, field_called
 from bot.refusal import Refusal
 
-_MOST_COLUMNS = 200
-_FIRST_ROWS = 100
+FIRST_ROWS = 100
 _SAVES = dict(zip("dwpbs", ("death", "wands", "paralysis", "breath", "spells"), strict=True))
 _STATS = dict(zip("sdciw", ("str", "dex", "con", "int", "wis"), strict=True))
 _SECTION = re.compile(
@@ -29,9 +29,9 @@ def _meaning(cell: object) -> str | None:
     return field_called(cell) or column_called(cell)
 
 
-def weight(row: Row) -> int:
+def known_headings(row: Row) -> int:
     """How many headings we know, if this is a row of headings."""
-    meanings = [_meaning(cell) for cell in islice(row.cells.values(), _MOST_COLUMNS)]
+    meanings = [_meaning(cell) for cell in row.cells.values()]
     known = set(filter(None, meanings))
     if "name" in known:
         return len(known)
@@ -42,8 +42,8 @@ def in_text(text: str) -> list[Row]:
     """The rows as the likeliest separator splits them, if any makes a table."""
 
     def likelihood(separator: str) -> int:
-        rows = list(islice(spreadsheets.text_rows(text[:200_000], separator), _FIRST_ROWS))
-        return len(rows) if is_turned(rows) else max(map(weight, rows), default=0)
+        rows = list(islice(spreadsheets.text_rows(text, separator), FIRST_ROWS))
+        return len(rows) if is_turned(rows) else max(map(known_headings, rows), default=0)
 
     best = max((likelihood(it), -place) for place, it in enumerate(spreadsheets.SEPARATORS))
     if not best[0]:
@@ -55,18 +55,18 @@ def is_plainly_table(rows: Sequence[Row]) -> bool:
     """Stat blocks may have a tab after each label, or a line that says only "Monster"."""
     if is_turned(rows):
         return max(len(row.cells) for row in rows) > 2
-    return any(weight(row) > 1 for row in rows[:_FIRST_ROWS])
+    return any(known_headings(row) > 1 for row in rows[:FIRST_ROWS])
 
 
 def is_turned(rows: Sequence[Row]) -> bool:
     """Whether the headings run down the first column."""
-    down = {_meaning(row.cells.get(0)) for row in rows[:_FIRST_ROWS] if len(row.cells) > 1}
-    return len(down & ESSENTIAL) > 1 and max(map(weight, rows[:_FIRST_ROWS])) < 2
+    down = {_meaning(row.cells.get(0)) for row in rows[:FIRST_ROWS] if len(row.cells) > 1}
+    return len(down & ESSENTIAL) > 1 and max(map(known_headings, rows[:FIRST_ROWS])) < 2
 
 
 def turned(rows: Sequence[Row], family: str = "") -> list[Row]:
     """One monster to a column becomes one to a row. `family` goes before each name."""
-    rows = [row for row in rows[:_FIRST_ROWS] if len(row.cells) > 1 or 0 not in row.cells]
+    rows = [row for row in rows[:FIRST_ROWS] if len(row.cells) > 1 or 0 not in row.cells]
     columns: dict[int, Row] = {}
     for place, row in enumerate(rows):
         for column, cell in row.cells.items():
@@ -84,7 +84,7 @@ def turned(rows: Sequence[Row], family: str = "") -> list[Row]:
 def read_table(found: Found, rows: Sequence[Row], within: str = "", called: str = "Row") -> None:
     if is_turned(rows):
         rows, called = turned(rows), "Column"
-    weights = [weight(row) for row in rows[:_FIRST_ROWS]]
+    weights = [known_headings(row) for row in rows[:FIRST_ROWS]]
     if not any(weights):
         return
     # Of several tables, one under another, the first may have the fewest columns.
@@ -92,7 +92,7 @@ def read_table(found: Found, rows: Sequence[Row], within: str = "", called: str 
     body = rows[start + 1 :]
     headings = _headings(found, rows[start], body, within)
     previous = rows[start]
-    for place, row in enumerate(found.in_time(body)):
+    for place, row in enumerate(body):
         where = f"{called} {row.number}{within}"
         if row.problem:
             found.add(Record(where, [], f"{where} {row.problem}"))
@@ -109,12 +109,10 @@ def _heads_again(row: Row, headings: dict[int, str]) -> bool:
     first = list(islice(row.cells.values(), 4))
     if len(first) < 2 or sum(isinstance(it, str) and _meaning(it) is not None for it in first) < 2:
         return False
-    return weight(row) * 2 > min(len(row.cells), len(headings))
+    return known_headings(row) * 2 > min(len(row.cells), len(headings))
 
 
 def _headings(found: Found, row: Row, body: Sequence[Row], within: str) -> dict[int, str]:
-    if len(row.cells) > _MOST_COLUMNS:
-        raise Refusal(f"Row {row.number}{within} has over {_MOST_COLUMNS} headings. Remove some.")
     headings = {column: str(as_typed(it))[:40] for column, it in sorted(row.cells.items())}
     spelled = {heading.lower() for heading in headings.values()}
     for initials in (_SAVES, _STATS):
@@ -161,21 +159,3 @@ def _record(where: str, row: Row, headings: dict[int, str], *, apart: bool) -> R
         if record.like_a_heading and record.problem:
             record.cells, record.problem = [("name", text)], ""
     return record
-
-
-def read_worksheets(found: Found, sheets: Iterable[list[Row]]) -> None:
-    def known(rows: list[Row]) -> int:
-        return 2 if is_turned(rows) else max(map(_weight_here, rows[:_FIRST_ROWS]), default=0)
-
-    tables = [(place, rows, n) for place, rows in enumerate(sheets, 1) if (n := known(rows))]
-    # A worksheet with names and nothing else that we know is some other list.
-    tables = [table for table in tables if table[2] > 1] or tables[:1]
-    for place, rows, _ in tables:
-        read_table(found, rows, f" of worksheet {place}" * (len(tables) > 1))
-
-
-def _weight_here(row: Row) -> int:
-    cells = [cell for cell in islice(row.cells.values(), _MOST_COLUMNS) if isinstance(cell, str)]
-    ours = {column_called(cell) for cell in cells} - {None, "notes", "spells"}
-    essential = {field_called(cell) for cell in cells} & ESSENTIAL
-    return weight(row) and max(len(ours), 1 + len(essential))

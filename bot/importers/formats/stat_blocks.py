@@ -1,6 +1,5 @@
 """Monsters in Markdown or plain text: stat lines, stat blocks and tables, among prose."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,17 +7,15 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from bot.importers.formats import tables
-from bot.importers.records import MOST_LINES, Found, Record, one_line, too_long
-from bot.importers.spreadsheets import Row
-from bot.importers.stat_lines.fields import LONGEST_LINE, opening_label, split_line
+from bot.importers import tables
+from bot.importers.files import markdown
+from bot.importers.files.markdown import Line
+from bot.importers.files.source import Source
+from bot.importers.files.spreadsheets import Row
+from bot.importers.records import Format, Found, Record
+from bot.importers.stat_lines.fields import opening_label, split_line
 from bot.importers.stat_lines.labels import ESSENTIAL, field_called
 
-_HEADING = re.compile(r"#{1,6} +(?!at\b|of\b)(.*)", re.I)
-_RULE = re.compile(r"[-=_*|:+ ]+")
-_LINK = re.compile(r"!\[\[?[^][]*\]\]?(?:\([^()]*\))?|\[([^][]*)\]\([^() ]*[/.#][^() ]*\)")
-_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
-_BULLET = re.compile(r"^(?:> ?)*(?:[-+*•] )?")
 _ANCHOR = re.compile(
     r"(?<![a-z])(?:(a?ac|armou?r class)|hd|hit dice|(hp|hit points))[*_:. ]{0,6}[-−–<]?[\d½]", re.I
 )
@@ -30,20 +27,11 @@ _MID_SENTENCE = re.compile(r" (?:is|has|have|to|gains?|becomes?) (?:AC|HD|LV|HP)
 _NEXT_MONSTER = re.compile(r"(?<=[).;]) (?=[^().;]{1,80}[(:][* ]{0,3}(?:AC|HD) ?[-\d])")
 _FIRST_LABELS = {"ac", "hd", "hp", "name"}
 """One of these, come again, begins another monster."""
-_TABLE_RULE = re.compile(r"(?m)^[ >]{0,8}\|? ?:?-{2,}:? ?\|")
-
-
-class _Line(Struct):
-    number: int
-    text: str
-    apart: bool
-    """A blank line comes before it."""
-    heading: bool = False
 
 
 class _Block(Struct):
     line: int
-    heading: _Line | None
+    heading: Line | None
     name: str
     lines: list[str] = []
     prose: list[str] = []
@@ -60,20 +48,26 @@ class _Block(Struct):
         return bool({"ac", "hd", "hp"} & self.labels)
 
 
-def is_markdown(text: str) -> bool:
-    return _TABLE_RULE.search(text) is not None
+def _read(source: Source) -> Found:
+    found = Found()
+    _read_blocks(found, source.text)
+    if not found.records and not markdown.has_table(source.text):
+        # A list of names under one heading could have been a stat block, so it is tried last.
+        tables.read_table(found, tables.in_text(source.text))
+    return found
 
 
-def read_blocks(found: Found, text: str) -> None:
+def _read_blocks(found: Found, text: str) -> None:
+    # Front matter is skipped, unless it is the only place that has a monster's numbers.
     front = re.match(r"---\r?\n(.{0,5000}?)\n---\r?\n", text, re.S)
     if front and _ANCHOR.search(text, front.end()):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     elif front:
         text = front[1].replace('"', "") + text[front.end() - 1 :]
-    lines = _outside_tables(found, found.in_time(_lines(text)))
-    blocks = _blocks(found.in_time(part for line in lines for part in _one_monster_each(line)))
+    lines = _outside_tables(found, markdown.lines(text))
+    blocks = _blocks(part for line in lines for part in _one_monster_each(line))
     sharing = Counter(block.heading.number for block in blocks if block.heading)
-    for block in found.in_time(blocks):
+    for block in blocks:
         fields = split_line("\n".join(block.lines))
         if len(fields.known.keys() & ESSENTIAL) < 2 and not (
             fields.known.keys() & ESSENTIAL and len(fields.known) > 1
@@ -84,79 +78,47 @@ def read_blocks(found: Found, text: str) -> None:
         name = fields.known.pop("name", "") or _name_before(fields.before)
         unused = [fields.before] * (len(fields.before) > len(name) + 8)
         if heading and _ONLY_A_KIND.fullmatch(name):
-            name = f"{_plain_name(heading)}, {name}"
+            name = f"{markdown.plain(heading)}, {name}"
         name = name or (heading if alone else block.name or heading)
-        cells: list[tuple[str, object]] = [("name", _plain_name(name))] * bool(name)
+        cells: list[tuple[str, object]] = [("name", markdown.plain(name))] * bool(name)
         cells += fields.known.items()
         cells += [("", it) for it in (*fields.rest, *block.prose, *unused) if it]
         found.add(Record(f"Line {block.line}", cells))
         found.headings.append("")
 
 
-def _lines(text: str) -> Iterator[_Line]:
-    last, count, previous = -1, 0, None
-    for number, raw in enumerate(text.splitlines(), 1):
-        if not raw or raw.isspace():
-            continue
-        if (count := count + 1) > MOST_LINES:
-            raise too_long()
-        line = raw[:LONGEST_LINE].replace("\t", " | ")
-        if "<" in line or "&" in line:
-            line = re.sub(r"(?i)<h[1-6][^<>]{0,99}>", "# ", line)
-            line = html.unescape(re.sub(r"&#\d{8,}", "", _TAG.sub(" ", line)))
-        line = one_line(_LINK.sub(r"\1", line) if "[" in line else line)
-        line = line if line.startswith("|") else line.strip("| ")
-        if previous and number == last + 1 and re.fullmatch("===+", line):
-            previous.heading = True
-        if not line or _RULE.fullmatch(line):
-            last = number if "|" in line else last
-            continue
-        if previous:
-            yield previous
-        heading = _HEADING.fullmatch(line.lstrip("> "))
-        words = heading[1].strip("# ") if heading else _BULLET.sub("", line)
-        previous, last = _Line(number, words, number > last + 1, bool(heading)), number
-    if previous:
-        yield previous
-
-
-def _outside_tables(found: Found, lines: Iterator[_Line]) -> Iterator[_Line]:
+def _outside_tables(found: Found, lines: list[Line]) -> Iterator[Line]:
     """Read the tables of monsters. A table of one monster's numbers passes on as lines."""
     heading, table = "", 0
 
-    def table_of(line: _Line) -> int:
+    def table_of(line: Line) -> int:
         nonlocal table
         table += line.apart
         return table + 1 if line.text.count("|") > 1 and not line.heading else 0
 
     for piped, group in groupby(lines, table_of):
         run = list(group)
-        rows = [_row(line) for line in run] if piped and len(run) > 1 else []
+        rows = [markdown.table_row(line) for line in run] if piped and len(run) > 1 else []
         if not rows:
             heading = next((it.text for it in reversed(run) if it.heading), heading)
             yield from run
         elif tables.is_turned(rows) and max(len(row.cells) for row in rows) > 2:
             within = f" of the table at line {run[0].number}"
-            tables.read_table(found, tables.turned(rows, _plain_name(heading)), within, "Column")
+            tables.read_table(found, tables.turned(rows, markdown.plain(heading)), within, "Column")
         elif len(rows) == 2 and _is_one_monsters(rows[0]):
             pairs = (f"{it} {rows[1].cells.get(n, '')}" for n, it in rows[0].cells.items())
-            yield _Line(run[0].number, "; ".join(pairs), apart=False)
-        elif tables.weight(rows[0]) > 1 and _has_numbers(rows[0]):
+            yield Line(run[0].number, "; ".join(pairs), apart=False)
+        elif tables.known_headings(rows[0]) > 1 and _has_numbers(rows[0]):
             tables.read_table(found, rows, called="Line")
         else:
             yield from run
 
 
-def _one_monster_each(line: _Line) -> list[_Line]:
+def _one_monster_each(line: Line) -> list[Line]:
     """A paragraph of a module may hold several."""
     if line.text.count("AC") < 2 or line.text.count("HD") < 2:
         return [line]
-    return [_Line(line.number, part, line.apart) for part in _NEXT_MONSTER.split(line.text)]
-
-
-def _row(line: _Line) -> Row:
-    cells = (_plain_name(cell) for cell in line.text.removeprefix("|").split("|")[:201])
-    return Row(line.number, {column: cell for column, cell in enumerate(cells) if cell})
+    return [Line(line.number, part, line.apart) for part in _NEXT_MONSTER.split(line.text)]
 
 
 def _is_one_monsters(row: Row) -> bool:
@@ -173,11 +135,11 @@ def _has_numbers(row: Row) -> bool:
     return bool({field_called(str(cell)) for cell in row.cells.values()} & ESSENTIAL)
 
 
-def _blocks(lines: Iterator[_Line]) -> list[_Block]:
+def _blocks(lines: Iterator[Line]) -> list[_Block]:
     blocks: list[_Block] = []
     block, heading = None, None
     # Lines since the last label, which may wrap it, describe it, or introduce the next monster.
-    between: list[_Line] = []
+    between: list[Line] = []
     for line in lines:
         if line.heading and not _ANCHOR.search(line.text):
             if not _NO_NAME.fullmatch(line.text.strip("*_: ")):
@@ -209,7 +171,7 @@ def _blocks(lines: Iterator[_Line]) -> list[_Block]:
 
 
 def _begins_another(
-    block: _Block, line: _Line, labels: set[str], named: bool, *, titled: bool
+    block: _Block, line: Line, labels: set[str], named: bool, *, titled: bool
 ) -> bool:
     repeated = bool(labels & (_FIRST_LABELS if block.closed else block.labels))
     if labels & _FIRST_LABELS and (repeated or named):
@@ -230,11 +192,11 @@ def _anchored(blocks: list[_Block]) -> list[_Block]:
     return kept
 
 
-def _add_prose(block: _Block | None, lines: list[_Line]) -> None:
+def _add_prose(block: _Block | None, lines: list[Line]) -> None:
     if block is None:
         return
     wrapping = not block.closed
-    for line in lines[:100]:
+    for line in lines:
         wrapping &= not line.apart or block.lines[-1].rstrip("*_").endswith(":")
         if wrapping:
             block.lines.append(line.text)
@@ -261,7 +223,7 @@ def _is_stat_line(text: str) -> bool:
     return len(known) > 2 or {"ac", "hd"} <= known.keys()
 
 
-def _title(lines: list[_Line]) -> int | None:
+def _title(lines: list[Line]) -> int | None:
     """The place of the line that is most like a name."""
     places = [
         place for place in range(max(0, len(lines) - 30), len(lines)) if _is_name(lines[place].text)
@@ -272,7 +234,7 @@ def _title(lines: list[_Line]) -> int | None:
 
 
 def _is_name(text: str) -> bool:
-    name = _plain_name(text).removesuffix(":")
+    name = markdown.plain(text).removesuffix(":")
     if text.startswith("_") or re.match(r"\*[^*]", text) or not 0 < len(name) <= 60:
         return False
     return (
@@ -296,17 +258,8 @@ def _name_before(text: str) -> str:
     return name.strip() if len(name.split()) <= 7 else ""
 
 
-def _plain_name(text: str) -> str:
-    text = text.strip().replace("\\", "")
-    for mark in ("***", "**", "__", "*", "_", "`"):
-        if (
-            text.startswith(mark)
-            and text.removesuffix(":").endswith(mark)
-            and len(text) > 2 * len(mark)
-        ):
-            return text.removesuffix(":")[len(mark) : -len(mark)].strip(": ")
-    return text.removesuffix(":")
-
-
 def _bare(text: str) -> str:
-    return text[:1000].replace("**", "").strip("_* ")
+    return text.replace("**", "").strip("_* ")
+
+
+FORMAT = Format("Markdown or plain text", lambda source: True, _read)

@@ -1,0 +1,286 @@
+"""Turns the records of a file into sheets, and reports each guess and each unreadable cell."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, count
+
+from msgspec import Struct
+
+from bot.dice import parse_amount
+from bot.importers import foreign
+from bot.importers.foreign import ArmorClassOption, Entry, HitDiceOption
+from bot.importers.own_files.sheet_rows import PLAIN_COLUMNS, SIGNATURE, column_called, from_row
+from bot.importers.records import MOST_SHEETS, Found, Record, too_many
+from bot.importers.stat_lines.labels import field_called
+from bot.importers.stat_lines.monsters import Customs, Unreadable, read_monster
+from bot.refusal import Refusal
+from bot.rules.sheets.names import LONGEST_NAME, fold, listed
+from bot.rules.sheets.sheet import Character, Options
+
+_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|averages?)(?: (?:xp|hp|monsters))?:?", re.I)
+_RENAMED = "renamed, since another has the same name"
+
+
+class Imported(Struct):
+    characters: list[Character] = []
+    said: list[str] = []
+    """Sentences on how the whole file was read."""
+    remarks: list[tuple[str, str]] = []
+    """A sheet's name, and a guess that concerns it alone."""
+    problems: list[str] = []
+    """One for each cell that cannot be read. Its row is not among `characters`."""
+    unread: int = 0
+    """How many rows those are."""
+    old_school: list[Character] = []
+    """Where our own columns seem to be meant in the old way, the sheets that would give."""
+
+
+def to_sheets(
+    found: Found,
+    *,
+    pc: bool,
+    ac: ArmorClassOption | None = None,
+    hd: HitDiceOption | None = None,
+    alone: bool = False,
+) -> Imported:
+    """Make a sheet of each record.
+
+    With `alone`, each monster's armor class and stats are judged without looking at the others.
+    """
+    if not found.headings and not found.records and not found.export:
+        raise Refusal(
+            "No monsters or characters were found in that. A table needs a column headed "
+            "“name” or “monster”; a stat block needs labels such as AC and HD. Nothing was saved."
+        )
+    imported = _Converter(pc, alone).convert(found, ac, hd)
+    imported.said[:0] = dict.fromkeys(found.said)
+    if len(imported.characters) + imported.unread > MOST_SHEETS:
+        raise too_many()
+    if not imported.characters and not imported.problems:
+        raise Refusal("That file has no sheets in it. Put one in each row under the headings.")
+    return imported
+
+
+class _Converter(Struct):
+    pc: bool
+    alone: bool
+
+    def convert(
+        self, found: Found, ac: ArmorClassOption | None, hd: HitDiceOption | None
+    ) -> Imported:
+        columns = set(map(column_called, set(found.headings)))
+        exported = found.export or columns >= SIGNATURE
+        plain = columns <= PLAIN_COLUMNS or (
+            self.pc and "name" in columns and "" not in found.headings
+        )
+        if not (exported or plain):
+            return self._theirs(found.records, ac, hd != "die")
+        if ac == "descending" or hd == "count":
+            return self._theirs(found.records, ac, hd == "count")
+        ours = self._ours(found.records, exported)
+        if exported or self.pc:
+            return ours
+        old_school = not (ac and hd) and _looks_old_school(found.records)
+        if not (ours.problems or old_school):
+            return ours
+        theirs = self._theirs(found.records, ac, hd != "die", _descends_mostly(found.records))
+        renamed = any(remark == _RENAMED for _, remark in theirs.remarks)
+        reads_more = theirs.unread < ours.unread and (old_school or not renamed)
+        if reads_more or (old_school and _has_words_for_damage(found.records)):
+            return theirs
+        if old_school and not theirs.problems and not ours.problems:
+            ours.old_school = theirs.characters
+        return ours
+
+    def _ours(self, records: Sequence[Record], exported: bool) -> Imported:
+        imported, skipped = Imported(), []
+        unknown: dict[str, None] = {}
+        places: dict[str, str] = {}
+        for record in records:
+            cells = {column: it for name, it in record.cells if (column := column_called(name))}
+            unknown |= {name: None for name, _ in record.cells if not column_called(name)}
+            name = str(cells.get("name", ""))
+            if not exported and (record.like_a_heading or _is_total(record)):
+                skipped.append(name or "Total")
+                continue
+            try:
+                _require_sound(record)
+                character, said = from_row(cells, pc=self.pc)
+                if (first := places.setdefault(fold(name), record.where)) != record.where:
+                    raise Unreadable([("name", f"it is also in {first.lower()}. Rename one.")])
+            except Unreadable as error:
+                _blame(imported, record, name, error, {})
+                continue
+            imported.characters.append(character)
+            imported.remarks += [(character.name, remark) for remark in said]
+        if unknown:
+            imported.said.append(f"Columns not known, and left out: {listed(list(unknown))}.")
+        return _with_skipped(imported, skipped)
+
+    def _theirs(
+        self,
+        records: Sequence[Record],
+        ac: ArmorClassOption | None,
+        hd_counts: bool,
+        descending: bool = False,
+    ) -> Imported:
+        entries = [foreign.entry_of(record) for record in records]
+        numbered = any(entry.has_numbers for entry in entries)
+        skipped = [it for it in entries if _is_total(it.record) or (numbered and _is_bare(it))]
+        passed_over = set(map(id, skipped))
+        entries = [entry for entry in entries if id(entry) not in passed_over]
+        on_attacks = foreign.settle_attack_column(entries)
+        customs, said = foreign.customs_of(entries, ac, hd_counts)
+        if descending and not ac and not customs.descending and hd_counts:
+            customs, said = foreign.customs_of(entries, "descending", hd_counts)
+        if self.alone:
+            customs, said = Customs(in_file=True), []
+        imported, taken = Imported(said=said + on_attacks), {fold(entry.name) for entry in entries}
+        given = {field for entry in entries for field in entry.fields.known}
+        seen = Counter[str]()
+        filled: set[str] = set()
+        options: set[str] = set()
+        for entry in entries:
+            try:
+                _require_sound(entry.record)
+                reading = read_monster(entry.fields, customs)
+                name = _fitting(entry.name, "")
+                cells = entry.ours | ({"name": name} if name else {})
+                character, remarks = from_row(cells, pc=self.pc, over=reading.options)
+            except Unreadable as error:
+                _blame(imported, entry.record, entry.name, error, entry.headings)
+                continue
+            if fold(name) in seen:
+                character.name = _told_apart(name, character, taken, seen[fold(name)] + 1)
+                remarks.append(_RENAMED)
+            elif name != entry.name:
+                remarks.append(f"its name is cut at {LONGEST_NAME} characters")
+            remarks += _defaults(reading.options, character, given)
+            seen[fold(name)] += 1
+            taken |= {fold(name), fold(character.name)}
+            filled |= reading.filled
+            options |= reading.options.keys() | cells.keys()
+            imported.characters.append(character)
+            imported.remarks += [(character.name, it) for it in (*reading.notes, *remarks)]
+        imported.said += _on_the_whole(entries, filled)
+        if imported.characters and not self.alone:
+            imported.said += _never_given(options)
+        return _with_skipped(imported, [entry.name or entry.record.where for entry in skipped])
+
+
+def _is_total(record: Record) -> bool:
+    return any(
+        isinstance(it, str) and _TOTAL.fullmatch(it[:30])
+        for name, it in record.cells[:2]
+        if field_called(name) in ("name", None)
+    )
+
+
+def _is_bare(entry: Entry) -> bool:
+    return not entry.has_numbers and not entry.record.problem
+
+
+def _require_sound(record: Record) -> None:
+    if record.problem:
+        raise Unreadable([("", record.problem)])
+
+
+def _blame(
+    imported: Imported, record: Record, name: str, error: Unreadable, headings: dict[str, str]
+) -> None:
+    imported.unread += 1
+    who = f" ({name[:60]})" if name else ""
+    for field, problem in error.problems:
+        place = f"{record.where}, column {headings.get(field, field)}{who}: "
+        if record.where.startswith("Line"):
+            place = f"{record.where}{who}: "
+        imported.problems.append(
+            place + problem if field else problem.removesuffix(".") + f"{who}."
+        )
+
+
+def _with_skipped(imported: Imported, names: list[str]) -> Imported:
+    if names:
+        short = [name[:LONGEST_NAME] for name in names]
+        imported.said.append(
+            f"Passed over as headings or totals: {listed(short, most=len(short))}."
+        )
+    return imported
+
+
+def _defaults(options: Options, character: Character, given: set[str]) -> Iterator[str]:
+    """What other rows have, and this one lacks."""
+    if "ac" not in options and given & {"ac", "aac", "dac"}:
+        yield f"no armor class is given, so it is {character.sheet.ac}"
+    if "hp" not in options and "max" not in options and given & {"hp", "hd", "hit dice"}:
+        yield f"no hit points are given, so it has {character.sheet.hp}"
+
+
+def _never_given(options: set[str]) -> Iterator[str]:
+    """What every row lacks: it may stand under a heading that is not known."""
+    sources = {"AC": {"ac"}, "HP": {"hp", "max"}, "Damage": {"damage", "weapon"}}
+    if missing := [f"“{heading}”" for heading, any_of in sources.items() if not any_of & options]:
+        yield (
+            f"Nothing is read as {listed(missing)}, so the defaults stand. If the file has such "
+            "numbers, label them so and import it again."
+        )
+
+
+def _on_the_whole(entries: Sequence[Entry], filled: set[str]) -> list[str]:
+    said = []
+    by_dice = {"hp": "hit points", "attack": "to hit", "breath": "saves"}
+    if follow := [words for option, words in by_dice.items() if option in filled]:
+        said.append(f"Where not given, these follow from the hit dice: {listed(follow)}.")
+    if filled & {"hd", "wounds", "armor"}:
+        said.append("The Hit Die, wounds and armor dice are filled in for the other systems.")
+    if any(
+        entry.fields.known.keys() & {"attacks", "attack", "damage", "weapon"} for entry in entries
+    ):
+        said.append("An attack's reach is inferred from its name, and is else melee.")
+    if columns := list(dict.fromkeys(name for entry in entries for name in entry.no_rule)):
+        said.append(f"Kept as notes: {listed(columns)}.")
+    return said
+
+
+def _fitting(name: str, suffix: str) -> str:
+    return (
+        name[: LONGEST_NAME - len(suffix)].rstrip(" ,(") + suffix
+        if len(name + suffix) > LONGEST_NAME
+        else name + suffix
+    )
+
+
+def _told_apart(name: str, character: Character, taken: set[str], place: int) -> str:
+    """By its hit dice if that will do, or else by its place among those of its name."""
+    dice = re.sub(r"d8\b", "", character.sheet.hit_dice or "")
+    suffixes = chain([f"{dice[:12]} HD"] * bool(dice), map(str, count(place)))
+    names = (_fitting(name, f" ({suffix})") for suffix in suffixes)
+    return next(name for name in names if fold(name) not in taken)
+
+
+def _column(records: Sequence[Record], column: str) -> list[str]:
+    return [
+        str(it) for record in records for name, it in record.cells if column_called(name) == column
+    ]
+
+
+def _descends_mostly(records: Sequence[Record]) -> bool:
+    low = [re.match(r"-|\d(?!\d)", ac) is not None for ac in _column(records, "ac")]
+    return 2 * sum(low) > len(low)
+
+
+def _looks_old_school(records: Sequence[Record]) -> bool:
+    counts = [hd for hd in _column(records, "hd") if not hd.lower().startswith(("d", "1d"))]
+    unusual = any(hd not in ("4", "6", "8", "10", "12", "20") for hd in counts)
+    return _descends_mostly(records) or unusual or bool(counts and not _column(records, "class"))
+
+
+def _has_words_for_damage(records: Sequence[Record]) -> bool:
+    for damage in _column(records, "damage"):
+        with suppress(Refusal):
+            parse_amount(damage)
+            continue
+        return True
+    return False

@@ -1,0 +1,68 @@
+"""Reads the filled cells of an .xlsx workbook with openpyxl.
+
+This uses openpyxl's worksheet parser directly, because neither public mode will do. The normal
+mode builds an object for every cell under a merge, and the read-only mode does not report merges.
+"""
+
+import io
+from datetime import date, timedelta
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import openpyxl
+from openpyxl.worksheet._reader import WorkSheetParser
+
+from bot.importers.files.spreadsheets import Row
+from bot.importers.files.text import one_line
+from bot.refusal import Refusal
+
+
+def worksheets(data: bytes) -> list[list[Row]]:
+    """Return the rows of each worksheet. A formula gives its saved result, or else its own text."""
+    try:
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
+        sheets = [_Parser(sheet).rows() for sheet in book.worksheets]
+    except MemoryError:
+        raise
+    except Exception:  # openpyxl raises many kinds of error for a damaged file.
+        sheets = []
+    if not sheets:
+        raise Refusal("That workbook cannot be read. Save it again as .xlsx or CSV.")
+    return sheets
+
+
+class _Parser(WorkSheetParser):
+    def __init__(self, sheet: Any) -> None:
+        super().__init__(sheet._get_source(), sheet._shared_strings, data_only=True)
+        self.date_styles = sheet.parent._date_formats
+
+    def parse_cell(self, element: Element) -> Any:  # type: ignore[override]
+        cell = super().parse_cell(element)  # type: ignore[arg-type]
+        value, kind = cell["value"], cell["data_type"]
+        if value is None:
+            formula = element.findtext("{*}f") if kind != "str" else None
+            value = "" if formula is None else f"={formula}"
+        elif kind == "n" and cell["style_id"] in self.date_styles and 0 <= value < 1_000_000:
+            # A time becomes a date too, so that no reader takes its hours for a number.
+            value = date(1899, 12, 30) + timedelta(value)
+        if not isinstance(value, int | float):
+            value = one_line(str(value).replace("_x000D_", " "))
+        return cell["column"] - 1, value
+
+    def rows(self) -> list[Row]:
+        """Return the rows that are not blank. A merged cell is copied to each of its rows."""
+        parsed: Any = self.parse()
+        rows = {
+            number: Row(number, filled)
+            for number, cells in parsed
+            if (filled := {column: value for column, value in cells if value != ""})
+        }
+        merges: Any = self.merged_cells.mergeCell if self.merged_cells else []
+        for merge in merges:
+            top, column = rows.get(merge.min_row), merge.min_col - 1
+            if top and column in top.cells:
+                top.banner |= merge.max_col > merge.min_col and len(top.cells) == 1
+                for number in range(merge.min_row + 1, merge.max_row + 1):
+                    if number in rows:
+                        rows[number].cells[column] = top.cells[column]
+        return [rows[number] for number in sorted(rows)]

@@ -1,0 +1,175 @@
+"""Someone else's file: what its headings mean, and the customs that most of its rows keep."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.dice import STATS
+from bot.importers.files.text import one_line
+from bot.importers.own_files import extra_columns
+from bot.importers.own_files.sheet_rows import SIGNATURE, column_called
+from bot.importers.records import Record
+from bot.importers.stat_lines import numbers
+from bot.importers.stat_lines.fields import Fields, plain_signs, split_line
+from bot.importers.stat_lines.labels import ESSENTIAL, NO_RULE, field_called, letters
+from bot.importers.stat_lines.monsters import Customs, counts_dice, descends
+from bot.refusal import Refusal
+
+ArmorClassOption = Literal["ascending", "descending"]
+HitDiceOption = Literal["die", "count"]
+
+_EMPTY = re.compile(r"n/?a|[-–—]+|null|nan", re.I)
+_MARKUP = re.compile(r"</?[a-z][^<>]{0,99}>|\*\*+|`")
+_NUMBERED = re.compile(r"(?:(attack|atk|att)|damage|dmg|dam)(\d)(name|damage|dmg|dam)?")
+_LAST_IN_NOTES = ("description", "desc", "text", "flavor", "flavour", "source")
+
+
+class Entry(Struct):
+    record: Record
+    fields: Fields
+    name: str = ""
+    ours: dict[str, object] = {}
+    """Columns that only we have, such as `lost hp`."""
+    headings: dict[str, str] = {}
+    """What the file calls each field."""
+    no_rule: list[str] = []
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self.fields.known.keys() & {*ESSENTIAL, "attack", "weapon", "wounds", "armor"})
+
+
+def entry_of(record: Record) -> Entry:
+    entry = Entry(record, Fields())
+    known, last, numbered = entry.fields.known, [], _Numbered(record)
+    exported = {column_called(heading) for heading, _ in record.cells} >= SIGNATURE
+    for heading, cell in record.cells:
+        text = ("yes" if cell else "no") if isinstance(cell, bool) else one_line(str(cell))
+        field, column = field_called(heading), column_called(heading)
+        if field not in ("name", "notes"):
+            text = " ".join(_MARKUP.sub(" ", text).split())
+        if not text or _EMPTY.fullmatch(text) or numbered.take(heading, text):
+            continue
+        if field == "name" and not entry.name:
+            entry.name = text
+        elif column in extra_columns.COLUMNS and exported:
+            entry.ours[str(column)] = cell
+        elif field is None and column and column not in extra_columns.COLUMNS:
+            entry.ours[column] = cell
+        elif field == "stats" and (line := split_line(text)).known:
+            known |= line.known | known
+            entry.fields.rest += line.rest
+        elif field and field not in (NO_RULE, "name", "stats") and field not in known:
+            known[field], entry.headings[field] = text, heading
+        elif letters(heading) in _LAST_IN_NOTES:
+            entry.no_rule.append(heading)
+            last.append(text)
+        elif cell is not False:
+            entry.no_rule += [heading] * bool(heading)
+            entry.fields.rest.append(f"{heading} {text}".strip())
+    entry.fields.rest += last
+    numbered.add_to(known)
+    return entry
+
+
+class _Numbered:
+    """`Attack 1`, `Damage 1`, `Attack 2` and so on are one routine."""
+
+    def __init__(self, record: Record) -> None:
+        spelled = {letters(heading) for heading, _ in record.cells}
+        self.in_use = bool(spelled & {"attack1", "atk1", "att1", "attack1name", "damage1", "dmg1"})
+        self.attacks: dict[str, list[str]] = {}
+
+    def take(self, heading: str, text: str) -> bool:
+        found = _NUMBERED.fullmatch(letters(heading)) if self.in_use else None
+        if found:
+            is_name = found[1] and found[3] in (None, "name")
+            self.attacks.setdefault(found[2], ["", ""])[0 if is_name else 1] = text
+        return found is not None
+
+    def add_to(self, known: dict[str, str]) -> None:
+        attacks = [self.attacks[number] for number in sorted(self.attacks)]
+        if any(name for name, _ in attacks):
+            known["routine"] = ", ".join(f"{name} ({it})" if it else name for name, it in attacks)
+        elif attacks:
+            known["damage"] = "/".join(damage for _, damage in attacks)
+
+
+def settle_attack_column(entries: Sequence[Entry]) -> list[str]:
+    """Under `Atk` or `Attack`, a bare 2 may be a bonus or a count. Returns the guess, if any."""
+    for field in ("attack", "attacks"):
+        cells = [(it, it.fields.known[field]) for it in entries if field in it.fields.known]
+        heading = cells[0][0].headings.get(field, "") if cells else ""
+        if letters(heading) not in ("attack", "atk", "att") or "#" in heading:
+            continue
+        values = [plain_signs(text) for _, text in cells]
+        given = {name for entry in entries for name in entry.fields.known}
+        if not all(re.fullmatch(r"[-+]?\d\d?", it) for it in values) or "to hit" in given:
+            continue
+        signed = any(not it.isdigit() for it in values)
+        by_dice = any(counts_dice(entry.fields.known) for entry in entries)
+        like_counts = 2 * values.count("1") >= len(values) or field == "attacks"
+        counts = not signed and ("thac0" in given or (by_dice and like_counts))
+        meaning = (
+            "attacks" if counts and (field == "attacks" or "attacks" not in given) else "to hit"
+        )
+        for entry, _ in cells:
+            entry.fields.known[meaning] = entry.fields.known.pop(field)
+            entry.headings[meaning] = heading
+        if not signed:
+            what = "number of attacks" if meaning == "attacks" else "bonus to hit"
+            return [f"“{heading}” is read as the {what}."]
+    return []
+
+
+def customs_of(
+    entries: Sequence[Entry], ac: ArmorClassOption | None, hd_counts: bool
+) -> tuple[Customs, list[str]]:
+    """Also returns each guess, as a sentence."""
+    rows = [{key: plain_signs(it[:100]) for key, it in e.fields.known.items()} for e in entries]
+    said = []
+    votes = armor_votes(rows, hd_counts)
+    descending = ac == "descending" if ac else 2 * sum(votes) > len(votes)
+    if votes:
+        how = "descending, so 5 is 14" if descending else "ascending"
+        other = "ascending" if descending else "descending"
+        said.append(
+            f"Armor class is read as {how}" + (f"; ac:{other} overrules that." if not ac else ".")
+        )
+    if any(counts_dice(row) for row in rows) and hd_counts:
+        overrule = "; hd:die overrules that" * any("hd" in row for row in rows)
+        said.append(f"Hit dice are read as a count of d8{overrule}.")
+    elif any("hd" in row for row in rows):
+        said.append("hd is read as the Hit Die, so 8 is a d8.")
+    if any("level" in row and not counts_dice(row) for row in rows):
+        said.append("Level serves as hit dice.")
+    stats = [row[stat] for row in rows for stat in STATS if stat in row]
+    numeric = [it for it in stats if numbers.leading(it) and "(" not in it]
+    # A bestiary has its mindless and its godlike, whose scores lie off the scale.
+    usual = [it for it in numeric if not re.fullmatch(r"[012]|3\d", it)]
+    scores = numbers.are_scores(usual) and 2 * len(usual) > len(numeric)
+    if scores:
+        said.append("Stats are read as scores, and turned into modifiers: 13 is +1.")
+    morales = [it.value for row in rows if (it := numbers.leading(row.get("morale", "")))]
+    other_morale = 4 * sum(not 2 <= morale <= 12 for morale in morales) > max(len(morales), 4)
+    if other_morale:
+        said.append("Morale is not on the scale of 2 to 12, so it is kept in the notes.")
+    return Customs(descending, hd_counts, scores, other_morale, in_file=True, told=bool(ac)), said
+
+
+def armor_votes(rows: Sequence[dict[str, str]], hd_counts: bool) -> list[bool]:
+    """For each armor class that could run either way, whether it seems to descend."""
+    beside = {field: "1" for field in ("aac", "thac0") if any(field in row for row in rows)}
+    votes = []
+    for row in rows:
+        if numbers.leading(row.get("armor", "")) and "dac" not in row:
+            row = {"ac": row["armor"]} | row
+        with suppress(Refusal):
+            if "ac" in row and not (found := numbers.armor_class(row["ac"])).settled:
+                votes += [descends(beside | row, found.number.value, hd_counts)] * (
+                    "aac" not in row
+                )
+    return votes
