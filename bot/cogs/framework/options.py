@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.cogs.framework.feature import About, one_of
 from bot.cogs.framework.suggesting import Source, Suggester
+from bot.rules.sheets.fields import Choice
 from bot.rules.sheets.names import same_as
 from bot.rules.sheets.options import SHEET_OPTIONS
 from bot.services.caller import Caller
@@ -74,11 +75,11 @@ async def topics(database: Database, caller: Caller, filled: Filled) -> list[Off
 
 ALL_SHEET = {
     name: About(
-        option.description,
+        field.option,
         suggest(known_weapons) if name == "weapon" else None,
-        one_of(option.choices) if option.choices else option.kind,
+        one_of(field.kind.choices) if isinstance(field.kind, Choice) else field.kind.option_type,
     )
-    for name, option in SHEET_OPTIONS.items()
+    for name, field in SHEET_OPTIONS.items()
 }
 # Discord allows a command 25 options, and no rule reads the other four stats.
 SHEET = {name: it for name, it in ALL_SHEET.items() if name not in ("con", "int", "wis", "cha")}

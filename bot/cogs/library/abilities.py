@@ -58,7 +58,7 @@ async def _conditions(database: Database, caller: Caller, filled: Filled) -> lis
 
 
 def _choice(option: str, description: str, *others: str) -> About:
-    return About(description, kind=one_of((*CHOICES[option], *others)))
+    return About(description, kind=one_of((*CHOICES[option].choices, *others)))
 
 
 _OPTIONS = {

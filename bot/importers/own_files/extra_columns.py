@@ -1,6 +1,6 @@
-"""What a row carries beyond single values: abilities, their uses, conditions and answers.
+"""Reads and writes the columns for abilities, spent uses, conditions and standing answers.
 
-Each is a list or an object in JSON, and that same JSON in a spreadsheet's cell.
+In a JSON file each is a list or an object. A spreadsheet's cell holds the same JSON as text.
 """
 
 from collections.abc import Callable, Mapping
@@ -14,8 +14,9 @@ from bot.importers.stat_lines.monsters import Unreadable
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import MOST_ABILITIES, MOST_CONDITIONS, Condition
 from bot.rules.sheets.ability_options import as_options, read_ability
+from bot.rules.sheets.amounts import read_amount
 from bot.rules.sheets.names import checked, fold
-from bot.rules.sheets.options import read_amount, read_option
+from bot.rules.sheets.options import read_option
 from bot.rules.sheets.sheet import Character
 
 T = TypeVar("T")
@@ -38,10 +39,10 @@ def to_cells(character: Character) -> dict[str, object]:
 
 
 def from_cells(character: Character, cells: Mapping[str, object]) -> None:
-    for column, take in _READERS.items():
+    for column, read in _READERS.items():
         try:
             if column in cells:
-                take(character, cells[column])
+                read(character, cells[column])
         except Refusal as refusal:
             raise Unreadable([(column, str(refusal).splitlines()[0])]) from None
 

@@ -1,6 +1,6 @@
-"""A sheet as one row of our own columns, the same in JSON and in a spreadsheet.
+"""Turns a sheet into one row of our own columns, and back. JSON and spreadsheets share them.
 
-A second weapon takes `weapon 2`, `damage 2` and so on. Harm has columns only where there is some.
+A second weapon takes `weapon 2`, `damage 2` and so on. A row has columns only for harm that exists.
 """
 
 from collections.abc import Mapping
@@ -18,14 +18,13 @@ from bot.rules.sheets.names import fighters_name, same_as
 from bot.rules.sheets.options import (
     SHEET_OPTIONS,
     SUFFIXES,
-    WEAPON_FIELDS,
     WEAPON_OPTIONS,
     new_character,
     read_option,
     revise,
 )
 from bot.rules.sheets.routines import spell_routine
-from bot.rules.sheets.sheet import Character, Harm, Options, Value
+from bot.rules.sheets.sheet import FIELDS, WEAPON_FIELDS, Character, Harm, Options, field_values
 from bot.rules.sheets.weapons import KNOWN_WEAPONS
 
 _HARM = {
@@ -35,39 +34,33 @@ _HARM = {
     "broken armor": "armor",
     "broken resilience": "resilience",
 }
-_FURTHER = ("system", "hit_dice", "morale", *SAVES, "routine", "notes")
-_BROKEN = [f"broken weapon{suffix}" for suffix in SUFFIXES]
-_DEBILITIES = [f"{stat} debility" for stat in STATS]
+_HARM_COLUMNS = [
+    *_HARM,
+    *(f"broken weapon{suffix}" for suffix in SUFFIXES),
+    *(f"{stat} debility" for stat in STATS),
+]
+_WEAPON_COLUMNS = {name + suffix: name for suffix in SUFFIXES for name in WEAPON_FIELDS}
 PLAIN_COLUMNS = {
     "name",
     *SHEET_OPTIONS,
-    *(option + suffix for suffix in SUFFIXES for option in WEAPON_OPTIONS),
-    *_HARM,
-    *_BROKEN,
-    *_DEBILITIES,
+    *(column for column, name in _WEAPON_COLUMNS.items() if name in WEAPON_OPTIONS),
+    *_HARM_COLUMNS,
 }
-"""A table with no others is taken to be written for us, and not for some other game."""
+"""If a table has only these columns, we assume that it was written for us, not another game."""
 SIGNATURE = {"class", "hd", "arts", "reach", "proficient", "resilience", "wounds"}
-"""Every export has these, and no other game's file."""
+"""Every export has all of these columns, and no file of another game does."""
 COLUMNS = list(
     dict.fromkeys(
         [
-            *("name", *SHEET_OPTIONS, *_FURTHER),
-            *(option + suffix for suffix in SUFFIXES for option in WEAPON_FIELDS),
-            *(*_HARM, *_BROKEN, *_DEBILITIES, *extra_columns.COLUMNS),
+            *("name", *SHEET_OPTIONS, "system", "hit_dice", "morale"),
+            *(name for name in FIELDS if name not in WEAPON_FIELDS),
+            *(*_WEAPON_COLUMNS, *_HARM_COLUMNS, *extra_columns.COLUMNS),
         ]
     )
 )
+"""Every column, in the order in which an export has them."""
 _BY_LETTERS = {letters(column): column for column in COLUMNS} | {
-    "hitpoints": "hp",
-    "hitdie": "hd",
-    "armorclass": "ac",
-    "strength": "str",
-    "dexterity": "dex",
-    "constitution": "con",
-    "intelligence": "int",
-    "wisdom": "wis",
-    "charisma": "cha",
+    letters(alias): name for name, field in FIELDS.items() for alias in field.aliases
 }
 
 
@@ -76,10 +69,12 @@ def column_called(heading: str) -> str | None:
 
 
 def exported(character: Character) -> dict[str, object]:
-    """The numbers that a stat line gives. `save` is against breath, and any save not named."""
+    """Return the sheet's part of a fighter's JSON. `save` stands for every save not named."""
     sheet = character.sheet
     facts: dict[str, object] = {"ac": character.ac, "attack": sheet.attack, "save": sheet.save}
-    facts |= {"hd": f"d{sheet.hd}", "morale": sheet.morale}
+    for name, field, value in field_values(sheet):
+        if field.in_json:
+            facts[name] = field.kind.write(value)
     facts |= {save: sheet.saves[save] for save in SAVES if save in sheet.saves}
     if sheet.hit_dice:
         facts["hit_dice"] = sheet.hit_dice
@@ -90,21 +85,21 @@ def exported(character: Character) -> dict[str, object]:
 
 def to_row(character: Character) -> dict[str, object]:
     sheet, harm = character.sheet, character.harm
-    row = exported(character) | {"name": character.name, "class": sheet.class_, "ac": sheet.ac}
-    for option in SHEET_OPTIONS:
-        if option not in row and option not in WEAPON_OPTIONS:
-            row[option] = sheet.stats.get(option, 0) if option in STATS else getattr(sheet, option)
+    row = exported(character) | {"name": character.name}
+    for name, field, value in field_values(sheet):
+        if value or field.option:
+            row[name] = field.kind.write(value)
+    row |= {stat: sheet.stats.get(stat, 0) for stat in STATS}
     row |= {save: sheet.save_against(save) for save in SAVES if save != "breath"}
-    row |= {option: value for option in ("system", "notes") if (value := getattr(sheet, option))}
-    weapons = [sheet.in_hand, *(it for it in sheet.weapons if it.name != sheet.weapon)]
-    for suffix, weapon in zip(SUFFIXES, weapons, strict=False):
+    others = [weapon for weapon in sheet.weapons if weapon.name != sheet.weapon]
+    for suffix, weapon in zip(SUFFIXES, [sheet.in_hand, *others], strict=False):
         row[f"weapon{suffix}"] = weapon.name
         row |= {option + suffix: getattr(weapon, option) for option in WEAPON_OPTIONS[1:]}
         if weapon.bonus:
             row[f"bonus{suffix}"] = weapon.bonus
         if weapon.name in harm.weapons:
             row[f"broken weapon{suffix}"] = True
-    row |= {column: lost for column, field in _HARM.items() if (lost := getattr(harm, field))}
+    row |= {column: lost for column, name in _HARM.items() if (lost := getattr(harm, name))}
     row |= {f"{stat} debility": count for stat, count in harm.debilities.items()}
     row |= extra_columns.to_cells(character)
     return {column: row[column] for column in COLUMNS if column in row}
@@ -113,18 +108,19 @@ def to_row(character: Character) -> dict[str, object]:
 def from_row(
     cells: Mapping[str, object], *, pc: bool, over: Options | None = None
 ) -> tuple[Character, list[str]]:
-    """`cells` has no blank ones, and `over` is what the row's other columns have given.
+    """Make a character from a row, and return it with a remark on each guess.
 
-    Also returns whatever was not taken as it stood.
+    `cells` holds the filled cells by column. `over` holds the options that were already read from
+    the row's other columns, and the cells override them.
     """
     values: Options = dict(over or {})
-    said: list[str] = []
+    remarks: list[str] = []
     problems = [] if "name" in cells else [("name", "it is empty. Give it a name.")]
     for column, cell in cells.items():
         try:
             if column not in extra_columns.COLUMNS:
-                saved = _as_exported(column, cell, said) if cells.keys() >= SIGNATURE else None
-                values |= saved or _read(column, cell, said)
+                saved = _as_exported(column, cell, remarks) if cells.keys() >= SIGNATURE else None
+                values |= saved or _read(column, cell, remarks)
         except Refusal as refusal:
             problems.append((column, str(refusal).splitlines()[0]))
     problems = problems or _weapon_problems(values)
@@ -139,17 +135,17 @@ def from_row(
     harm = Harm()
     for column, field in _HARM.items():
         setattr(harm, field, values.get(column, getattr(harm, field)))
-    harm.debilities = {s: int(n) for s in STATS if (n := values.get(f"{s} debility"))}
+    harm.debilities = {stat: n for stat in STATS if (n := values.get(f"{stat} debility"))}
     slots = [suffix for suffix in SUFFIXES if not suffix or f"weapon{suffix}" in values]
     for suffix, weapon in zip(slots, character.sheet.weapons, strict=False):
-        shown = [it for it in ("reach", "damage", "size") if it + suffix not in values]
+        shown = [trait for trait in ("reach", "damage", "size") if trait + suffix not in values]
         if shown and f"weapon{suffix}" in cells and weapon.name not in KNOWN_WEAPONS:
-            said.append(traits_of(weapon, shown))
+            remarks.append(traits_of(weapon, shown))
         if values.get(f"broken weapon{suffix}"):
             harm.weapons.append(weapon.name)
     character.bear(harm)
     extra_columns.from_cells(character, cells)
-    return character, said
+    return character, remarks
 
 
 def _weapon_problems(values: Options) -> list[tuple[str, str]]:
@@ -165,34 +161,39 @@ def _weapon_problems(values: Options) -> list[tuple[str, str]]:
     return []
 
 
-def _read(column: str, cell: object, said: list[str]) -> dict[str, Value]:
-    if not isinstance(cell, str | int | float):
+def _read(column: str, cell: object, remarks: list[str]) -> Options:
+    name = _WEAPON_COLUMNS.get(column, column)
+    has_items = name in FIELDS and FIELDS[name].kind.has_items
+    if not (isinstance(cell, str | int | float) or (has_items and isinstance(cell, list | dict))):
         raise Refusal("it holds a date, a list or the like. Give plain text or a number.")
     if column == "name":
         return {column: fighters_name(str(cell)[:200])}
     if column.startswith(("broken weapon", "broken shield")):
         return {column: read_option("shield", cell, called=column)}
-    if column in _HARM or column in _DEBILITIES:
-        none = str(cell).strip() in ("0", "0.0")
-        return {column: 0 if none else read_option("hp", cell, called=column)}
-    if column.startswith("damage"):
-        return _damage(column, str(cell), said)
-    return {column: read_option(column.split()[0], cell)}
+    if column in _HARM_COLUMNS:
+        is_zero = str(cell).strip() in ("0", "0.0")
+        return {column: 0 if is_zero else read_option("hp", cell, called=column)}
+    if name == "damage":
+        return _damage(column, str(cell), remarks)
+    return {column: read_option(name, cell)}
 
 
-def _damage(column: str, text: str, said: list[str]) -> Options:
+def _damage(column: str, text: str, remarks: list[str]) -> Options:
     if column == "damage" and lists_attacks(text):
         reading = read_sheet({"damage": text})
-        said.append(f"damage {text} is a routine")
-        return {key: it for key, it in reading.options.items() if key not in reading.filled}
+        remarks.append(f"damage {text} is a routine")
+        return {key: value for key, value in reading.options.items() if key not in reading.filled}
     dice = str(read_option("damage", text))
     if was_reworded(text):
-        said.append(f"damage {text} is {dice}")
+        remarks.append(f"damage {text} is {dice}")
     return {column: dice}
 
 
-def _as_exported(column: str, cell: object, said: list[str]) -> Options | None:
-    """Sheets have been saved with damage that would not be taken so today. They stay as saved."""
+def _as_exported(column: str, cell: object, remarks: list[str]) -> Options | None:
+    """Keep an exported damage unchanged if typing it today would be refused or read differently.
+
+    Older versions saved such damage. Return None for every other cell.
+    """
     if not (column.startswith("damage") and isinstance(cell, str)):
         return None
     with suppress(Refusal):
@@ -202,6 +203,6 @@ def _as_exported(column: str, cell: object, said: list[str]) -> Options | None:
         amount = parse_amount(cell)
         if amount.text == cell:
             require_rollable(amount)
-            said.append(f"damage {cell} is kept as saved, but may not roll what was meant")
+            remarks.append(f"damage {cell} is kept as saved, but may not roll what was meant")
             return {column: cell}
     return None

@@ -1,1 +1,1 @@
-"""What a fighter is made of, and how people type it. Knows nothing of a fight in progress."""
+"""Sheets, weapons and abilities, and how people type them. Nothing here knows about a fight."""

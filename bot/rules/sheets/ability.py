@@ -1,4 +1,4 @@
-"""A technique, a spell or a monster's trick, as a sheet carries it."""
+"""Abilities and conditions. An ability is a technique, a spell or a monster's trick."""
 
 from typing import Literal
 
@@ -10,7 +10,16 @@ SAVES: tuple[Save, ...] = ("death", "wands", "paralysis", "breath", "spells")
 Effect = Literal["none", "cannot-act", "cannot-move"]
 When = Literal["use", "hit", "struck", "missed", "turn", "fall"]
 Who = Literal["other", "self", "engaged", "foes", "allies", "everyone"]
-Deed = Literal["attack", "disarm", "sunder", "take-out"]
+Maneuver = Literal["attack", "disarm", "sunder", "take-out"]
+
+TECHNIQUES = (
+    "Shield Arm",
+    "Step on Shields and Spears",
+    "Sword Snatching Grip",
+    "Wild Boar's Gore",
+    "Iron Rain",
+)
+"""The names of the Sword-Breaker King Arts, in the order in which they are learned."""
 
 MOST_ABILITIES = 20
 MOST_CONDITIONS = 10
@@ -26,26 +35,26 @@ USUAL_EFFECTS: dict[str, Effect] = {
 
 
 class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """With every field at its default, a plain label."""
+    """A condition on a fighter. If every field has its default, it is only a label."""
 
     rounds: int | None = None
     turns: int | None = None
-    """Their turns that have yet to begin. At 0 it goes when the present one ends."""
+    """How many more of the fighter's turns will begin with it. At 0 it ends with this turn."""
     damage: str | None = None
     attack: int = 0
     ac: int = 0
     effect: Effect = "none"
     wakes: bool = False
-    """It ends when a hit lands on them."""
+    """Whether it ends when a hit lands on the fighter."""
     lasting: bool = False
     mark: bool = False
-    """A player put it on a foe, and so may take it off."""
+    """Whether a player put it on a foe. Players may take such a condition off again."""
 
 
 class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     when: When | Literal["art"] = "use"
-    """`art` is one of the built-in techniques, of which the name says all."""
+    """What sets it off. `art` marks a built-in technique, which uses no field but `name`."""
     only: str | None = None
     who: Who | None = None
     damage: str | None = None
@@ -57,9 +66,9 @@ class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     attack: int = 0
     ac: int = 0
     effect: Effect | None = None
-    """None for whatever is usual for the condition's name."""
+    """What the condition prevents. None means the effect that is usual for its name."""
     ongoing: str | None = None
-    do: Deed | None = None
+    do: Maneuver | None = None
     reduce: int = 0
     uses: int | None = None
     may: bool = False
@@ -67,6 +76,7 @@ class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
     @property
     def whom(self) -> Who:
+        """Return `who`, or else those whom an ability with this `when` usually affects."""
         return self.who or _USUALLY_ON.get(self.when, "other")
 
 

@@ -1,6 +1,5 @@
-"""The options of an ability: one reader behind `/ability save`, spreadsheets and exports."""
+"""Reads the options of an ability, whether they come from `/ability save` or from a file."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any, get_args
 
@@ -8,50 +7,48 @@ from msgspec.structs import asdict
 
 from bot.dice import STATS
 from bot.refusal import Refusal
-from bot.rules.effects.arts import TECHNIQUES
-from bot.rules.sheets.ability import SAVES, Ability, Deed, Effect, When, Who
+from bot.rules.sheets.ability import SAVES, TECHNIQUES, Ability, Effect, Maneuver, When, Who
+from bot.rules.sheets.amounts import read_amount
+from bot.rules.sheets.fields import Choice, Kind, Number, Parsed, Text, YesNo
 from bot.rules.sheets.names import LONGEST_COMMENT, checked, fold, listed, same_as, tidy
-from bot.rules.sheets.options import read_amount, read_option
-from bot.rules.sheets.sheet import Options, Value
+from bot.rules.sheets.sheet import Options
 
 ABILITY_OPTIONS = Ability.__struct_fields__
-CHOICES: dict[str, tuple[str, ...]] = {
-    "when": get_args(When),
-    "who": get_args(Who),
-    "save": SAVES,
-    "saved": ("half", "none"),
-    "effect": get_args(Effect),
-    "do": get_args(Deed),
-}
 KINDS_OF_ATTACK = ("weapon", "unarmed", "melee", "ranged")
 AFTER_AN_ATTACK = ("hit", "struck", "missed")
 LARGEST_AMOUNT = 10_000
 ARTS = tuple(Ability(name, when="art") for name in TECHNIQUES)
 
 _AMOUNTS = ("damage", "heal", "ongoing")
-_READ_LIKE = {
-    "attack": "attack",
-    "ac": "ac",
-    "turns": "wounds",
-    "reduce": "wounds",
-    "uses": "wounds",
-    "may": "shield",
-}
-"""The sheet option that takes the same values."""
-_OTHER_NAMES = {
-    "save": {
-        "poison": "death",
-        "deathray": "death",
-        "wand": "wands",
-        "dragonbreath": "breath",
-        "spell": "spells",
-    }
-}
 _EMPTY_CELLS = ("", "-", "–", "—")
+_SAVE_SYNONYMS = {
+    "poison": "death",
+    "deathray": "death",
+    "wand": "wands",
+    "dragonbreath": "breath",
+    "spell": "spells",
+}
+CHOICES = {
+    "when": Choice(get_args(When)),
+    "who": Choice(get_args(Who)),
+    "save": Choice(SAVES, _SAVE_SYNONYMS),
+    "saved": Choice(("half", "none")),
+    "effect": Choice(get_args(Effect)),
+    "do": Choice(get_args(Maneuver)),
+}
+_KINDS: dict[str, Kind] = {
+    **CHOICES,
+    **dict.fromkeys(("attack", "ac"), Number()),
+    **dict.fromkeys(("turns", "reduce", "uses"), Number(1, 99)),
+    "may": YesNo(),
+    "only": Parsed(lambda text: same_as(text, KINDS_OF_ATTACK) or checked(text, "A weapon's name")),
+    "condition": Text("A condition's name"),
+    "text": Text("An ability's text", LONGEST_COMMENT),
+}
 
 
 def read_ability(typed: Mapping[str, object]) -> Ability:
-    """Values as Discord sends them, or as someone types them in a cell."""
+    """Make an ability from values as Discord sends them, or as someone types them in cells."""
     if unknown := [tidy(key)[:40] for key in typed if key not in ABILITY_OPTIONS]:
         raise Refusal(
             f"An ability has no option “{unknown[0]}”. "
@@ -66,7 +63,7 @@ def read_ability(typed: Mapping[str, object]) -> Ability:
     if art := art_called(name):
         if {option: fold(text) for option, text in given.items()} == {"when": "art"}:
             return art
-        raise _taken_by(art)
+        raise _name_is_taken(art)
     options: dict[str, Any] = {option: _read(option, text) for option, text in given.items()}
     if "saved" in options and "save" not in options:
         raise Refusal("saved says what a successful save does, and there is no save. Add save.")
@@ -79,15 +76,15 @@ def read_ability(typed: Mapping[str, object]) -> Ability:
 
 
 def read_own_ability(typed: Mapping[str, object]) -> Ability:
-    """One for a member to save. A sheet may also carry an Art."""
+    """Read an ability that a member wants to save. Unlike `read_ability`, refuse an Art."""
     ability = read_ability(typed)
     if ability.when == "art":
-        raise _taken_by(ability)
+        raise _name_is_taken(ability)
     return ability
 
 
 def as_options(ability: Ability) -> Options:
-    """The name and whatever is not at its default. `read_ability` reads it back."""
+    """Return the name and each option that differs from its default, for `read_ability`."""
     defaults = asdict(Ability(""))
     return {name: value for name, value in asdict(ability).items() if value != defaults[name]}
 
@@ -97,7 +94,7 @@ def art_called(name: str) -> Ability | None:
     return Ability(art, when="art") if art else None
 
 
-def _taken_by(art: Ability) -> Refusal:
+def _name_is_taken(art: Ability) -> Refusal:
     return Refusal(
         f"{art.name} is one of the five Arts, which /ability give hands out as they are. "
         "Give your own ability another name."
@@ -116,31 +113,14 @@ def _is_empty(option: str, text: str) -> bool:
     return text in _EMPTY_CELLS or (option, text) == ("reduce", "0")
 
 
-def _read(option: str, text: str) -> Value:
-    if option in _READ_LIKE:
-        return read_option(_READ_LIKE[option], text, called=option)
-    if option in CHOICES:
-        return _choice(option, text)
-    if option in _AMOUNTS:
-        return _amount(option, text)
-    if option == "only":
-        return same_as(text, KINDS_OF_ATTACK) or checked(text, "A weapon's name")
-    if option == "condition":
-        return checked(text, "A condition's name")
-    return checked(text, "An ability's text", LONGEST_COMMENT)
-
-
-def _choice(option: str, text: str) -> str:
-    spellings = {choice.replace("-", ""): choice for choice in CHOICES[option]}
-    if choice := (spellings | _OTHER_NAMES.get(option, {})).get(re.sub(r"[\W_]", "", fold(text))):
-        return choice
-    raise Refusal(f"“{text[:40]}” will not do for {option}. Give {listed(CHOICES[option], 'or')}.")
+def _read(option: str, text: str) -> object:
+    return _amount(option, text) if option in _AMOUNTS else _KINDS[option].read(text, option)
 
 
 def _amount(option: str, text: str) -> str:
     amount = read_amount(text)
     if amount.may_divide_by_zero:
-        # It would refuse whichever command set the ability off, even the turn's passing.
+        # Otherwise any command that sets off the ability could fail later, even /next.
         raise Refusal(f"{option}:{amount.text} could divide by 0. Use another divisor.")
     if amount.highest <= 0:
         raise Refusal(f"{option}:{amount.text} never comes to more than 0. Raise it or drop it.")
@@ -152,35 +132,36 @@ def _amount(option: str, text: str) -> str:
     return amount.text
 
 
-def _faults(it: Ability) -> Iterator[str]:
-    """Whatever the engine would ignore, since its author would go on believing in it."""
-    harms = it.damage or it.condition or it.do
-    if not it.condition:
+def _faults(ability: Ability) -> Iterator[str]:
+    """Describe each option that the rules would ignore, so that its author is not misled."""
+    name, when = ability.name, ability.when
+    harms = ability.damage or ability.condition or ability.do
+    if not ability.condition:
         for option in ("turns", "attack", "ac", "effect", "ongoing"):
-            if getattr(it, option):
+            if getattr(ability, option):
                 yield f"{option} describes a condition, and there is none. Name it with condition."
-    if not (harms or it.heal or it.reduce or it.text):
-        yield f"{it.name} could do nothing. Give it damage, heal, condition, do, reduce or text."
-    if it.only and it.when not in AFTER_AN_ATTACK:
-        yield f"only narrows an attack, and when:{it.when} has none. Use hit, struck or missed."
-    if it.reduce and it.when != "struck":
+    if not (harms or ability.heal or ability.reduce or ability.text):
+        yield f"{name} could do nothing. Give it damage, heal, condition, do, reduce or text."
+    if ability.only and when not in AFTER_AN_ATTACK:
+        yield f"only narrows an attack, and when:{when} has none. Use hit, struck or missed."
+    if ability.reduce and when != "struck":
         yield "reduce softens an attack that hits its owner, so it needs when:struck."
-    if it.may and it.when == "use":
+    if ability.may and when == "use":
         yield "may asks before an ability sets itself off, and when:use never does. Leave it out."
-    if it.save and not harms:
+    if ability.save and not harms:
         yield "There is nothing to save against. Add damage, condition or do, or leave save out."
-    if it.damage and it.heal:
+    if ability.damage and ability.heal:
         yield (
             "damage and heal would fall on the same fighters. To harm one and heal another, save "
             "two abilities, each with its own who."
         )
-    if it.who == "other" and it.when == "turn":
+    if ability.who == "other" and when == "turn":
         yield "As a turn begins there is no other party. Use who:self, engaged, foes or allies."
-    if it.whom != Ability(it.name, it.when).whom and not (harms or it.heal):
+    if ability.whom != Ability(name, when).whom and not (harms or ability.heal):
         yield "who says whom damage, heal, condition or do falls on, and there is none of them."
-    if it.do == "attack" and it.whom == "self":
+    if ability.do == "attack" and ability.whom == "self":
         yield "do:attack would have its owner attack themselves. Say whom, as in who:engaged."
-    if it.do == "attack" and it.when == "fall":
+    if ability.do == "attack" and when == "fall":
         yield "One who has fallen makes no attack. For a parting blow, give damage instead."
-    if it.when == "fall" and it.whom == "self" and harms:
+    if when == "fall" and ability.whom == "self" and harms:
         yield "Only heal reaches one who has fallen. Leave the rest out, or change who."

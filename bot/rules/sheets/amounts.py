@@ -1,4 +1,4 @@
-"""Damage and healing as the hobby writes them: dice, ranges such as 2-8, and "by weapon"."""
+"""Reads damage and healing as books write them: dice, ranges such as 2-8, and "by weapon"."""
 
 import re
 from functools import lru_cache
@@ -32,7 +32,7 @@ _SEVERAL = re.compile(r"/ ?[0-9]*d[0-9]|/ ?[0-9]+[-–][0-9]|/[^/]+/|/ ?1 ?$", r
 
 
 def read_amount(text: str) -> Amount:
-    """Damage or healing as it is typed. Stored text goes to `parse_amount`."""
+    """Read damage or healing that someone typed. For stored text, use `parse_amount` instead."""
     dice, mark, comment = " ".join(text.split()).rstrip("; ").partition("#")
     dice = dice.strip()
     if is_date(dice):
@@ -52,11 +52,19 @@ def read_amount(text: str) -> Amount:
     return amount
 
 
+def read_hit_dice(text: str) -> str:
+    """Return the dice that roll hit points, spelled like `4d8+1`."""
+    amount = read_amount(text)
+    if amount.uses_stats:
+        raise Refusal("Hit dice take no stat. Write the number instead.")
+    return amount.command.rolls[0].spell().replace(" ", "")
+
+
 def require_rollable(amount: Amount) -> None:
-    """Every face is kept in the log, hence the limit."""
+    """Refuse an amount that fails to roll, or has more dice than the log should store."""
     if sum(dice.count for dice in amount.command.rolls[0].dice) > MOST_DICE:
         raise Refusal(f"Damage and healing roll at most {MOST_DICE} dice. Use fewer.")
-    # A trial finds a division by 0 now, and not in the middle of someone's attack.
+    # This test roll finds a division by 0 now, and not in the middle of someone's attack.
     amount.with_stats(dict.fromkeys(STATS, 1)).total(SeededDice(0))
 
 
@@ -65,12 +73,12 @@ def _as_dice(text: str) -> str:
 
 
 def six_sided(text: str) -> str:
-    """The oldest books have one kind of die: `2 dice` is 2d6."""
+    """Turn `2 dice` into `2d6`, because the oldest books use only six-sided dice."""
     return _SO_MANY_DICE.sub(r"\1d6", text)
 
 
 def was_reworded(text: str) -> bool:
-    """Whether a range or "by weapon" in it stands for dice."""
+    """Return whether `read_amount` turns a range or "by weapon" in this text into dice."""
     dice = text.partition("#")[0].strip()
     return _as_dice(dice) != dice
 
@@ -80,12 +88,12 @@ def is_date(text: str) -> bool:
 
 
 def lists_attacks(text: str) -> bool:
-    """`1d4/1d4/1d8` does, and `1d6/2` halves."""
+    """Return whether slashes separate attacks, as in `1d4/1d4/1d8`. In `1d6/2` one divides."""
     return _SEVERAL.search(text.partition("#")[0][:500]) is not None
 
 
 def split_rider(text: str) -> tuple[str, str]:
-    """`1d6 + poison` is 1d6, and poison."""
+    """Split the dice from an added effect, so `1d6 + poison` gives `1d6` and `poison`."""
     rider = None if "#" in text else _RIDER.search(text[:501])
     return (text[: rider.start()], rider[1]) if rider and rider.start() else (text, "")
 
@@ -105,7 +113,7 @@ def _without_ranges(text: str) -> str:
             return span[0]
         if "+" in rolled and re.match(r" ?[*/×]", span.string[span.end() :]):
             rolled = f"({rolled})"
-        return "(" * span[0].startswith("(") + rolled
+        return f"({rolled}" if span[0].startswith("(") else rolled
 
     later = _LATER_RANGE if re.search(r"d[0-9]", text, re.I) else _ADDED_RANGE
     return later.sub(dice, _LATER_RANGE.sub(dice, _FIRST_RANGE.sub(dice, text)))
@@ -113,7 +121,7 @@ def _without_ranges(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def extremes(damage: str) -> tuple[int, int]:
-    """The least and the most, leaving out stats."""
+    """Return the lowest and the highest result, with every stat counted as 0."""
     if damage == NO_DAMAGE:
         return 0, 0
     return bounds(parse_amount(damage).with_stats(dict.fromkeys(STATS, 0)).command.rolls[0].root)

@@ -1,4 +1,4 @@
-"""Names as people type them."""
+"""Checks names, and finds the name that someone meant by what they typed."""
 
 import re
 import unicodedata
@@ -12,44 +12,45 @@ from bot.refusal import Refusal
 LONGEST_NAME = 40
 LONGEST_COMMENT = 200
 RESERVED_NAMES = ("master", "minions", "no")
-"""Answers that stand beside fighters' names."""
+"""Some questions offer these answers beside fighters' names, so no fighter may have one."""
 BESIDE = " · "
-"""Sets a name off from its state in a suggestion. Discord may send back the whole label."""
+"""Separates a name from its details in a suggestion. Discord may send back the whole label."""
 
-# Apostrophes, and the letters whose stroke Unicode does not treat as an accent.
+# This maps each kind of apostrophe to ', and removes strokes that Unicode does not call accents.
 _ALIKE = str.maketrans("’‘ʼ`´′ʻøłđħı", "'''''''oldhi")
 _ACCENTS = re.compile("[\u0300-\u036f\u200c\u200d\ufe0e\ufe0f]")
 _NUMBERED = re.compile(r"(.+) ([0-9]{1,9})")
 # Emoji and several scripts need these two; the other invisible characters only disguise a name.
 _JOINERS = "\u200c\u200d"
-# Letters and symbols that are drawn as nothing.
+# These letters and symbols are invisible.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159"
 
 
 class UnknownName(Refusal):
-    """Nothing has that name, or begins with it."""
+    """No name equals the typed text, or begins with it."""
 
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """What is left of a name without case, accents or the kind of apostrophe."""
+    """Return a name in the form for comparing: lower case, no accents, and plain apostrophes."""
     plain = unicodedata.normalize("NFKD", name.translate(_ALIKE)).casefold()
     return " ".join(_ACCENTS.sub("", plain).translate(_ALIKE).split())
 
 
 def tidy(text: str) -> str:
-    """One line, with single spaces and no invisible characters."""
-    kept = (
+    """Return the text as one line, with single spaces and no invisible characters."""
+    visible = (
         letter
         for letter in unicodedata.normalize("NFC", text)
         if letter.isspace()
         or letter in _JOINERS
         or unicodedata.category(letter) not in ("Cc", "Cf", "Cs")
     )
-    return " ".join("".join(kept).split())
+    return " ".join("".join(visible).split())
 
 
 def checked(text: str, what: str = "A name", longest: int = LONGEST_NAME) -> str:
+    """Tidy the text, and refuse it if it is blank or too long. A refusal begins with `what`."""
     text = tidy(text)
     if not any(map(_is_seen, text)):
         raise Refusal(f"{what} cannot be blank. Type at least one character.")
@@ -74,19 +75,22 @@ def fighters_name(typed: str) -> str:
 
 
 def same_as(typed: str, names: Iterable[str]) -> str | None:
-    """The name that `typed` spells in full, if any."""
+    """Return the name that `typed` spells in full, apart from case and accents, or None."""
     folded = fold(tidy(typed))
     return next((name for name in names if fold(name) == folded), None)
 
 
 def split_number(name: str) -> tuple[str, int]:
-    """`Orc 2` is number 2 of the group `Orc`; a name without a number is number 0."""
+    """Split `Orc 2` into `Orc` and 2. A name without a number gets the number 0."""
     match = _NUMBERED.fullmatch(name)
     return (match[1], int(match[2])) if match else (name, 0)
 
 
 def find(typed: str, names: Sequence[str], what: str, *, by_word: bool = False) -> str:
-    """An exact match, else one that folds alike, else a unique prefix, or else a whole word."""
+    """Return the one name that `typed` spells or begins, or refuse with advice.
+
+    A refusal calls the thing `what`. With `by_word`, a whole word of a name is also enough.
+    """
     matches = matching(typed, names) or (having_word(typed, names) if by_word else [])
     if len(matches) == 1:
         return matches[0]
@@ -101,7 +105,7 @@ def find(typed: str, names: Sequence[str], what: str, *, by_word: bool = False) 
 
 
 def near_misses(typed: str, names: Sequence[str], cutoff: int = 70) -> list[str]:
-    """Those spelled almost alike; else those that share a word or a part with it."""
+    """Return up to three names that are spelled almost like `typed`, or share a part with it."""
     for scorer in (fuzz.ratio, fuzz.WRatio):
         if near := process.extract(
             typed, names, scorer=scorer, processor=fold, score_cutoff=cutoff
@@ -111,6 +115,7 @@ def near_misses(typed: str, names: Sequence[str], cutoff: int = 70) -> list[str]
 
 
 def matching(typed: str, names: Sequence[str]) -> list[str]:
+    """Return the name that `typed` spells in full, or else all names that begin with it."""
     if typed in names:
         return [typed]
     if whole := same_as(typed, names):
@@ -118,7 +123,7 @@ def matching(typed: str, names: Sequence[str]) -> list[str]:
     if BESIDE in typed:
         return matching(typed.rpartition(BESIDE)[0], names)
     folded = fold(tidy(typed))
-    # `Rat 1`, once removed, is not short for `Rat 10`.
+    # After Rat 1 has left the fight, `Rat 1` must not be taken as the start of `Rat 10`.
     whole_number = split_number(folded)[1]
     return [
         name
@@ -128,12 +133,13 @@ def matching(typed: str, names: Sequence[str]) -> list[str]:
 
 
 def having_word(typed: str, names: Sequence[str]) -> list[str]:
-    """`Ox` for Brother Ox, and `Bear 2` for Marsh Bear 2; but a number alone names nobody."""
+    """Return the names that contain these words, as Brother Ox does `Ox`. A number finds none."""
     words = fold(tidy(typed))
-    return [] if words.isdigit() else [it for it in names if f" {words} " in f" {fold(it)} "]
+    return [] if words.isdigit() else [name for name in names if f" {words} " in f" {fold(name)} "]
 
 
 def listed(words: Sequence[str], last: str = "and", most: int = 8) -> str:
+    """Join words as in "a, b and c". A list longer than `most` ends with "and 3 more"."""
     if len(words) > most:
         return f"{', '.join(words[: most - 1])} {last} {len(words) - most + 1} more"
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,27 +1,32 @@
-"""The sheet options: one table behind commands, forms and imported spreadsheets."""
+"""Reads the options that describe a sheet, and makes or changes a character from them."""
 
-import re
 from collections.abc import Mapping
 from copy import deepcopy
-from typing import Any, get_args
+from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.dice import STATS
 from bot.refusal import Refusal
-from bot.rules.effects.arts import ARTS
 from bot.rules.sheets.ability import SAVES, Save
-from bot.rules.sheets.amounts import MOST_DICE, read_amount
-from bot.rules.sheets.names import checked, fold, listed, same_as, tidy
-from bot.rules.sheets.routines import follow, split_routine, swing
-from bot.rules.sheets.sheet import Armor, Character, Class, Options, Sheet, SystemName, Value
-from bot.rules.sheets.weapons import NO_DAMAGE, Reach, Size, Weapon, weapon_called
+from bot.rules.sheets.amounts import read_amount
+from bot.rules.sheets.fields import Field, Number
+from bot.rules.sheets.names import same_as
+from bot.rules.sheets.routines import routine_attack, split_routine, with_traits
+from bot.rules.sheets.sheet import (
+    ATTRIBUTES,
+    FIELDS,
+    LONGEST_NOTES,
+    WEAPON_FIELDS,
+    Character,
+    Options,
+    Sheet,
+)
+from bot.rules.sheets.weapons import Weapon, weapon_called
 
-__all__ = ["MOST_DICE", "Options", "read_amount"]
+__all__ = ["LONGEST_NOTES", "WEAPON_FIELDS", "Options", "read_amount"]
 
 MOST_WEAPONS = 10
-LONGEST_NOTES = 1000
 
 _HIT_DICE = {"fighter": 8, "cleric": 6, "thief": 6, "magic-user": 4, "none": 6}
 _SAVES = {
@@ -31,102 +36,25 @@ _SAVES = {
     "magic-user": (13, 14, 13, 16, 15),
     "none": (16, 16, 16, 16, 16),
 }
-_YES = ("yes", "y", "true", "on", "1", "1.0", "x", "✓", "✔")
-_NO = ("no", "n", "false", "off", "0", "0.0", "none", "-")
 
-
-class Option(Struct, frozen=True):
-    kind: type
-    description: str
-    low: int = -99
-    high: int = 99
-    choices: tuple[str, ...] = ()
-
-
-SHEET_OPTIONS = {
-    "class": Option(str, "Sets the Hit Die and the saves", choices=get_args(Class)),
-    "hd": Option(str, "Hit Die, such as d8; from the class, else d6", 2, 100),
-    "hp": Option(int, "Hit points; by default the Hit Die's top face", 1, 9999),
-    "ac": Option(int, "Armor class, shield included; higher is better (12)"),
-    "attack": Option(int, "Added to d20 attack rolls (0)"),
-    "save": Option(int, "All five saves: the d20 face needed; by default from the class", 0, 99),
-    "arts": Option(int, "How many Sword-Breaker King techniques they know (0)", 0, len(ARTS)),
-    "weapon": Option(str, "The weapon in hand; any name will do (sword)"),
-    "damage": Option(str, "That weapon's damage dice, such as 1d8+1"),
-    "reach": Option(str, "That weapon's reach", choices=get_args(Reach)),
-    "size": Option(str, "That weapon's wounds: raw none, serious 1, big 2", choices=get_args(Size)),
-    "proficient": Option(bool, "+1 with that weapon in an armor fight"),
-    "shield": Option(bool, "Carries a shield, which can break"),
-    "armor": Option(str, "Armor dice: light 1, heavy 2, trollskin 3", choices=get_args(Armor)),
-    "resilience": Option(int, "Extra armor dice for great prowess or resilience (0)", 0, 10),
-    "wounds": Option(int, "Wounds they can take: 2 for a boss, 3 or 4 for a monster (1)", 1, 99),
-    **{stat: Option(int, f"{stat.upper()} modifier (0)") for stat in STATS},
-}
-"""What commands show."""
-WEAPON_OPTIONS = ("weapon", "damage", "reach", "size", "proficient")
-
-FURTHER_OPTIONS: dict[str, Option] = {
-    "system": Option(str, "How they are harmed", choices=(*get_args(SystemName), "none")),
-    "max": Option(int, "Most hit points, keeping what they have lost", 1, 9999),
-    "hit_dice": Option(str, "What rolls their hit points"),
-    "morale": Option(int, "They break on a higher 2d6; 0 for none", 2, 12),
-    **{str(save): Option(int, f"Save vs. {save}", 0, 99) for save in SAVES},
-    "bonus": Option(int, "Added to attack rolls with that weapon"),
-    "routine": Option(str, "Their attacks in one turn, as `spell_routine` writes them"),
-    "arsenal": Option(str, "The weapons named are all that they have", choices=("replaced",)),
-    "notes": Option(str, "For whoever runs them"),
-    "earlier notes": Option(str, "The notes given are added to them", choices=("kept",)),
-}
-"""What only `stats` and files set."""
-
-WEAPON_FIELDS = (*WEAPON_OPTIONS, "bonus")
 SUFFIXES = ("", *(f" {number}" for number in range(2, MOST_WEAPONS + 1)))
-"""A second weapon takes `weapon 2`, `damage 2` and so on."""
-_OPTIONS = SHEET_OPTIONS | FURTHER_OPTIONS
-_PLAIN = ("hd", "hp", "ac", "attack", "arts", "shield", "armor", "resilience", "wounds", "notes")
+"""The endings of each weapon's options. A second weapon takes `weapon 2`, `damage 2` and so on."""
+SHEET_OPTIONS = {name: field for name, field in FIELDS.items() if field.option}
+"""The fields that slash commands offer as options."""
+WEAPON_OPTIONS = tuple(name for name in WEAPON_FIELDS if name in SHEET_OPTIONS)
+
+_READABLE = FIELDS | {"max": Field(Number(1, 9999))}
+BY_NAME = {name: field for name, field in _READABLE.items() if field.by_name}
+"""The fields that a stat line sets by name alone, as in `wounds 3`."""
 
 
 def read_options(typed: Mapping[str, object]) -> Options:
     return {name: read_option(name, value) for name, value in typed.items() if value is not None}
 
 
-def read_option(name: str, value: object, *, called: str | None = None) -> Value:
-    """A value as Discord sends it, or as someone types it in a cell."""
-    option, text = _OPTIONS[name], tidy(str(value))
-    if name == "weapon":
-        return checked(text, "A weapon's name")
-    if name == "notes":
-        return checked(text, "A note", LONGEST_NOTES)
-    if name == "routine":
-        return text
-    word = fold(text)
-    if word == "none" and name in ("damage", "hit_dice", "morale"):
-        return {"damage": NO_DAMAGE, "hit_dice": ""}.get(name, 0)
-    if name == "damage":
-        return read_amount(text).text
-    if name == "hit_dice":
-        amount = read_amount(text)
-        if amount.uses_stats:
-            raise Refusal("Hit dice take no stat. Write the number instead.")
-        return amount.command.rolls[0].spell().replace(" ", "")
-    if option.kind is bool:
-        if word in _YES or word in _NO:
-            return word in _YES
-        wanted = "yes or no"
-    elif option.choices:
-        for choice in option.choices:
-            if re.sub(r"[\W_]", "", word) == choice.replace("-", ""):
-                return choice
-        wanted = listed(option.choices, "or")
-    else:
-        digits = re.sub(r"^1?d", "", word) if name == "hd" else re.sub("[−–]", "-", word)
-        number = re.fullmatch(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2})?", digits)
-        if number and option.low <= int(number[1] + number[2]) <= option.high:
-            return int(number[1] + number[2])
-        wanted = f"a whole number from {option.low} to {option.high}"
-        if name == "hd":
-            wanted = f"one die from d{option.low} to d{option.high}, such as d8"
-    raise Refusal(f"“{text[:40]}” will not do for {called or name}. Give {wanted}.")
+def read_option(name: str, value: object, *, called: str | None = None) -> Any:
+    """Read the value of the field `name`. A refusal uses the name `called`, if that is given."""
+    return _READABLE[name].read(value, called or name)
 
 
 def new_character(name: str, options: Options, *, pc: bool) -> Character:
@@ -138,20 +66,23 @@ def new_character(name: str, options: Options, *, pc: bool) -> Character:
 
 
 def revise(character: Character, options: Mapping[str, Any]) -> None:
-    """Set what the options name. Whatever is set anew is whole again, except by `max`."""
+    """Set the fields that the options name. A field that is set loses its harm.
+
+    Three options are instructions and not fields. `max` sets the hit points but keeps the damage
+    taken, `arsenal` drops the old weapons, and `earlier notes` keeps the old notes before the new.
+    """
     sheet, harm, earlier = character.sheet, character.harm, character.sheet.notes
     if "class" in options:
-        sheet.class_ = options["class"]
-        sheet.hd = _HIT_DICE[sheet.class_]
+        sheet.hd = _HIT_DICE[options["class"]]
     for name, value in options.items():
         if name in STATS:
             sheet.stats = {stat: n for stat, n in (sheet.stats | {name: value}).items() if n}
-        elif name in _PLAIN:
-            setattr(sheet, name, value)
+        elif name in ATTRIBUTES:
+            setattr(
+                sheet, ATTRIBUTES[name], None if value == FIELDS[name].none else deepcopy(value)
+            )
             if hasattr(harm, name):
                 setattr(harm, name, False if name == "shield" else 0)
-        elif name in ("system", "morale", "hit_dice"):
-            setattr(sheet, name, None if value in ("none", "", 0) else value)
     if "earlier notes" in options and earlier:
         both = earlier if sheet.notes in earlier else f"{earlier}; {sheet.notes}"
         sheet.notes = both[-LONGEST_NOTES:].strip()
@@ -164,7 +95,7 @@ def revise(character: Character, options: Mapping[str, Any]) -> None:
 
 
 def amend(character: Character, options: Mapping[str, Any]) -> None:
-    """Revise a saved sheet, which neither heals nor mends, and fells nobody."""
+    """Change a saved sheet but keep its harm. Lower numbers never take a character down to 0."""
     harm, had_hp, had_wounds = deepcopy(character.harm), character.hp, character.wounds
     revise(character, options)
     if had_hp:
@@ -188,27 +119,31 @@ def _set_weapons(character: Character, options: Mapping[str, Any]) -> None:
     if "arsenal" in options:
         sheet.weapons, sheet.routine = [], []
     for suffix in SUFFIXES:
-        traits = {it: options[it + suffix] for it in WEAPON_FIELDS if it + suffix in options}
+        traits = {
+            name: options[name + suffix] for name in WEAPON_FIELDS if name + suffix in options
+        }
         if traits:
             weapon = _arm(character, traits)
             sheet.weapon = sheet.weapon if suffix else weapon.name
     if "routine" in options:
         attacks = split_routine(options["routine"], [weapon.name for weapon in sheet.weapons])
         sheet.routine = [
-            swing(_carried(character, name or sheet.weapon, damage), damage, size)
+            routine_attack(_carried(character, name or sheet.weapon, damage), damage, size)
             for name, damage, size in attacks
         ]
     if "arsenal" in options:
-        character.harm.weapons = [it for it in character.harm.weapons if it in sheet.arsenal]
+        character.harm.weapons = [name for name in character.harm.weapons if name in sheet.arsenal]
 
 
 def _carried(character: Character, name: str, damage: str) -> Weapon:
+    """Return the character's weapon of this name. Give them one first if they have none."""
     weapons = {weapon.name: weapon for weapon in character.sheet.weapons}
     owned = weapons.get(same_as(name, weapons) or "")
     return owned or _arm(character, {"weapon": name, "damage": damage})
 
 
 def _arm(character: Character, options: Mapping[str, Any]) -> Weapon:
+    """Add or change the weapon that the options name, or else change the weapon in hand."""
     sheet = character.sheet
     weapons = {weapon.name: weapon for weapon in sheet.weapons}
     typed = options.get("weapon", sheet.weapon)
@@ -221,7 +156,7 @@ def _arm(character: Character, options: Mapping[str, Any]) -> Weapon:
             "Change one of those instead."
         )
     sheet.weapons = list(weapons.values())
-    sheet.routine = follow(sheet.routine, weapon.name, traits)
+    sheet.routine = with_traits(sheet.routine, weapon.name, traits)
     if "weapon" in options and weapon.name in character.harm.weapons:
         character.harm.weapons.remove(weapon.name)
     return weapon

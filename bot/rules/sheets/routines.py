@@ -1,6 +1,7 @@
-"""Several attacks in one turn, and their one exact spelling: `2 x claw (1d3), 1 x bite (1d6)`.
+"""Reads and writes a routine, which is several attacks in one turn.
 
-A size follows the bracket where it is not the one that the weapon and the damage suggest.
+A routine has one exact spelling: `2 x claw (1d3), 1 x bite (1d6)`. An attack's size follows its
+bracket only if it differs from the size that the weapon and the damage suggest.
 """
 
 import re
@@ -21,37 +22,47 @@ _COUNT = re.compile(r"([0-9]{1,3}) x ")
 _DAMAGE = re.compile(r" ?\((.+?)\)(?: (raw|serious|big))?(?:, (?=[0-9]{1,3} x )|$)")
 
 
-def swing(weapon: Weapon, damage: str, size: Size | None = None) -> Weapon:
-    """One attack of a routine, with this weapon."""
+def routine_attack(weapon: Weapon, damage: str, size: Size | None = None) -> Weapon:
+    """Return one attack of a routine, made with this weapon."""
     usual = weapon.size if damage == weapon.damage else size_by(damage)
     return replace(weapon, damage=damage, size=size or usual)
 
 
-def follow(routine: Sequence[Weapon], name: str, traits: Mapping[str, Any]) -> list[Weapon]:
-    """The routine once the weapon of that name has these traits."""
+def with_traits(routine: Sequence[Weapon], name: str, traits: Mapping[str, Any]) -> list[Weapon]:
+    """Return the routine with these traits set on each attack by the weapon `name`."""
     return [replace(attack, **traits) if attack.name == name else attack for attack in routine]
 
 
 def spell_routine(routine: Sequence[Weapon], weapons: Sequence[Weapon] = ()) -> str:
-    """Sizes are spelled only if `weapons` is given. A nameless attack is the weapon in hand's."""
+    """Write a routine as text, with sizes only if `weapons` is given.
+
+    An attack that has no name is made with the weapon in hand.
+    """
     by_name = {weapon.name: weapon for weapon in weapons}
     parts = []
     for attack, alike in groupby(routine):
         weapon = by_name.get(attack.name)
-        size = attack.size if weapon and swing(weapon, attack.damage).size != attack.size else ""
+        size = (
+            attack.size
+            if weapon and routine_attack(weapon, attack.damage).size != attack.size
+            else ""
+        )
         words = (f"{len(list(alike))} x", attack.name, f"({compact(attack.damage)})", size)
         parts.append(" ".join(filter(None, words)))
     return ", ".join(parts)
 
 
 def compact(damage: str) -> str:
-    """`1d4+1`, as stat lines write it."""
+    """Remove the spaces around + and -, so that `1d4 + 1` becomes `1d4+1`."""
     dice, mark, comment = damage.partition(" # ")
     return re.sub(r" ([-+]) (?![^[]*\])", r"\1", dice) + mark + comment
 
 
 def split_routine(text: str, names: Sequence[str]) -> list[tuple[str, str, Size | None]]:
-    """Each attack's name, damage and size. Known `names` may hold brackets and commas."""
+    """Return each attack's name, damage and size.
+
+    `names` are the weapons that the sheet has. Only those names may hold brackets or commas.
+    """
     attacks: list[tuple[str, str, Size | None]] = []
     at = 0
     while at < len(text):

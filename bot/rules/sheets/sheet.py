@@ -1,57 +1,133 @@
-"""A fighter's numbers, and the harm that outlasts a fight.
+"""A fighter's numbers, and the harm that lasts after a fight.
 
-Stored documents leave out whatever is at its default, here and in `fight`. To change a default
-is therefore to change the format.
+To add a field, add one attribute to `Sheet` and annotate it with a `Field`. Options, stat lines,
+files, a fighter's JSON and the card all follow that declaration.
+
+Stored documents leave out each value that equals its default, so a default must never change.
 """
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from msgspec import Struct, field
+from msgspec.structs import fields
 
 from bot.dice import STATS
-from bot.rules.sheets.ability import Ability, Condition, Save
-from bot.rules.sheets.weapons import FISTS, Weapon
+from bot.rules.sheets.ability import SAVES, TECHNIQUES, Ability, Condition, Save
+from bot.rules.sheets.amounts import read_amount, read_hit_dice
+from bot.rules.sheets.fields import Choice, Die, Field, Number, Parsed, Text, YesNo
+from bot.rules.sheets.weapons import FISTS, NO_DAMAGE, Reach, Size, Weapon
 
 Class = Literal["fighter", "cleric", "thief", "magic-user", "none"]
 Armor = Literal["none", "light", "heavy", "trollskin"]
 SystemName = Literal["stagger", "hp", "armor"]
 
-Value: TypeAlias = bool | int | str
-Options: TypeAlias = dict[str, Value]
-"""Sheet options by name, each already read and checked."""
+Options: TypeAlias = dict[str, Any]
+"""The values of sheet fields by name. Each has already been read and checked."""
 
 ARMOR_DICE: dict[Armor, int] = {"none": 0, "light": 1, "heavy": 2, "trollskin": 3}
+LONGEST_NOTES = 1000
+
+# Each of these tables declares several fields that share one attribute of the sheet.
+WEAPON_FIELDS = {
+    "weapon": Field(
+        Text("A weapon's name"), "The weapon in hand; any name will do (sword)", by_name=False
+    ),
+    "damage": Field(
+        Parsed(lambda text: read_amount(text).text),
+        "That weapon's damage dice, such as 1d8+1",
+        none=NO_DAMAGE,
+        by_name=False,
+    ),
+    "reach": Field(Choice(get_args(Reach)), "That weapon's reach"),
+    "size": Field(Choice(get_args(Size)), "That weapon's wounds: raw none, serious 1, big 2"),
+    "proficient": Field(YesNo(), "+1 with that weapon in an armor fight"),
+    "bonus": Field(Number()),
+}
+_STAT_WORDS = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+_STAT_FIELDS = {
+    stat: Field(Number(), f"{stat.upper()} modifier (0)", aliases=(word,), by_name=False)
+    for stat, word in zip(STATS, _STAT_WORDS, strict=True)
+}
+_SAVE_FIELDS = {save: Field(Number(0, 99)) for save in SAVES}
 
 
 class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    class_: Class = field(default="none", name="class")
-    hd: int = 6
-    hp: int = 6
-    ac: int = 12
-    attack: int = 0
-    save: int = 16
-    """Against breath, and against all that `saves` leaves out."""
-    arts: int = 0
+    class_: Annotated[Class, Field(Choice(get_args(Class)), "Sets the Hit Die and the saves")] = (
+        field(default="none", name="class")
+    )
+    hd: Annotated[
+        int,
+        Field(
+            Die(),
+            "Hit Die, such as d8; from the class, else d6",
+            aliases=("hit die",),
+            in_json=True,
+            by_name=False,
+        ),
+    ] = 6
+    hp: Annotated[
+        int,
+        Field(
+            Number(1, 9999),
+            "Hit points; by default the Hit Die's top face",
+            aliases=("hit points",),
+            by_name=False,
+        ),
+    ] = 6
+    ac: Annotated[
+        int,
+        Field(
+            Number(),
+            "Armor class, shield included; higher is better (12)",
+            aliases=("armor class",),
+            by_name=False,
+        ),
+    ] = 12
+    attack: Annotated[int, Field(Number(), "Added to d20 attack rolls (0)", by_name=False)] = 0
+    save: Annotated[
+        int,
+        Field(
+            Number(0, 99),
+            "All five saves: the d20 face needed; by default from the class",
+            by_name=False,
+        ),
+    ] = 16
+    """The save against breath, and against everything that `saves` leaves out."""
+    arts: Annotated[
+        int,
+        Field(Number(0, len(TECHNIQUES)), "How many Sword-Breaker King techniques they know (0)"),
+    ] = 0
     weapon: str = "fists"
-    """The name of the one in hand."""
-    weapons: list[Weapon] = []
-    shield: bool = False
-    armor: Armor = "none"
-    resilience: int = 0
-    wounds: int = 1
-    stats: dict[str, int] = {}
-    system: SystemName | None = None
-    """How they are harmed, where that differs from the fight's way."""
-    saves: dict[Save, int] = {}
-    """Never has `breath`."""
-    morale: int | None = None
-    hit_dice: str | None = None
-    """What rolls their hit points, such as `4d8+1`."""
-    routine: list[Weapon] = []
-    """One entry for each attack, in order. Each has the name of one of `weapons`."""
+    """The name of the weapon in hand."""
+    weapons: Annotated[list[Weapon], WEAPON_FIELDS] = []
+    shield: Annotated[bool, Field(YesNo(), "Carries a shield, which can break")] = False
+    armor: Annotated[
+        Armor, Field(Choice(get_args(Armor)), "Armor dice: light 1, heavy 2, trollskin 3")
+    ] = "none"
+    resilience: Annotated[
+        int, Field(Number(0, 10), "Extra armor dice for great prowess or resilience (0)")
+    ] = 0
+    wounds: Annotated[
+        int, Field(Number(1, 99), "Wounds they can take: 2 for a boss, 3 or 4 for a monster (1)")
+    ] = 1
+    stats: Annotated[dict[str, int], _STAT_FIELDS] = {}
+    system: Annotated[
+        SystemName | None, Field(Choice((*get_args(SystemName), "none")), none="none")
+    ] = None
+    """The system by which they are harmed. None means the fight's own system."""
+    saves: Annotated[dict[Save, int], _SAVE_FIELDS] = {}
+    """The saves that differ from `save`. The key `breath` never appears."""
+    morale: Annotated[int | None, Field(Number(2, 12), none=0, in_json=True, by_name=False)] = None
+    """They fail a morale check when 2d6 is higher than this."""
+    hit_dice: Annotated[str | None, Field(Parsed(read_hit_dice), none="", by_name=False)] = None
+    """The dice that roll their hit points, such as `4d8+1`."""
+    routine: Annotated[list[Weapon], {"routine": Field(Parsed(str), by_name=False)}] = []
+    """Their attacks in one turn, in order. Each has the name of one of `weapons`."""
     abilities: list[Ability] = []
-    notes: str = ""
-    """For whoever runs them. No rule reads these."""
+    notes: Annotated[
+        str, Field(Text("A note", LONGEST_NOTES), label="Notes", personal=True, by_name=False)
+    ] = ""
+    """Text for whoever runs the fighter. No rule reads it."""
 
     def save_against(self, save: Save) -> int:
         return self.saves.get(save, self.save)
@@ -65,14 +141,35 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     @property
     def arsenal(self) -> dict[str, Weapon]:
-        """Every weapon by name. Everyone has fists."""
+        """Return every weapon by its name. Everyone has fists."""
         weapons = {weapon.name: weapon for weapon in self.weapons}
         weapons.setdefault(FISTS.name, FISTS)
         return weapons
 
 
+FIELDS: dict[str, Field] = {}
+"""Every declared field by its name, in the order of the sheet."""
+ATTRIBUTES: dict[str, str] = {}
+"""The attribute of each field that has a whole attribute of `Sheet` to itself."""
+
+for _attribute in fields(Sheet):
+    for _declared in getattr(_attribute.type, "__metadata__", ()):
+        if isinstance(_declared, Field):
+            FIELDS[_attribute.encode_name] = _declared
+            ATTRIBUTES[_attribute.encode_name] = _attribute.name
+        elif isinstance(_declared, dict):
+            FIELDS |= _declared
+
+PERSONAL_FIELDS = tuple(name for name in FIELDS if FIELDS[name].personal)
+
+
+def field_values(sheet: Sheet) -> list[tuple[str, Field, Any]]:
+    """Return the name, declaration and value of each field in `ATTRIBUTES`."""
+    return [(name, FIELDS[name], getattr(sheet, ATTRIBUTES[name])) for name in ATTRIBUTES]
+
+
 class Harm(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """What is lost or broken."""
+    """What a fighter has lost, and which of their things are broken."""
 
     hp: int = 0
     wounds: int = 0
@@ -86,13 +183,13 @@ class Harm(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """A sheet as its harm leaves it, in a fight or between two."""
+    """A named sheet together with its harm. The properties give what is left after that harm."""
 
     name: str
     sheet: Sheet
     harm: Harm = field(default_factory=Harm)
     conditions: dict[str, Condition] = {}
-    """Between fights, only the lasting ones."""
+    """Between fights, this holds only the lasting conditions."""
     standing_answers: dict[str, str] = {}
 
     @property
@@ -133,8 +230,9 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return self.sheet.stats.get(name, 0) - self.harm.debilities.get(name, 0)
 
     def bear(self, harm: Harm) -> None:
-        """Take on as much of this harm as the sheet has to lose."""
+        """Set the character's harm, but to no more than the sheet has to lose."""
         sheet = self.sheet
+        abilities = [ability.name for ability in sheet.abilities]
         self.harm = Harm(
             min(harm.hp, sheet.hp),
             min(harm.wounds, sheet.wounds),
@@ -143,5 +241,5 @@ class Character(Struct, omit_defaults=True, forbid_unknown_fields=True):
             min(harm.armor, ARMOR_DICE[sheet.armor]),
             min(harm.resilience, sheet.resilience),
             [name for name in harm.weapons if name in sheet.arsenal],
-            {it.name: harm.used[it.name] for it in sheet.abilities if it.name in harm.used},
+            {name: harm.used[name] for name in abilities if name in harm.used},
         )

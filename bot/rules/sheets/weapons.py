@@ -1,4 +1,4 @@
-"""What people fight with."""
+"""Weapons, and the traits that a weapon's name suggests."""
 
 import re
 from typing import Literal
@@ -12,7 +12,7 @@ Reach = Literal["melee", "ranged", "unarmed"]
 Size = Literal["raw", "serious", "big"]
 
 NO_DAMAGE = "none"
-"""The damage of a gaze or the like, which rolls to hit and deals nothing."""
+"""The damage of an attack that rolls to hit but deals no damage, such as a gaze."""
 
 
 class Weapon(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -22,7 +22,7 @@ class Weapon(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     size: Size = "serious"
     proficient: bool = False
     bonus: int = 0
-    """Added to the sheet's `attack`, for a monster whose attacks differ in it."""
+    """This is added to the sheet's `attack` when they attack with this weapon."""
 
 
 FISTS = Weapon("fists", "unarmed", "1d2", "raw")
@@ -46,7 +46,7 @@ KNOWN_WEAPONS = {
         Weapon("troll punch", "unarmed", "1d10", "big"),
     )
 }
-"""Those that are suggested. Many more words are known."""
+"""The weapons that autocomplete suggests. `kind_of` knows many more words."""
 
 _TWO_HANDED = Weapon("", damage="1d10", size="big")
 _KINDS = {
@@ -85,12 +85,12 @@ _THROWN = re.compile(r"\b(?:thrown|throwing|hurled)\b")
 
 
 def weapon_called(name: str) -> Weapon:
-    """A new weapon, with the traits that its name suggests."""
+    """Make a weapon with the traits that its name suggests."""
     return KNOWN_WEAPONS.get(fold(name)) or replace(kind_of(name) or Weapon(""), name=name)
 
 
 def kind_of(name: str) -> Weapon | None:
-    """By the last known word, so that a horn bow is a bow."""
+    """Return the traits for the last known word of a name, so a horn bow is a bow, or None."""
     plain = _JOINED.sub(r"\1\2", " ".join(re.findall(r"[^\W_]+", fold(name))))
     if plain.endswith(("troll punch", "troll punches")):
         return KNOWN_WEAPONS["troll punch"]
@@ -104,7 +104,7 @@ def kind_of(name: str) -> Weapon | None:
 
 
 def singulars(word: str) -> list[str]:
-    """What a word may be the plural of, and the word itself."""
+    """Return the word itself, and each word that it may be the plural of."""
     return [word, _IRREGULAR.get(word, word), word.removesuffix("s"), word.removesuffix("es")]
 
 

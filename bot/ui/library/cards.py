@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from bot.importers import spell_routine
-from bot.rules.effects.arts import TECHNIQUES
-from bot.rules.sheets.ability import SAVES
-from bot.rules.sheets.sheet import Character, Sheet
+from bot.rules.sheets.ability import SAVES, TECHNIQUES
+from bot.rules.sheets.sheet import Character, Sheet, field_values
 from bot.rules.sheets.weapons import NO_DAMAGE
 from bot.services.library.saved_sheets import Card
 from bot.ui.fight.states import LEGENDS, armor_dice
@@ -38,7 +37,11 @@ def card(it: Card, news: str = "", *, private: bool = True) -> Message:
         ("Abilities", clip(", ".join(_abilities(character)), _FIELD)),
         ("Conditions", clip(", ".join(map(escape, character.conditions)), 500)),
         ("Until /heal or /repair", clip(lasting_harm(character), 400)),
-        ("Notes", clip(escape(sheet.notes), _FIELD) * private),
+        *(
+            (field.label, clip(escape(field.kind.show(value)), _FIELD))
+            for _, field, value in field_values(sheet)
+            if value and field.label and (private or not field.personal)
+        ),
     ]
     legend = LEGENDS["armor"] if dice else ""
     shown = [(name, value) for name, value in fields if value]
