@@ -2,9 +2,10 @@
 
 A script is what `swordbreaker play` reads, plus these lines:
 
-    refused LINE                 it must be refused privately, and change nothing
+    refused LINE                 it must be refused privately, and change no fight, party or sheet
     expect NAME: key=value, …    NAME is a fighter, `fight` or `question`; lists join with +
     expect party NAME: key=value, …   the same for a member of the channel's party
+    expect party: key=value, …   the same for the party itself
     expect no question | expect no fight
     expect said TEXT | expect unsaid TEXT   of the last reply, in any letter case
     says TEXT | never TEXT       the last reply has, or lacks, this text
@@ -13,6 +14,7 @@ A script is what `swordbreaker play` reads, plus these lines:
 import json
 
 import pytest
+from sqlalchemy import text
 
 from bot.practice.table import Table
 from bot.ui.kit.refusals import APOLOGY
@@ -31,27 +33,36 @@ class ScriptedTable(Table):
             elif verb in ("says", "never"):
                 assert (rest in plain(self.last.text)) == (verb == "says"), (line, self.last.text)
             elif verb == "refused":
-                before, self.last = await self.fight(), await self.send(rest)
+                before, self.last = await self._state(), await self.send(rest)
                 assert not self.last.ok, line
                 assert APOLOGY not in self.last.text, line
-                assert self.last.fight == before, line
+                for part, after in (await self._state()).items():
+                    assert after == before[part], f"{line} changed the {part}"
                 assert all(post.private for post in self.last.messages), line
             elif verb != "#":
                 self.last = await self.send(line)
                 assert self.last.ok, (line, self.last.text)
         return self.last
 
+    async def _state(self):
+        """Return all that a refused line must leave as it is."""
+        async with self.bot.database.read() as connection:
+            sheets = await connection.execute(text("SELECT * FROM sheets ORDER BY id"))
+            # Any command raises a version, even one that the readable facts do not show.
+            versions = await connection.execute(text("SELECT id, version FROM fights ORDER BY id"))
+            stored = {"saved sheets": sheets.all(), "history": versions.all()}
+        return {"fight": await self.fight(), "party": await self.party(), **stored}
+
     async def _expect(self, claim):
         word, _, rest = claim.partition(" ")
         if word in ("said", "unsaid"):
-            text = self.last.text
-            found = any(
-                rest.casefold() in it.casefold() for it in (text.replace("*", ""), plain(text))
-            )
-            assert found == (word == "said"), (claim, text)
-        elif word == "party":
+            said = self.last.text
+            spellings = (said.replace("*", ""), plain(said))
+            found = any(rest.casefold() in spelling.casefold() for spelling in spellings)
+            assert found == (word == "said"), (claim, said)
+        elif word in ("party", "party:"):
             assert self.last.party is not None, claim
-            expect(rest, self.last.party)
+            expect(rest if word == "party" else f"fight: {rest}", self.last.party)
         else:
             expect(claim, await self.fight())
 
