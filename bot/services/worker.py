@@ -1,104 +1,165 @@
-"""Heavy work in a process of its own, under caps, while the bot goes on answering."""
+"""Run heavy jobs in other processes, with limits on time and memory, while the bot goes on."""
 
 import asyncio
+import ctypes
+import logging
+import multiprocessing
 import os
 import pickle
-import subprocess
+import signal
 import sys
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
-from typing import TypeVar
+import threading
+from collections.abc import Callable
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from multiprocessing import resource_tracker
+from typing import Any, TypeVar
+
+from pebble import ProcessExpired, ProcessPool
 
 from bot.refusal import Refusal
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 SECONDS = 20
 MEMORY = 1024**3
-_AT_ONCE, _IN_LINE = 2, 20
-_TOO_HEAVY = "That is too large to work out within the limits on time and memory. Try less."
+IDLE_SECONDS = 300
+_WORKERS, _MOST_USERS = 2, 20
+_PR_SET_PDEATHSIG = 1
+
+_open_pools: set[ProcessPool] = set()
 
 
 class Workers:
-    def __init__(self, seconds: float = SECONDS) -> None:
-        self._seconds = seconds
-        self._slots = asyncio.Semaphore(_AT_ONCE)
+    """Two worker processes. Each starts when it is first needed and stops when it is idle."""
+
+    def __init__(self, seconds: float = SECONDS, idle_seconds: float = IDLE_SECONDS) -> None:
         self._users: set[int] = set()
+        self._all = [_Worker(seconds, idle_seconds) for _ in range(_WORKERS)]
+        # The worker that was used last is used next, because it has already done its imports.
+        self._free = asyncio.LifoQueue[_Worker]()
+        for worker in self._all:
+            self._free.put_nowait(worker)
 
     async def run(self, user_id: int, job: Callable[[], T]) -> T:
-        """`job` must pickle: a module's function, or a `partial` of one."""
+        """Call `job` in a worker, and return its result or raise its exception.
+
+        The job is pickled, so it must be a module's function or a `partial` of one. Each user
+        may have only one job at a time.
+        """
         if user_id in self._users:
-            raise Refusal("Your last odds are still being worked out. Ask again when they arrive.")
-        if len(self._users) >= _IN_LINE:
-            raise Refusal("Many people are asking for odds just now. Try again in a minute.")
+            raise Refusal("Your last request is still being worked out. Ask again when it is done.")
+        if len(self._users) >= _MOST_USERS:
+            raise Refusal("Many people are waiting for odds or imports. Try again in a minute.")
         self._users.add(user_id)
         try:
-            async with self._slots:
-                answer = await self._in_a_process(pickle.dumps(job))
+            worker = await self._free.get()
+            try:
+                return await worker.run(job)
+            finally:
+                self._free.put_nowait(worker)
         finally:
             self._users.discard(user_id)
-        if isinstance(answer, Refusal):
-            raise answer
-        return answer  # type: ignore[return-value]
 
-    async def _in_a_process(self, job: bytes) -> object:
-        async with child_of(__name__) as process:
+    async def close(self) -> None:
+        """Stop the worker processes now."""
+        await asyncio.gather(*(worker.stop() for worker in self._all))
+
+
+class _Worker:
+    """A pool of one process. Pebble replaces the process if a job kills it or takes too long."""
+
+    def __init__(self, seconds: float, idle_seconds: float) -> None:
+        self._seconds, self._idle_seconds = seconds, idle_seconds
+        self._pool: ProcessPool | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
+
+    async def run(self, job: Callable[[], T]) -> T:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        try:
             try:
-                out, errors = await asyncio.wait_for(process.communicate(job), self._seconds)
-            except TimeoutError:
-                raise Refusal(_TOO_HEAVY) from None
-        if process.returncode:
-            raise RuntimeError(f"The odds worker failed:\n{errors.decode(errors='replace')}")
-        return pickle.loads(out)
+                return await self._submit(job)
+            except BrokenProcessPool:
+                # Pebble gives up the whole pool if its process dies between two jobs.
+                await self.stop()
+                return await self._submit(job)
+        except (TimeoutError, ProcessExpired) as error:
+            log.warning("A job was stopped in its worker: %r", error)
+            raise Refusal(
+                "That is too large for the limits on time and memory. Try something smaller."
+            ) from None
+        finally:
+            self._idle_timer = asyncio.get_running_loop().call_later(
+                self._idle_seconds, lambda: asyncio.create_task(self.stop())
+            )
+
+    async def stop(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            await _close_pool(pool)
+
+    async def _submit(self, job: Callable[[], T]) -> T:
+        self._pool = self._pool or _open_pool()
+        if not self._pool.active:
+            raise BrokenProcessPool
+        future = self._pool.schedule(_call, [pickle.dumps(job)], timeout=self._seconds)
+        result: T = await asyncio.wrap_future(future)
+        return result
 
 
-@asynccontextmanager
-async def child_of(module: str) -> AsyncIterator[asyncio.subprocess.Process]:
-    """One of the bot's modules as a process, on pipes, which does not outlive the block."""
-    pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", module),
-        stdin=pipe,
-        stdout=pipe,
-        stderr=pipe,
-        env=_environment(),
-        # Ctrl-C goes to a terminal's whole group, and the bot finishes the work in hand.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-    try:
-        yield process
-    finally:
-        with suppress(ProcessLookupError):
-            process.kill()
-        await process.wait()
+def _open_pool() -> ProcessPool:
+    # A worker inherits this environment. The bot has already read its settings from it.
+    for secret in ("DISCORD_TOKEN", "DATABASE_URL"):
+        os.environ.pop(secret, None)
+    # A forked process would have a copy of the bot's memory, with the same secrets in it.
+    pool = ProcessPool(1, initializer=_prepare, context=multiprocessing.get_context("spawn"))
+    _open_pools.add(pool)
+    return pool
 
 
-def _environment() -> dict[str, str]:
-    kept = {k: v for k, v in os.environ.items() if k not in ("DISCORD_TOKEN", "DATABASE_URL")}
-    paths = [str(Path(__file__).parents[2]), *filter(None, [kept.get("PYTHONPATH")])]
-    # NumPy's threads would each reserve memory that counts against the cap.
-    return kept | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(paths)}
+async def _close_pool(pool: ProcessPool) -> None:
+    pool.stop()  # type: ignore[no-untyped-call]
+    await asyncio.to_thread(pool.join)
+    _open_pools.discard(pool)
+    if not _open_pools and sys.platform != "win32":
+        # multiprocessing starts a helper process of 12 MB, and has no public way to stop it.
+        resource_tracker._resource_tracker._stop()  # type: ignore[attr-defined]
 
 
-def _work() -> None:
+# The functions below run in the worker.
+
+
+def _prepare() -> None:
+    """Limit a new worker's memory, and make it end with the bot. Pebble makes it ignore Ctrl-C."""
+    # Each of NumPy's threads would reserve memory that counts against the limit.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if sys.platform == "linux":
+        # That thread cannot run while a job is inside one long call to C, so ask the kernel too.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if sys.platform != "win32":
         import resource
 
         os.nice(10)
-        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS + 5, SECONDS + 5))
-        # macOS refuses this one.
+        # macOS refuses this limit.
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+def _call(pickled_job: bytes) -> Any:
+    """Unpickle the job here, so that the time limit also covers the imports that it needs."""
     try:
-        answer = pickle.load(sys.stdin.buffer)()
-    except Refusal as refusal:
-        answer = refusal
+        return pickle.loads(pickled_job)()
     except MemoryError:
-        answer = Refusal(_TOO_HEAVY)
-    pickle.dump(answer, sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _work()
+        # Caches may hold on to the memory, so the next job must get a new process.
+        os._exit(1)
