@@ -57,7 +57,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _load(subcommand: str) -> ModuleType:
-    """What is imported stays for good, so the garbage collector need never look through it."""
+    """Import a subcommand's module.
+
+    Imported objects are never freed, so the garbage collector is told to skip them. That makes the
+    start faster.
+    """
     name = f"{__name__}.{subcommand.replace('-', '_')}"
     if name not in sys.modules:
         gc.disable()

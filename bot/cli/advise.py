@@ -1,4 +1,4 @@
-"""`swordbreaker advise`"""
+"""`swordbreaker advise` ranks a fighter's moves in an exported fight."""
 
 import json
 from argparse import ArgumentParser, Namespace

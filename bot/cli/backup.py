@@ -1,4 +1,4 @@
-"""`swordbreaker backup`"""
+"""`swordbreaker backup` copies a SQLite database, even while the bot is using it."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`swordbreaker balance`"""
+"""`swordbreaker balance` finds how many of a foe make an exported fight fair."""
 
 import json
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""`swordbreaker doctor`, which changes nothing."""
+"""`swordbreaker doctor` checks the settings, the database and the token. It changes nothing."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""What the commands that play an exported fight share: their arguments, and reading the file."""
+"""Define the arguments of the commands that play an exported fight, and read its file."""
 
 import random
 import sys
@@ -13,7 +13,7 @@ from bot.services.fight import export
 
 
 def add_arguments(parser: ArgumentParser, fights: str) -> None:
-    """`fights` is the help for that option."""
+    """Add the shared arguments. `fights` is the help text for `--fights`."""
     parser.add_argument("file", type=Path, metavar="FILE", help="a fight from /fight export")
     parser.add_argument("--fights", type=int, metavar="N", help=fights)
     parser.add_argument("--seed", type=int, metavar="N", help="fix the dice")
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser, fights: str) -> None:
 
 
 def read(args: Namespace) -> tuple[Fight, int]:
-    """The fight, and the seed for its dice."""
+    """Read the exported fight, and return it with the seed for its dice."""
     if args.fights is not None and args.fights < 1:
         raise Refusal("--fights must be 1 or more.")
     try:

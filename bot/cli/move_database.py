@@ -1,4 +1,4 @@
-"""`swordbreaker move-database`"""
+"""`swordbreaker move-database` copies everything from SQLite to PostgreSQL."""
 
 import asyncio
 from argparse import ArgumentParser, Namespace

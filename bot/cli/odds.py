@@ -1,4 +1,4 @@
-"""`swordbreaker odds`"""
+"""`swordbreaker odds` prints the chance of each total of a roll."""
 
 import json
 import sys
@@ -27,31 +27,35 @@ def run(args: Namespace) -> int:
         extras = {"other_rolls": others, "warnings": doubts}
         print(json.dumps(first | {key: value for key, value in extras.items() if value}))
     else:
-        print("\n\n".join(f"{_bars(it)}\n{plain(describe(it))}" for it in found), *doubts, sep="\n")
+        print(
+            "\n\n".join(f"{_bars(roll)}\n{plain(describe(roll))}" for roll in found),
+            *doubts,
+            sep="\n",
+        )
     return 0
 
 
-def _document(it: Distribution) -> dict[str, object]:
+def _document(roll: Distribution) -> dict[str, object]:
     document: dict[str, object] = {
-        "dice": it.dice,
-        "exact": not it.samples,
-        "chances": {str(total): str(chance) for total, chance in it.chances.items()},
-        "mean": float(it.mean),
-        "standard_deviation": float(it.variance) ** 0.5,
+        "dice": roll.dice,
+        "exact": not roll.samples,
+        "chances": {str(total): str(chance) for total, chance in roll.chances.items()},
+        "mean": float(roll.mean),
+        "standard_deviation": float(roll.variance) ** 0.5,
     }
-    if it.target is not None:
-        document |= {"target": it.target, "at_least": str(it.at_least(it.target))}
-    if it.under is not None:
-        document |= {"under": it.under, "at_most": str(it.at_most(it.under))}
-    if it.cut_off:
-        document |= {"cut_off": it.cut_off, "beyond": str(it.beyond)}
-    if it.samples:
-        document |= {"estimate": True, "samples": it.samples, "margin": it.margin}
+    if roll.target is not None:
+        document |= {"target": roll.target, "at_least": str(roll.at_least(roll.target))}
+    if roll.under is not None:
+        document |= {"under": roll.under, "at_most": str(roll.at_most(roll.under))}
+    if roll.cut_off:
+        document |= {"cut_off": roll.cut_off, "beyond": str(roll.beyond)}
+    if roll.samples:
+        document |= {"estimate": True, "samples": roll.samples, "margin": roll.margin}
     return document
 
 
-def _bars(it: Distribution) -> str:
-    bars = it.bars(_ROWS)
+def _bars(roll: Distribution) -> str:
+    bars = roll.bars(_ROWS)
     labels = [str(low) if low == high else f"{low} to {high}" for low, high, _ in bars]
     width, tallest = max(map(len, labels)), max(chance for _, _, chance in bars)
     return "\n".join(

@@ -1,4 +1,4 @@
-"""`swordbreaker play`"""
+"""`swordbreaker play` opens the practice table."""
 
 import asyncio
 import logging
@@ -35,7 +35,7 @@ async def _play(args: Namespace, database: Path, scratch: Path) -> None:
     from bot.practice import fronts
     from bot.practice.table import Table
 
-    # A browser downloads attachments, so no copies need be left behind.
+    # A browser can download attachments, so they go into a folder that is deleted at the end.
     files = scratch if args.web else None
     async with Table(f"sqlite:///{database}", args.seed, files) as table:
         if args.web:

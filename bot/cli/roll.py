@@ -1,4 +1,4 @@
-"""`swordbreaker roll`"""
+"""`swordbreaker roll` rolls dice in the terminal."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""`swordbreaker run`"""
+"""`swordbreaker run` connects the bot to Discord."""
 
 import asyncio
 import logging
@@ -20,7 +20,8 @@ def run(args: Namespace) -> int:
     settings = load_settings()
     settings.require_token()
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    # At DEBUG, discord.py logs tokens of interactions, and the database drivers what people typed.
+    # Only the bot's own logger follows LOG_LEVEL. At DEBUG, discord.py would log the tokens of
+    # interactions, and the database drivers would log what people typed.
     logging.getLogger("bot").setLevel(settings.log_level)
     asyncio.run(serve(Swordbreaker(settings, SystemDice(), force_sync=args.sync)))
     return 0

@@ -1,4 +1,4 @@
-"""`swordbreaker simulate`"""
+"""`swordbreaker simulate` plays an exported fight many times."""
 
 import json
 import os
@@ -54,7 +54,10 @@ def _show_progress(forecast: Forecast) -> None:
 def _on_all_cores(
     play: Callable[[Batch], Forecast], batches: Iterable[Batch]
 ) -> Iterator[Forecast]:
-    """In order, and only a little ahead, since the batches may never end."""
+    """Play the batches on all cores, and yield their results in order.
+
+    There may be no end to the batches, so only a few are started ahead of time.
+    """
     cores = os.cpu_count() or 1
     with Pool(cores, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         ahead: deque[AsyncResult[Forecast]] = deque()

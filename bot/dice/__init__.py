@@ -1,4 +1,4 @@
-"""Dice notation in three steps: parse, roll, render. Knows nothing of fights."""
+"""Handle dice notation in three steps: parse, roll and render. This package knows no fights."""
 
 from bot.dice.amount import Amount, parse_amount
 from bot.dice.cautions import cautions, refuse_hidden_modifier

@@ -1,4 +1,4 @@
-"""One roll that stands for a quantity, such as damage or healing."""
+"""An amount is one roll that gives a quantity, such as damage or healing."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -19,15 +19,15 @@ _SHOWN = 20
 
 class Amount(Struct):
     text: str
-    """The roll as it was understood, which parses to the same amount."""
+    """This is the roll as it was understood. Parsing it gives the same amount again."""
     command: Command
     uses_stats: bool
     lone_die: int
-    """The sides, if the amount is one plain die; else 0."""
+    """If the amount is one plain die, this is its number of sides. Otherwise it is 0."""
 
     @property
     def highest(self) -> int:
-        """The most that it comes to with any stats, if no die explodes twice."""
+        """Return the highest total with any stats, assuming that no die explodes twice."""
         return bounds(self.command.rolls[0].root)[1]
 
     @property
@@ -47,13 +47,17 @@ class Amount(Struct):
         return roll(self.command, source).results[0].total
 
     def describe(self, faces: Sequence[int], style: Style) -> str:
-        """The working of a roll that showed these faces."""
+        """Write out the roll with these faces, as in `2d6 (3 4) + 1`."""
         return working(roll(self.command, GivenDice(faces)).results[0], None, style, _SHOWN)
 
 
 @lru_cache(maxsize=512)
 def parse_amount(text: str) -> Amount:
-    """Also reads stored text. For what a user types, call `refuse_hidden_modifier` as well."""
+    """Parse one roll or a number.
+
+    This also reads stored text. For text that a user has just typed, call `refuse_hidden_modifier`
+    as well.
+    """
     command = parse(text)
     first = command.rolls[0]
     if len(command.rolls) > 1 or first.repeats > 1 or first.target is not None:

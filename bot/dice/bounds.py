@@ -1,4 +1,4 @@
-"""How low and how high a roll can come, without rolling it."""
+"""Find the lowest and the highest total of a roll, without rolling it."""
 
 from bot.dice.roller import OPERATORS
 from bot.dice.tree import Chain, Dice, Node, Set
@@ -7,7 +7,7 @@ _LARGEST_STAT = 99
 
 
 def bounds(node: Node) -> tuple[int, int]:
-    """No total lies outside these, unless a die explodes twice."""
+    """Return a lower and an upper limit for the total. They hold unless a die explodes twice."""
     if isinstance(node, int):
         return node, node
     if isinstance(node, Dice):

@@ -1,4 +1,4 @@
-"""Rolls that can be read, but likely not as they were meant."""
+"""Warn about rolls that are valid but probably do not mean what the user wanted."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ _ADVICE = "Put it before the words, or put the words in brackets, as in 1d8[fire
 
 
 def cautions(command: Command) -> list[str]:
-    """Plain sentences to show beside a result. They quote what was typed."""
+    """Return the warnings to show beside a result. They are plain text that quotes the user."""
     found = [
         f"“{hidden}” is part of the comment, so it was not counted. {_ADVICE}"
         for roll in command.rolls
@@ -24,8 +24,8 @@ def cautions(command: Command) -> list[str]:
 def refuse_hidden_modifier(command: Command) -> None:
     """Refuse a comment that hides a modifier, as `1d8 fire +2` does.
 
-    Whatever reads damage, healing or odds from a user calls this, for an `Amount` with its
-    `command`. Never call it on stored text, which was accepted once and must go on rolling.
+    Call this on damage, healing or odds that a user has typed. For an `Amount`, pass its `command`.
+    Never call it on stored text, which was accepted once and must go on working.
     """
     for roll in command.rolls:
         if hidden := _hidden_modifier(roll):
@@ -38,8 +38,8 @@ def _hidden_modifier(roll: Roll) -> str:
     if not roll.comment:
         return ""
     comment = fold(roll.comment)
-    edges = words.MENTIONED_EDGE.finditer(comment)
-    unrolled = (it for it in edges if not _keeps(roll, it[0].startswith("adv") != roll.under))
+    mentions = words.MENTIONED_ADVANTAGE.finditer(comment)
+    unrolled = (it for it in mentions if not _keeps(roll, it[0].startswith("adv") != roll.under))
     found = words.MODIFIER.search(comment) or next(unrolled, None)
     return roll.comment[found.start() : found.end()][:20] if found else ""
 

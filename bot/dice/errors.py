@@ -1,4 +1,4 @@
-"""A refusal that points at a spot in a roll."""
+"""A dice error is a refusal that points at the place in the roll where the problem is."""
 
 from bot.refusal import Refusal
 
@@ -14,7 +14,7 @@ class DiceError(Refusal):
 
     @property
     def pointer(self) -> str:
-        """The roll, cut to a phone's width, over a caret. It needs a fixed-width font."""
+        """Show the roll with a ^ under the problem. It fits a phone, in a fixed-width font."""
         if not self.text:
             return ""
         start, end = max(0, self.position - _BEFORE), self.position + _AFTER

@@ -38,7 +38,7 @@ def read_modifiers(scanner: Scanner, dice: Dice) -> None:
 
 
 def read_selections(scanner: Scanner) -> tuple[Selection, ...]:
-    """Those that follow a closing bracket."""
+    """Read the keep and drop modifiers that follow a closing bracket."""
     selections = []
     while found := scanner.take(_SELECT_MEMBERS):
         selections.append(_selection(found[1], found[2]))
@@ -81,7 +81,9 @@ def _faces(comparison: str | None, number: str | None, bare: str | None) -> Face
 
 
 def _can_end(dice: Dice) -> bool:
-    # If any face is free of all comparisons, one of these is: a million sides need no walk.
+    """Tell whether some face is neither rerolled nor exploded, so that the roll can end."""
+    # A die may have a million sides. It is enough to try its two ends, and the faces at and
+    # next to each number in a comparison.
     faces = dice.faces
     edges = [named.number + step for named in dice.reroll + dice.explode for step in (-1, 0, 1)]
     return any(

@@ -1,4 +1,4 @@
-"""Text to tree. Whatever is not understood is refused at its spot, never skipped."""
+"""Parse text into a tree. Anything that is not understood is refused, and never skipped."""
 
 import re
 from functools import lru_cache
@@ -49,7 +49,7 @@ _HINTS = [
 
 @lru_cache(maxsize=512)
 def parse(text: str) -> Command:
-    """The tree is shared between callers, so nobody may change it."""
+    """Parse one or more rolls. The result is cached and shared, so nobody may change it."""
     if len(text) > tree.MOST_CHARACTERS:
         raise DiceError(f"A roll has at most {tree.MOST_CHARACTERS} characters. Shorten it.")
     scanner = Scanner(text)
@@ -77,8 +77,8 @@ class _RollReader:
         self.roll = Roll(0, [])
         self.depth = 0
         self.labelled = False
-        """Whether bare words have been read as a label."""
-        self.edged: Dice | None = None
+        """This becomes true once words without square brackets have been read as a label."""
+        self.advantage_die: Dice | None = None
 
     def read(self) -> Roll:
         scanner, roll = self.scanner, self.roll
@@ -126,8 +126,8 @@ class _RollReader:
         term = self.term()
         if not self.scanner.done:
             self.label()
-            if found := self.scanner.take(words.EDGE):
-                self.edge(found)
+            if found := self.scanner.take(words.ADVANTAGE):
+                self.advantage(found)
         return Chain(0, [("-", term)]) if negative else term
 
     def term(self) -> Node:
@@ -174,12 +174,12 @@ class _RollReader:
             raise scanner.error(
                 "Use whole numbers, or put a space after the comma for a set.", decimal.start()
             )
-        pieces.append(f"{',' * (len(members) == 1)}){''.join(map(str, selections))}")
+        pieces.append((",)" if len(members) == 1 else ")") + "".join(map(str, selections)))
         self.roll.has_sets = True
         return Set(members, spans, selections)
 
     def selected(self, inside: Node, selections: tuple[Selection, ...], at: int) -> Node:
-        """`(4d6)kh3` is `4d6kh3`."""
+        """Apply a keep or drop to the dice inside brackets, so that `(4d6)kh3` means `4d6kh3`."""
         if selections:
             if not isinstance(inside, Dice) or inside.counted is not None:
                 raise self.scanner.error(
@@ -214,8 +214,8 @@ class _RollReader:
         self.roll.target = int(found[3]) + {"<": -1, ">": 1}.get(comparison, 0)
         self.roll.under = not comparison.startswith(">")
 
-    def edge(self, found: re.Match[str] | None) -> None:
-        """Advantage or disadvantage."""
+    def advantage(self, found: re.Match[str] | None) -> None:
+        """Give the first d20 advantage or disadvantage, if `found` matched such a word."""
         if not found:
             return
         better = (found[1] or found[2]).startswith("adv")
@@ -230,7 +230,7 @@ class _RollReader:
             )
         d20.count, d20.selections = 2, (Selection(True, better, 1),)
         d20.spell()
-        self.edged = d20
+        self.advantage_die = d20
 
     @property
     def first_d20(self) -> Dice | None:
@@ -240,7 +240,7 @@ class _RollReader:
         scanner, roll = self.scanner, self.roll
         if found := scanner.take(words.TARGET):
             self.target(found)
-            self.edge(scanner.take(words.EDGE))
+            self.advantage(scanner.take(words.ADVANTAGE))
         if not scanner.peek(_END):
             marked = scanner.take(_MARK)
             if not marked:
@@ -248,11 +248,13 @@ class _RollReader:
             roll.comment = self.comment()
             d20 = self.first_d20
             if not marked and d20 and d20.count == 1 and not d20.selections:
-                self.edge(words.CLOSING_EDGE.search(fold(roll.comment)))
-        if roll.under and self.edged:
-            # The better die is the lower one.
-            self.edged.selections = (Selection(True, not self.edged.selections[0].highest, 1),)
-            self.edged.spell()
+                self.advantage(words.CLOSING_ADVANTAGE.search(fold(roll.comment)))
+        if roll.under and self.advantage_die:
+            # When the roll must be under a target, the lower die is the better one.
+            self.advantage_die.selections = (
+                Selection(True, not self.advantage_die.selections[0].highest, 1),
+            )
+            self.advantage_die.spell()
 
     def require_words(self) -> None:
         scanner = self.scanner

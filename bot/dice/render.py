@@ -1,4 +1,4 @@
-"""Result to text: the roll as it was understood, every die, and the total."""
+"""Write a result as text: the roll as it was understood, every die, and the total."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
@@ -11,7 +11,7 @@ from bot.dice.tree import MOST_DICE, Dice, Label, Stat
 
 
 class Style(Struct, frozen=True):
-    """`bold` and `struck` are format strings; `escape` keeps users' words from being markup."""
+    """`bold` and `struck` are format strings. `escape` stops users' words from becoming markup."""
 
     bold: str
     struck: str
@@ -24,7 +24,7 @@ _FATE = {-1: "−", 0: "0", 1: "+"}
 
 
 def render(outcome: Outcome, style: Style = MARKDOWN, limit: int = 2000) -> str:
-    """To fit `limit`, shows fewer dice, then only the totals."""
+    """Write the outcome. To fit in `limit` characters, show fewer dice, or only the totals."""
     for shown in (MOST_DICE, 200, 50, 12, 3):
         text = _in_full(outcome, style, shown)
         if len(text) <= limit:
@@ -40,7 +40,7 @@ def _in_full(outcome: Outcome, style: Style, shown: int) -> str:
         line = f"{working(result, outcome.stats, style, shown)} = {style.bold.format(result.total)}"
         if roll.target is not None:
             verdict = "success" if roll.succeeds(result.total) else "failure"
-            line += f" vs {roll.target}{' or under' * roll.under}: {verdict}"
+            line += f" vs {roll.target}{' or under' if roll.under else ''}: {verdict}"
         if roll.comment and roll.repeats == 1:
             line += f" · {style.escape(roll.comment)}"
         elif roll.comment and roll is not last:
@@ -51,11 +51,11 @@ def _in_full(outcome: Outcome, style: Style, shown: int) -> str:
 
 
 def working(result: Result, stats: Mapping[str, int] | None, style: Style, shown: int) -> str:
-    """What stands left of the equals sign, with at most `shown` dice of each set."""
+    """Write the part before the equals sign, showing at most `shown` dice of each group."""
     pieces, pools = result.roll.pieces, iter(result.pools)
     if not result.dropped:
         return _spelled(pieces, pools, stats, style, shown)
-    # Marks do not nest, so what is struck out carries none of its own.
+    # Markup cannot be nested, so a part that is struck out gets no other markup inside it.
     text, bare = "", Style("{}", "{}", style.escape)
     dropped = {index for span in result.dropped for index in span}
     for struck, run in groupby(range(len(pieces)), dropped.__contains__):

@@ -1,4 +1,4 @@
-"""Tree to result. A result keeps every die."""
+"""Roll a parsed tree. The result records every die."""
 
 import operator
 from collections.abc import Callable, Mapping
@@ -30,9 +30,9 @@ class Result(Struct):
     roll: Roll
     total: int
     pools: list[list[int] | list[Die]]
-    """One for each set of dice in the roll: bare faces where it has no modifier."""
+    """Each group of dice in the roll has a list here. Without modifiers, it holds only faces."""
     dropped: tuple[range, ...] = ()
-    """The spans of the members that its sets did not keep."""
+    """These are the positions, in `roll.pieces`, of the members of sets that were dropped."""
 
 
 class Outcome(Struct):

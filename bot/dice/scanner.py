@@ -1,10 +1,10 @@
-"""A cursor over a roll, blind to the ways of typing that make no difference."""
+"""Move through the text of a roll, ignoring case, extra spaces and look-alike characters."""
 
 import re
 
 from bot.dice.errors import DiceError
 
-# One character for one, so that a position in the folded text is a position in the typed one.
+# Each character maps to exactly one, so positions in the folded and the typed text are the same.
 _FOLD = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
     | {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
@@ -12,7 +12,8 @@ _FOLD = (
     | dict(zip(map(ord, "−–—‐‑×÷"), map(ord, "-----*/"), strict=True))
 )
 _PASTED = re.compile(r"[/!]r(?:oll)?(?:\s+dice:|(?![a-z]))\s*", re.IGNORECASE)
-# Direction overrides could make a comment read as part of the result.
+# Invisible characters are removed. Those that change the direction of text could make a comment
+# look like a part of the result.
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\u200b\u2060\ufeff\ud800-\udfff"
     "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"

@@ -1,4 +1,4 @@
-"""Where faces come from."""
+"""A dice source decides which face each die shows."""
 
 import os
 import random
@@ -13,17 +13,17 @@ from bot.refusal import Refusal
 class DiceSource(ABC):
     @abstractmethod
     def roll(self, sides: int) -> int:
-        """A face from 1 to `sides`."""
+        """Return a face from 1 to `sides`."""
 
     def roll_fate(self) -> int:
         return self.roll(3) - 2
 
 
 class SystemDice(DiceSource):
-    """The operating system's random bytes.
+    """These dice use the operating system's random bytes.
 
-    A draw past the last whole multiple of the sides is thrown away, since it would favour the
-    low faces.
+    A random number above the last whole multiple of the sides is thrown away, because it would make
+    the low faces more likely.
     """
 
     def __init__(self, read: Callable[[int], bytes] = os.urandom) -> None:
@@ -49,7 +49,7 @@ class SystemDice(DiceSource):
 
 
 class SeededDice(DiceSource):
-    """Repeatable dice, for practice and simulation."""
+    """These dice always roll the same for the same seed. Practice and simulations use them."""
 
     def __init__(self, seed: int | str | None) -> None:
         self._random = random.Random(seed).random
@@ -59,7 +59,7 @@ class SeededDice(DiceSource):
 
 
 class GivenDice(DiceSource):
-    """Faces that someone has already rolled; when they run out, `then` takes over."""
+    """These dice show faces that someone has already rolled. When those run out, `then` rolls."""
 
     def __init__(self, faces: Iterable[int], then: DiceSource | None = None) -> None:
         self.spare = deque(faces)

@@ -1,4 +1,4 @@
-"""A parsed roll."""
+"""These classes make up the tree of a parsed roll."""
 
 from typing import TypeAlias
 
@@ -15,7 +15,7 @@ MOST_REPEATS = 100
 
 
 class Faces(Struct, frozen=True):
-    """The faces that a comparison such as `<=2` names."""
+    """A comparison such as `<=2` picks out some of a die's faces."""
 
     comparison: str
     number: int
@@ -46,7 +46,7 @@ class Selection(Struct, frozen=True):
 
 
 def _kept(selections: tuple[Selection, ...], size: int) -> tuple[int, int]:
-    """The slice that is kept of `size` values sorted from low to high."""
+    """Return the start and end of the kept slice, among `size` values sorted from low to high."""
     start, end = 0, size
     for selection in selections:
         named = min(selection.count, end - start)
@@ -59,7 +59,7 @@ def _kept(selections: tuple[Selection, ...], size: int) -> tuple[int, int]:
 
 
 class Dice(Struct):
-    """Modifiers apply in the order of these fields, whatever order they were typed in."""
+    """These are dice such as `4d6kh3`. Modifiers apply in the order of the fields, not as typed."""
 
     count: int
     sides: int
@@ -91,13 +91,14 @@ class Dice(Struct):
         return self.ceiling if self.ceiling is not None and face > self.ceiling else face
 
     def worth(self, value: int) -> int:
-        """What a kept die adds to the total."""
+        """Return what a kept die adds to the total."""
         return value if self.counted is None else int(value in self.counted)
 
     def kept(self, size: int) -> tuple[int, int]:
         return _kept(self.selections, size)
 
     def spell(self) -> str:
+        """Write these dice in standard notation, and update `plain` and `spelling`."""
         bare = f"{self.count}d{'F' if self.fate else self.sides}"
         text = bare + "".join(f"{'ro' if self.reroll_once else 'r'}{it}" for it in self.reroll)
         # A count straight after a bare ! would be read as the faces that explode.
@@ -123,18 +124,18 @@ class Label(Struct, frozen=True):
 
 
 class Chain(Struct):
-    """Terms of equal precedence, worked from left to right."""
+    """A chain holds terms of equal precedence, which are worked out from left to right."""
 
     first: "Node"
     rest: list[tuple[str, "Node"]]
 
 
 class Set(Struct):
-    """The sum of those members' totals that are kept."""
+    """A set such as `(1d6, 1d8)kh1` adds up the totals of the members that it keeps."""
 
     members: list["Node"]
     spans: list[range]
-    """Where each member stands among the roll's pieces."""
+    """These are the positions of each member in the roll's `pieces`."""
     selections: tuple[Selection, ...]
 
     @property
@@ -148,12 +149,12 @@ Node: TypeAlias = int | Dice | Stat | Chain | Set
 class Roll(Struct):
     root: Node
     pieces: list[str | Dice | Stat | Label]
-    """The roll as it was understood, in reading order."""
+    """These are the parts of the roll as it was understood, in reading order."""
     repeats: int = 1
     target: int | None = None
     comment: str = ""
     under: bool = False
-    """The total succeeds at the target or below, not at it or above."""
+    """If this is true, the roll succeeds at the target or below, instead of at it or above."""
     has_sets: bool = False
 
     def succeeds(self, total: int) -> bool:
@@ -170,7 +171,7 @@ class Roll(Struct):
         return any(isinstance(piece, Stat) for piece in self.pieces)
 
     def spell(self) -> str:
-        """The arithmetic alone, which parses to the same roll."""
+        """Write the roll without its repeats, target and comment. The text can be parsed again."""
         return "".join(map(_spell, self.pieces))
 
 

@@ -1,4 +1,4 @@
-"""A fighter's moves, ranked by their side's chance to win."""
+"""Rank a fighter's moves by the chance that their side wins."""
 
 import math
 import time
@@ -13,11 +13,13 @@ from bot.odds.trial import SECONDS, Trial
 from bot.rules.fight import Fight
 from bot.rules.tactics.plans import Plan
 
-# Fights in all for up to twelve moves, and in proportion for more. Either costs under three
-# forecasts: a fight with no rounds is so short that its first move is much of its cost.
+# Up to twelve moves share this many fights, and more moves get more in proportion. A system without
+# rounds gets fewer, because its fights are so short that setting one up is much of the cost.
 _BUDGET, _BUDGET_WITHOUT_ROUNDS = 4000, 2900
+# Every move gets the first number of fights. The leading moves then get more, a step at a time.
 _FIRST, _STEP = 60, 40
-# In standard errors behind the best. Dropping is tried many times over, so it must be surer.
+# These are distances behind the best move, in standard errors. The test for dropping a move is
+# repeated after every step, so it needs a wider distance than the final comparison does.
 _HOPELESS, _TOLD_APART = 2.6, 1.96
 
 
@@ -28,14 +30,14 @@ class Ranked(Struct):
     margin: float
     fights: int
     close: bool
-    """It is the best, or cannot be told from it."""
+    """This move is the best, or is too near the best to tell them apart."""
 
 
 class Ranking(Struct):
     by: str
     side: str
     moves: list[Ranked]
-    """Best first."""
+    """The best move comes first."""
     left_out: int
     out_of_time: bool
 
@@ -49,9 +51,10 @@ def rank(
     seed: int = 0,
     seconds: float = SECONDS,
 ) -> Ranking:
-    """With a question open, its answers, and `by` is whoever is asked.
+    """Rank the moves of the fighter named `by`. If a question is open, rank its answers instead.
 
-    With `fights`, every move gets that many, however long it takes.
+    If `fights` is given, each move is played that many times, however long it takes. Otherwise most
+    of the fights go to the leading moves, and the work stops after `seconds`.
     """
     if not fight.question:
         require_playable(fight)
@@ -87,7 +90,10 @@ def rank(
 
 
 def _race(trials: Sequence[Trial], budget: float, stops_at: float) -> None:
-    """Those that fall far behind get no more fights, unless the best falls back to them."""
+    """Play fights until the margins are small enough, or until `budget` fights are used up.
+
+    A move that falls far behind gets no more fights, unless the leader falls back near it.
+    """
     _bring_to(trials, _FIRST, stops_at)
     while True:
         best = _leader(trials)
@@ -106,7 +112,10 @@ def _leader(trials: Sequence[Trial]) -> Trial:
 
 
 def _bring_to(trials: Sequence[Trial], fights: int, stops_at: float) -> None:
-    """By turns, so that they are level if time runs out."""
+    """Play until every trial has had `fights` fights.
+
+    The trials take turns, so that they have played equally many if time runs out.
+    """
     for played in range(min(it.fights for it in trials), fights):
         for trial in trials:
             if trial.fights == played:

@@ -1,4 +1,4 @@
-"""What a worker process is given: a calculation, and a way to put its result into words."""
+"""A job for a worker process has two steps: calculate a result, and make a message from it."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -8,5 +8,5 @@ Shown = TypeVar("Shown")
 
 
 def work_out(calculate: Callable[[], Result], present: Callable[[Result], Shown]) -> Shown:
-    """Both in the worker, since drawing a chart is heavy work too."""
+    """Run both steps. The worker also makes the message, because drawing a chart is slow."""
     return present(calculate())

@@ -1,4 +1,4 @@
-"""The exact distribution of dice with their modifiers, and of a set."""
+"""Find the exact distribution of dice with their modifiers, and of a set such as `(1d6, 1d8)`."""
 
 from functools import reduce
 from math import comb, gcd, prod
@@ -12,7 +12,7 @@ _MOST_POOL_WORK = 150_000_000
 
 
 def solve(dice: Dice) -> tuple[Weights, int]:
-    """Also returns how many explosions were followed, or 0."""
+    """Return the weights of the totals, and how many explosions in a row were counted."""
     if not dice.count:
         return certain(0), 0
     faces = _after_rerolls(dice)
@@ -33,7 +33,7 @@ def solve(dice: Dice) -> tuple[Weights, int]:
 
 
 def solve_set(members: list[Weights], start: int, end: int) -> Weights:
-    """The sum of a slice of the members' totals, sorted from low to high."""
+    """Sort the members' totals from low to high, and add up those from `start` to `end`."""
     if end - start == len(members):
         return reduce(add, members)
     groups = [(it, members.count(it)) for n, it in enumerate(members) if it not in members[:n]]
@@ -69,7 +69,11 @@ def _sum_exploding(count: int, stop: Weights, burst: Weights) -> tuple[Weights, 
 
 
 def _select_exploding(dice: Dice, stop: Weights, burst: Weights) -> tuple[Weights, int]:
-    """A pool with k explosions is `count` dice that stopped and k that burst, in any order."""
+    """Keep or drop among exploding dice.
+
+    `stop` has the faces that do not explode, and `burst` has those that do. A pool with k
+    explosions always holds `count` dice of the first kind and k of the second.
+    """
     count, sides = dice.count, stop.total
     stops, bursts = sum(stop.of.values()), sum(burst.of.values())
     orders: list[int] = []
@@ -90,7 +94,7 @@ def _select_exploding(dice: Dice, stop: Weights, burst: Weights) -> tuple[Weight
 
 
 def _select(dice: Dice, groups: list[tuple[Weights, int]]) -> Weights:
-    """Keep and drop among so many dice of each kind."""
+    """Apply the keep and drop modifiers. Each group is one kind of die and how many there are."""
     start, end = dice.kept(sum(count for _, count in groups))
     return _slice(groups, start, end, dice.counted)
 
@@ -98,6 +102,10 @@ def _select(dice: Dice, groups: list[tuple[Weights, int]]) -> Weights:
 def _slice(
     groups: list[tuple[Weights, int]], start: int, end: int, counted: Faces | None = None
 ) -> Weights:
+    """Sort the dice from low to high, and add up those from `start` to `end`.
+
+    With `counted`, count the dice that show those faces instead of adding them up.
+    """
     size, total, faces = 0, 1, set[int]()
     for die, count in groups:
         size, total, faces = size + count, total * die.total**count, faces | die.of.keys()
@@ -113,7 +121,7 @@ def _slice(
     import icepool
 
     if len(groups) == 1 and min(faces) == 1 and max(faces) == len(faces) == groups[0][0].total:
-        # icepool has quicker ways with its own standard dice.
+        # icepool is faster when it is given its own standard dice.
         pool = icepool.d(len(faces)).pool(size)
     else:
         pool = icepool.Pool([it for die, count in groups for it in [icepool.Die(die.of)] * count])
@@ -129,7 +137,7 @@ def _slice(
 
 
 def _extreme(groups: list[tuple[Weights, int]], faces: list[int], total: int) -> Weights:
-    """The last of `faces` that any die shows."""
+    """Find the distribution of the highest die, or of the lowest if `faces` runs downwards."""
     if len(faces) * total.bit_length() > 60_000_000:
         raise TooLarge
     weights, reached, before = {}, [0] * len(groups), 0

@@ -1,4 +1,4 @@
-"""The chances of every total of a roll: exact, or else a labelled estimate."""
+"""Find the chance of every total of a roll. If the roll is too large, make an estimate."""
 
 import time
 from collections import Counter
@@ -24,11 +24,11 @@ class Distribution(Struct):
     weights: Weights
     target: int | None = None
     cut_off: int = 0
-    """How many explosions in a row were followed."""
+    """This many explosions in a row were counted. Longer chains are left out."""
     samples: int = 0
-    """0 if it is exact."""
+    """An estimate was made from this many rolls. It is 0 if the chances are exact."""
     under: int | None = None
-    """In place of `target`, the total to come to at most."""
+    """The roll succeeds at this total or below. It is used instead of `target`."""
 
     @property
     def chances(self) -> dict[int, Fraction]:
@@ -37,6 +37,7 @@ class Distribution(Struct):
 
     @property
     def beyond(self) -> Fraction:
+        """Return the chance of the totals that the cut-off left out."""
         return 1 - Fraction(sum(self.weights.of.values()), self.weights.total)
 
     @property
@@ -59,7 +60,7 @@ class Distribution(Struct):
         return 1 - self.beyond - self.at_least(target + 1)
 
     def between(self, tail: Fraction) -> tuple[int, int]:
-        """The totals that leave at most `tail` on either side."""
+        """Return the range of totals that leaves a chance of at most `tail` on each side."""
         values, ends = sorted(self.weights.of), []
         allowed = sum(self.weights.of.values()) * tail.numerator // tail.denominator
         for order in (values, values[::-1]):
@@ -72,7 +73,10 @@ class Distribution(Struct):
         return ends[0], ends[1]
 
     def bars(self, most: int) -> list[tuple[int, int, float]]:
-        """At most so many equal ranges with their chances, leaving out a long, thin tail."""
+        """Group the totals into at most `most` equal ranges, each as (low, high, chance).
+
+        If there are many totals, the very unlikely ones at both ends are left out.
+        """
         low, high = min(self.weights.of), max(self.weights.of)
         if high - low >= most or self.cut_off:
             low, high = self.between(Fraction(1, 2000))
@@ -92,7 +96,7 @@ class Distribution(Struct):
 def solve(
     dice: str, stats: Mapping[str, int] | None = None, target: int | None = None
 ) -> list[Distribution]:
-    """For dice as they were typed."""
+    """Parse what a user typed, and return the distribution of each roll in it."""
     command = parse(dice)
     refuse_hidden_modifier(command)
     return distributions(command, stats, target)
@@ -101,7 +105,7 @@ def solve(
 def distributions(
     command: Command, stats: Mapping[str, int] | None = None, target: int | None = None
 ) -> list[Distribution]:
-    """One for each different roll in the command."""
+    """Return one distribution for each different roll in the command."""
     rolls = {(each.spell(), each.target, each.under): each for each in command.rolls}.values()
     found = [_solve(each, stats, _SECONDS / len(rolls)) for each in rolls]
     for distribution, each in zip(found, rolls, strict=True):

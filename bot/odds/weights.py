@@ -1,10 +1,10 @@
-"""Exact distributions as whole-number weights, and arithmetic on them."""
+"""Do arithmetic on exact distributions, which are stored as whole-number weights."""
 
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-# Each is about two seconds of work.
+# Each of these limits allows about two seconds of work.
 MOST_OUTCOMES = 1_000_000
 _MOST_BITS_STEPPED = 60_000_000
 _MOST_BITS_MULTIPLIED = 8_000_000
@@ -16,7 +16,10 @@ class TooLarge(Exception):
 
 
 class Weights(Struct):
-    """The weights may come to less than `total`: the rest lies beyond a cut-off."""
+    """The chance of a value is `of[value] / total`.
+
+    The weights add up to less than `total` if long chains of explosions were left out.
+    """
 
     of: dict[int, int]
     total: int
@@ -59,7 +62,7 @@ def add(left: Weights, right: Weights) -> Weights:
 
 
 def repeat(die: Weights, count: int) -> Weights:
-    """The sum of `count` such dice."""
+    """Return the distribution of the sum of `count` such dice."""
     if count == 1:
         return die
     low, span = min(die.of) * count, (die.span - 1) * count + 1
@@ -72,9 +75,10 @@ def repeat(die: Weights, count: int) -> Weights:
 
 
 def _fair_sum(n: int, sides: int) -> list[int]:
-    """The coefficients of P = ((1 - x^sides) / (1 - x))^n.
+    """Count the ways to roll each total with `n` fair dice, from the lowest total up.
 
-    Differentiating P gives each coefficient from three earlier ones, whatever the die.
+    The counts are the coefficients of P = ((1 - x^sides) / (1 - x))^n. Differentiating P gives a
+    formula for each coefficient from three earlier ones.
     """
     ways = [0] * sides + [1]
     for k in range(n * (sides - 1)):
@@ -87,7 +91,8 @@ def _fair_sum(n: int, sides: int) -> list[int]:
     return ways[sides:]
 
 
-# Weights laid side by side in one integer multiply as polynomials do, in C.
+# Adding two rolls means multiplying their weights as polynomials. The functions below pack all
+# the weights into one large integer, so that one fast multiplication of integers does that.
 
 
 def _width(span: int, bits: int) -> int:

@@ -1,1 +1,1 @@
-"""The practice table: the real bot against a simulated Discord."""
+"""The practice table runs the real bot against a simulated Discord."""

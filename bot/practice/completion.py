@@ -1,4 +1,4 @@
-"""What could come next on a line that is being typed."""
+"""Suggest how a line that is being typed could go on."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,13 +17,13 @@ _RECENT = 8
 class Offer(Struct):
     text: str
     replaces: int
-    """How many characters at the end of the line."""
+    """The text replaces this many characters at the end of the line."""
     label: str
     about: str = ""
 
 
 async def offers(table: Table, line: str) -> list[Offer]:
-    """The bot's own autocomplete comes first."""
+    """List the completions for a line. Those from the bot's own autocomplete come first."""
     found = []
     with suppress(Refusal):
         typed, choices = await table.suggest(line)
@@ -70,7 +70,9 @@ def _options(table: Table, text: str) -> Iterator[Offer]:
             values = {"true": "", "false": ""}
         if option["type"] == Kind.user.value or typed.startswith("@"):
             values = {f"@{member.name}": "" for member in table.server.members.values()}
-        yield from _starting_with(typed, {v: about * (about != v) for v, about in values.items()})
+        yield from _starting_with(
+            typed, {v: "" if about == v else about for v, about in values.items()}
+        )
 
 
 def _starting_with(typed: str, known: dict[str, str]) -> Iterator[Offer]:

@@ -1,4 +1,4 @@
-"""Discord's messages, drawn in a terminal."""
+"""Draw Discord's messages in a terminal."""
 
 import re
 
@@ -61,7 +61,9 @@ def _post(post: Post) -> RenderableType:
     for placeholder, options in post.selects.items():
         parts.append(Text(f"▾ {placeholder}  choose: {' | '.join(options)}", "dim"))
     parts += [Text(f"Attached: {path}", "cyan") for path in post.files]
-    remarks = ["only you see this"] * post.private + ["edited"] * post.edited
+    remarks = ["only you see this"] if post.private else []
+    if post.edited:
+        remarks.append("edited")
     colour = "yellow" if post.panel else "magenta" if post.private else "blue"
     return Panel(
         Group(*parts), title=", ".join(remarks) or None, title_align="right", border_style=colour

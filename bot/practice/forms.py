@@ -1,4 +1,4 @@
-"""A form that the bot has opened, filled in by a typed line."""
+"""Describe a form that the bot has opened, and fill it in from a typed line."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -29,7 +29,7 @@ def read(form: Spec, text: str) -> dict[str, str]:
 
 
 def fill(form: Spec, typed: Mapping[str, str]) -> Filled:
-    """A box that is left out keeps what the form opened with."""
+    """Return a value for every box. A box that was not typed keeps its starting value."""
     return {key: _value(key, box, typed.get(key)) for key, box in _boxes(form).items()}
 
 

@@ -1,4 +1,4 @@
-"""The practice table for scripts, for a file of lines, and in a browser."""
+"""Run the practice table for a script, for a file of lines, or in a browser."""
 
 import asyncio
 import json
@@ -14,7 +14,7 @@ from bot.practice.table import Table
 
 
 async def _stdin() -> AsyncIterator[str]:
-    """Read on a daemon thread, which unlike an executor's does not hold up Ctrl-C."""
+    """Yield the lines of standard input. A daemon thread reads them, so Ctrl-C stops at once."""
     loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
 
     def read() -> None:

@@ -1,10 +1,10 @@
-"""A guided first fight: the next line worth typing, whatever has happened so far."""
+"""Guide a new user through a first fight, by suggesting the next line to type."""
 
 from typing import Any
 
 
 def next_step(fight: dict[str, Any] | None) -> tuple[str, str]:
-    """A line, and the reason for it."""
+    """Return a line that suits the fight as it is now, and the reason to type it."""
     if fight is None:
         return "gm: /fight start system:stagger", "Whoever starts a fight is its GM."
     fighters = fight["fighters"]

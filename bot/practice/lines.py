@@ -1,4 +1,4 @@
-"""Reading a typed command as Discord's own client would."""
+"""Read a typed command as Discord's own client would."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -15,7 +15,7 @@ Spec = Mapping[str, Any]
 Uploads = Mapping[str, bytes]
 
 WORDS = ("click", "choose", "submit", "dice", "wait", "channel", "thread", "restart", "help")
-"""What a line that is no command can begin with."""
+"""A line that is not a slash command begins with one of these words."""
 
 _SPEAKER = re.compile(rf"\s*([^\s:/][^:/]{{0,31}}):\s*(?=/|(?:{'|'.join(WORDS)})\b|$)(.*)", re.S)
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
@@ -31,14 +31,14 @@ def split_speaker(line: str) -> tuple[str | None, str]:
 
 
 def member_name(text: str) -> str:
-    """One that can stand before a line."""
+    """Return the name if it can be written before a line, as in `ann: /help`. Otherwise refuse."""
     if split_speaker(f"{text}:")[0] != text or text.startswith("#"):
         raise Refusal("A member's name has 1 to 32 characters, with no : or / and no # in front.")
     return text
 
 
 def read_span(text: str) -> int:
-    """`90m`, `25h` or `1 day 6 hours`, in seconds."""
+    """Convert a time such as `90m`, `25h` or `1 day 6 hours` to seconds."""
     text = text.strip().lower()
     seconds = round(sum(float(n) * _SECONDS[unit[0]] for n, unit in _SPAN.findall(text)))
     if _SPAN.sub("", text) or not 0 < seconds <= _LONGEST_WAIT:
@@ -47,7 +47,7 @@ def read_span(text: str) -> int:
 
 
 def split_command(text: str, commands: Iterable[str]) -> tuple[str, str]:
-    """The command's full name, and the rest of the line."""
+    """Return the command's full name and the rest of the line."""
     names = list(commands)
     for name in names:
         if match := re.match(rf"/{name.replace(' ', ' +')}(?:\s+|$)", text, re.I):
@@ -62,10 +62,11 @@ def split_command(text: str, commands: Iterable[str]) -> tuple[str, str]:
 def split_options(
     text: str, names: Iterable[str], prose: Collection[str] = ("stats",)
 ) -> dict[str, str]:
-    """A value runs up to the next option. Words before any option go to the first one.
+    """Split `name:value` options. A value runs up to the next option's name.
 
-    The value of an option in `prose` has colons of its own, as in `AC: 5 HP: 9`. Only a name in
-    lower case, with no space after its colon, ends it.
+    Words before any name are the value of the first option. The options in `prose` may have colons
+    in their value, as in `AC: 5 HP: 9`. Such a value ends only at a name in lower case that has no
+    space after its colon.
     """
     unused, starts = list(names), list[tuple[str, int, int]]()
     first = unused[:1]
@@ -93,7 +94,10 @@ def split_options(
 def read_options(
     spec: Spec, text: str, server: Server, uploads: Uploads | None
 ) -> dict[str, object]:
-    """A file is one of `uploads`. Only if that is None is it a path on this machine."""
+    """Read a command's options, and convert each value to its type.
+
+    A file's name is looked up in `uploads`. Only if `uploads` is None is it read as a local path.
+    """
     options = {option["name"]: option for option in spec.get("options", [])}
     typed = split_options(text, options)
     for name, option in options.items():
@@ -129,7 +133,7 @@ def _number(option: Spec, text: str, *, whole: bool) -> float:
         number = int(text) if whole else float(text)
         if (-_LARGEST if low is None else low) <= number <= (_LARGEST if high is None else high):
             return number
-    limits = f" from {low}" * (low is not None) + f" to {high}" * (high is not None)
+    limits = ("" if low is None else f" from {low}") + ("" if high is None else f" to {high}")
     kind = "whole number" if whole else "number"
     raise Refusal(f"{option['name']}: takes a {kind}{limits}, not “{text[:40]}”.")
 

@@ -1,4 +1,4 @@
-"""The practice table's dice: queued faces first, and a note of every face rolled."""
+"""The practice table's dice show queued faces first, and record every face that is rolled."""
 
 from collections import deque
 from collections.abc import Callable
@@ -33,7 +33,7 @@ class LoadedDice(DiceSource):
         try:
             self.rolled.append(roll())
         except Refusal as refusal:
-            # Left in the queue, that face would spoil every later roll too.
+            # This die cannot show the queued face. If it stayed, later rolls would fail too.
             self.queue.clear()
             self._queued_before = []
             raise Refusal(f"{refusal} The queued dice are cleared.") from None

@@ -1,4 +1,4 @@
-"""The bot's messages as the table sees them."""
+"""Turn the bot's messages into plain data that the practice table can show."""
 
 import re
 import tempfile
@@ -19,7 +19,7 @@ _UNITS = (("day", 86_400, 2), ("hour", 3600, 1), ("minute", 60, 0))
 
 class Post(Struct):
     text: str
-    """Discord's Markdown, with names and times in place of their codes."""
+    """This is Discord's Markdown, with names and times in place of their codes."""
     panel: str
     footer: str
     buttons: list[str]
@@ -29,7 +29,7 @@ class Post(Struct):
     edited: bool
     pings: list[str]
     only_controls: bool = False
-    """An edit that changed nothing but buttons or selects."""
+    """This is true for an edit that changed only buttons or selects."""
 
     @property
     def whole(self) -> str:
@@ -44,7 +44,7 @@ def controls(message: Message) -> list[dict[str, Any]]:
 
 
 def spell(server: Server, reference: re.Match[str]) -> str:
-    """A mention of a member, a channel or a moment, as Discord's client shows it."""
+    """Write a mention of a member, a channel or a time as Discord's client shows it."""
     kind, number = reference[1], int(reference[2])
     if kind == "@":
         return f"@{server.name_of(number)}"
@@ -62,7 +62,10 @@ def spell(server: Server, reference: re.Match[str]) -> str:
 
 
 class Reader:
-    """Attachments are saved in `folder`, or else in a temporary one that is left for the user."""
+    """Read messages and save their attachments in `folder`.
+
+    Without a folder, a temporary one is made. It is not deleted, so the user can open the files.
+    """
 
     def __init__(self, server: Server, folder: Path | None) -> None:
         self._server = server

@@ -1,4 +1,4 @@
-"""A make-believe Discord server, and all that reaches into simcord to keep one."""
+"""Simulate a Discord server with simcord. The uses of simcord's private parts are all here."""
 
 import hashlib
 import itertools
@@ -15,13 +15,13 @@ from simcord.backend.models import Message
 from simcord.interactions import command_leaves, resolve_handle
 
 REGULARS = ("gm", "ann", "bob", "admin")
-"""Members who are there before they speak."""
+"""These members exist from the start. Any other is created when they first speak."""
 
 _DISCORD_EPOCH = 1_420_070_400
 
 
 def _id_for(kind: str, name: str) -> int:
-    """The same in every run, so that a saved database knows its members and channels again."""
+    """Make an id from a name, so that members and channels in a saved database keep their ids."""
     digest = hashlib.sha256(f"{kind}/{name.casefold()}".encode()).digest()
     return 10**17 + int.from_bytes(digest[:8]) % 10**17
 
@@ -32,7 +32,7 @@ class Server:
         self.members: dict[str, MemberActor] = {}
         self.channels: dict[int, ChannelHandle] = {}
         backend = env.backend
-        # simcord's ids repeat from run to run, and a repeated interaction is refused.
+        # simcord's own ids repeat in every run, and the bot refuses an id that it has seen.
         now = max(int((time.time() - _DISCORD_EPOCH) * 1000) << 22, backend.snowflake())
         self._ids = itertools.count(now + 1)
         backend.snowflake = lambda: next(self._ids)  # type: ignore[method-assign]
@@ -72,7 +72,7 @@ class Server:
         return self.channels[number]
 
     def layout(self) -> list[tuple[ChannelHandle, list[ChannelHandle]]]:
-        """Each channel, with its threads."""
+        """List each channel with its threads."""
         channels, stored = list(self.channels.values()), self.env.backend.get_channel
         return [
             (channel, [it for it in channels if stored(it.id).parent_id == channel.id])
@@ -81,12 +81,12 @@ class Server:
         ]
 
     def commands(self) -> dict[str, dict[str, Any]]:
-        """What the bot told Discord about each command, by its full name."""
+        """Return what the bot told Discord about each command, by the command's full name."""
         roots = self.env.backend.commands[None].values()
         return {" ".join(path): leaf for root in roots for path, leaf in command_leaves(root)}
 
     def messages(self, channel: ChannelHandle) -> list[Message]:
-        """The bot's own."""
+        """List the messages that the bot has posted in a channel."""
         backend = self.env.backend
         posted = backend.messages.get(channel.id, {}).values()
         return [message for message in posted if message.author_id == backend.bot_user.id]
@@ -103,19 +103,25 @@ class Server:
         return (channel and channel.name) or "unknown"
 
     def with_mentions(self, text: str) -> str:
-        """`@ann` as Discord's client sends it."""
+        """Replace each name such as `@ann` with the mention that Discord's client would send."""
         names = sorted((member.name for member in self.members.values()), key=len, reverse=True)
         mention = rf"(?<![\w<])@({'|'.join(map(re.escape, names))})(?!\w)"
         return re.sub(mention, lambda match: self.member(match[1]).mention, text, flags=re.I)
 
     async def dispatch(self, event: str) -> None:
-        """A client event. simcord waits only for what begins in the bot's own scope."""
+        """Send the bot an event, and wait until it has been handled.
+
+        simcord waits only for tasks that were started inside `_bot_scope`.
+        """
         with self.env._bot_scope():
             self.env.bot.dispatch(event)
         await self.env.settle()
 
     def _resolve_mentions(self, event: str, payload: Any) -> None:
-        """simcord resolves a member only in an option of that type, and not one named in text."""
+        """Add the members who are mentioned in text options to an interaction, as Discord does.
+
+        simcord does that only for options whose type is a user.
+        """
         if event == "INTERACTION_CREATE":
             data = payload["data"]
             for member in self.members.values():
@@ -125,6 +131,7 @@ class Server:
 
     @contextmanager
     def _numbered(self, number: int) -> Iterator[None]:
+        """Give this id to the next thing that simcord creates."""
         fresh = self._ids
         self._ids = itertools.chain([number], fresh)  # type: ignore[assignment]
         try:

@@ -1,4 +1,4 @@
-"""The practice table: typed lines in, the real bot's messages out."""
+"""The practice table takes typed lines, and returns the real bot's messages."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -22,7 +22,7 @@ from bot.refusal import Refusal
 from bot.rules.sheets.names import checked, fold, listed
 from bot.services.fight import export
 from bot.storage.database import StorageFailure
-from bot.ui.kit.message import address
+from bot.ui.fight.prompts import ANSWER
 from bot.ui.kit.refusals import MARK, refusal
 
 HELP = """\
@@ -41,7 +41,7 @@ class Result(Struct):
     fight: dict[str, Any] | None
     messages: list[Post]
     note: str
-    """What the table itself, not the bot, has to say."""
+    """This is what the practice table says. It is not a message from the bot."""
     party: dict[str, Any] | None = None
 
 
@@ -68,7 +68,7 @@ class Table:
                     "--database another file."
                 ) from None
             raise
-        self._stack.push_async_callback(lambda: self.bot.database.close())
+        self._stack.push_async_callback(self._stop_bot)
         self._stack.callback(clock.reset)
         env = Env(self.bot, settle_timeout=60)
         await env.start()
@@ -88,7 +88,7 @@ class Table:
     async def press(
         self, message: Message, control: str, values: list[str] | None = None
     ) -> Result:
-        """Use the button of that very message, or options of its select."""
+        """Click a button of this message, or choose `values` in its select."""
         return await self._watch(lambda: self._press(message, control, values))
 
     async def submit(self, typed: Mapping[str, str]) -> Result:
@@ -109,7 +109,7 @@ class Table:
             return None
 
     async def suggest(self, line: str) -> tuple[str, list[dict[str, Any]]]:
-        """What is typed of the last option on a line, and the bot's autocomplete for it."""
+        """Return the text typed so far in the line's last option, and the bot's suggestions."""
         speaker, text = lines.split_speaker(line)
         if not text.startswith("/"):
             return "", []
@@ -125,13 +125,14 @@ class Table:
             value = filled.pop(last)
             return value, await member.autocomplete(self.channel, name, last, value, **filled)
 
-    async def _watch(self, deed: Callable[[], Awaitable[str]]) -> Result:
+    async def _watch(self, action: Callable[[], Awaitable[str]]) -> Result:
+        """Run the action, and collect the messages that it posted or edited."""
         async with self._busy:
             self.dice.begin_line()
             channel = self.channel
             before = {it.id: _looks(it) for it in self.server.messages(channel)}
             try:
-                ok, note = True, await deed()
+                ok, note = True, await action()
             except (Refusal, SetupError) as reason:
                 ok, note = False, refusal(reason).content
             posts = []
@@ -152,6 +153,10 @@ class Table:
 
     def _new_bot(self) -> Swordbreaker:
         return Swordbreaker(self._settings, self.dice, force_sync=True, tracker_pause=0)
+
+    async def _stop_bot(self) -> None:
+        await self.bot.dispatcher.workers.close()
+        await self.bot.database.close()
 
     async def _do(self, line: str, uploads: lines.Uploads | None) -> str:
         speaker, text = lines.split_speaker(line.strip())
@@ -182,7 +187,7 @@ class Table:
             case "thread":
                 self.channel = self.server.thread(self.channel, checked(rest))
             case "restart":
-                await self.bot.database.close()
+                await self._stop_bot()
                 self.bot = self._new_bot()
                 await self.server.env.restart_bot(self.bot)
                 return "The bot has restarted."
@@ -198,7 +203,11 @@ class Table:
         return f"Now in #{self.channel.name}."
 
     async def _labelled(self, label: str) -> tuple[Message, str, list[str] | None]:
-        """The newest button, or option of a select, with that label or for that typed answer."""
+        """Find the newest button or select option with this label.
+
+        An answer to the open question is also found by the word that `/answer` takes for it. Return
+        the message, the control's id, and the values to choose if it is a select.
+        """
         seen = [it for it in self.server.messages(self.channel) if it.visible_to(self.member.id)]
         question = (await self.fight() or {}).get("question")
         question = question or (await self.party() or {}).get("question")
@@ -213,13 +222,13 @@ class Table:
                 for option in control.get("options", ()):
                     if fold(option["label"]) == fold(label):
                         return message, custom_id, [option["value"]]
-                if custom_id.startswith(address("answer", "")):
+                if custom_id.startswith(ANSWER.address("")):
                     answers.append(custom_id)
             for custom_id in answers:
                 if custom_id.split(":")[4:] == [place]:
                     return message, custom_id, None
             if answers:
-                # Any older ones belong to another question, with other choices.
+                # Answer buttons in older messages belong to another question.
                 place = None
         labels = {it["label"]: 0 for m in reversed(seen) for it in controls(m) if "label" in it}
         there = f"There is {listed(list(labels))}." if labels else "There are no buttons."

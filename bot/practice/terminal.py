@@ -1,4 +1,4 @@
-"""The practice table at a keyboard: completion, history and a guide."""
+"""Run the practice table in a terminal, with completion, history and a guide."""
 
 from collections.abc import AsyncGenerator, Iterable
 
@@ -49,7 +49,7 @@ class Suggestions(Completer):
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterable[Completion]:
-        """A prompt that is awaited asks only the method below."""
+        """Return nothing. The base class requires this, but only the async method is called."""
         return ()
 
     async def get_completions_async(

@@ -1,1 +1,1 @@
-"""The `/odds` commands."""
+"""This package holds the `/odds` commands."""

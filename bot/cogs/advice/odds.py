@@ -1,4 +1,4 @@
-"""`/odds`, and the buttons that take its advice."""
+"""Handle the `/odds` commands, and the buttons that carry out their advice."""
 
 import random
 from collections import Counter
@@ -27,7 +27,7 @@ from bot.services.fight import intents
 from bot.services.rolls import rolling
 from bot.services.session.access import Access
 from bot.ui.advice import odds
-from bot.ui.advice.recommendations import Asked, best_move, fair_fight
+from bot.ui.advice.recommendations import CHANGE_FOES, MAKE_MOVE, Asked, best_move, fair_fight
 from bot.ui.advice.roll_odds import roll_odds
 from bot.ui.fight import suggestions
 from bot.ui.kit.message import Message
@@ -134,32 +134,29 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         present = partial(fair_fight, asked, foes, chance, button)
         await self._work_out(responder, calculate, present)
 
-    @click("advised")
-    async def advised(
-        self, responder: Responder, fight: str, stamp: str, by: str, move: str
+    @click(MAKE_MOVE)
+    async def make_move(
+        self, responder: Responder, fight_id: int, stamp: str, by: int, move: str
     ) -> None:
-        caller = responder.at_fight(fight, once=True)
-        report = await advising.make_move(
-            self.database, self.dispatcher.dice, caller, stamp, int(by), move
-        )
+        caller = responder.at_fight(fight_id, once=True)
+        report = await advising.make_move(self.database, self.dice, caller, stamp, by, move)
         await responder.retire_controls()
-        await self.dispatcher.announce(responder, report)
+        await self.announce(responder, report)
 
-    @click("balanced")
-    async def balanced(
-        self, responder: Responder, fight: str, stamp: str, key: str, count: str
+    @click(CHANGE_FOES)
+    async def change_foes(
+        self, responder: Responder, fight: int, stamp: str, key: str, count: int
     ) -> None:
-        database, dice = self.database, self.dispatcher.dice
-        if int(fight):
+        """Add or remove foes. `fight` is the fight's id, or 0 if a party must first start one."""
+        database, dice = self.database, self.dice
+        if fight:
             caller = responder.at_fight(fight, once=True)
-            reports = [await advising.bring_to(database, dice, caller, stamp, key, int(count))]
+            reports = [await advising.bring_to(database, dice, caller, stamp, key, count)]
         else:
-            reports = await advising.start_with(
-                database, dice, responder.caller, stamp, key, int(count)
-            )
+            reports = await advising.start_with(database, dice, responder.caller, stamp, key, count)
         await responder.retire_controls()
         for report in reports:
-            await self.dispatcher.announce(responder, report)
+            await self.announce(responder, report)
 
     async def _work_out(
         self,
@@ -175,7 +172,10 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
 
 
 def _button(scene: Scene, fighter: Fighter) -> tuple[int, str, int] | None:
-    """What a click needs besides the move; None if the caller could not make it."""
+    """Return the fight's id, its stamp and the fighter's id, which a move's button needs.
+
+    Return None if the caller is not allowed to make the move.
+    """
     access, question = scene.access, scene.fight.question
     if not access.runs(fighter) or (question and KINDS[question.kind].gm_only and not access.is_gm):
         return None

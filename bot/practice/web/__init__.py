@@ -1,1 +1,1 @@
-"""The practice table in a browser: `page/` is what the browser runs."""
+"""Serve the practice table to a browser. `page/` holds the files that the browser runs."""

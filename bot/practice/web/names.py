@@ -1,4 +1,4 @@
-"""The names of members and channels, kept beside a database, which has only their ids."""
+"""Save the names of members and channels in a file, because the database has only their ids."""
 
 import logging
 from pathlib import Path
@@ -13,16 +13,16 @@ log = logging.getLogger(__name__)
 class _Names(msgspec.Struct):
     members: list[str]
     channels: dict[str, list[str]]
-    """Each with its threads."""
+    """This maps each channel's name to the names of its threads."""
 
 
 class NamesFile:
     def __init__(self, server: Server, database: Path) -> None:
         self._server = server
         self._path = database.with_name(f"{database.name}.names.json")
-        self._kept = self._names()
+        self._saved = self._names()
 
-    def recall(self) -> None:
+    def load(self) -> None:
         try:
             names = msgspec.json.decode(self._path.read_bytes(), type=_Names)
         except FileNotFoundError:
@@ -36,11 +36,11 @@ class NamesFile:
             channel = self._server.channel(name)
             for thread in threads:
                 self._server.thread(channel, thread)
-        self._kept = self._names()
+        self._saved = self._names()
 
-    def keep(self) -> None:
-        if (names := self._names()) != self._kept:
-            self._kept = names
+    def save(self) -> None:
+        if (names := self._names()) != self._saved:
+            self._saved = names
             try:
                 self._path.write_bytes(msgspec.json.encode(names))
             except OSError as error:

@@ -1,4 +1,4 @@
-"""One table that several tabs share, each as a member in a channel."""
+"""Let several browser tabs share one practice table. Each tab is one member in one channel."""
 
 import asyncio
 import re
@@ -29,7 +29,7 @@ class Tab:
 
 
 class Note(Struct):
-    """What the table itself tells one member. Its id sorts among those of messages."""
+    """The practice table says this to one member. The id gives its place among the messages."""
 
     id: int
     channel_id: int
@@ -42,7 +42,7 @@ class Room:
         self.table = table
         self.notes: list[Note] = []
         self.causes: dict[int, tuple[str, str]] = {}
-        """Who brought a message about, and how."""
+        """This maps a reply's id to the member who caused it and to what they typed or clicked."""
         self._home = table.channel
         self._lock = asyncio.Lock()
 
@@ -51,7 +51,10 @@ class Room:
 
     @asynccontextmanager
     async def turn_of(self, tab: Tab) -> AsyncIterator[None]:
-        """The table has one current member and channel, so tabs take turns. All below need one."""
+        """Act as this tab's member, in its channel. Call the methods below only inside this block.
+
+        The table has only one current member and channel, so the tabs must take turns.
+        """
         async with self._lock:
             self.table.member, self.table.channel = tab.member, tab.channel
             try:
@@ -61,7 +64,7 @@ class Room:
             finally:
                 tab.member, tab.channel = self.table.member, self.table.channel
 
-    async def open_session(self, member: str, channel_id: str) -> None:
+    async def switch_to(self, member: str, channel_id: str) -> None:
         table = self.table
         known = {str(number): channel for number, channel in table.server.channels.items()}
         table.channel = known.get(channel_id, table.channel)
@@ -79,9 +82,11 @@ class Room:
             await self._recall_tracker()
             played.append((line, result))
             if not result.ok:
-                refused.append((self._access(), result.text.removeprefix(MARK).strip()))
+                refused.append((self._current_tab(), result.text.removeprefix(MARK).strip()))
         # A refusal is private, and the tab may since have become another member or gone elsewhere.
-        unseen = [f"{escape(at.member.name)}: {why}" for at, why in refused if at != self._access()]
+        unseen = [
+            f"{escape(at.member.name)}: {why}" for at, why in refused if at != self._current_tab()
+        ]
         if unseen:
             self._note("\n".join([f"{MARK} Some of those lines were refused.", *unseen[:5]]))
         return played
@@ -105,14 +110,14 @@ class Room:
     def close_form(self) -> None:
         self.table.forms.pop(self.table.member.id, None)
 
-    async def _follow(self, cause: str, deed: Awaitable[Result]) -> Result:
+    async def _follow(self, cause: str, action: Awaitable[Result]) -> Result:
         table, server = self.table, self.table.server
         since, forms = server.env.backend.snowflake(), dict(table.forms)
-        result = await deed
+        result = await action
         fresh = (it for it in server.messages(table.channel) if it.id > since)
         if reply := next((it for it in fresh if it.interaction_metadata), None):
             self.causes[reply.id] = table.member.name, cause
-        # The page itself shows a form that has opened, and the channel that one has gone to.
+        # The page shows an opened form and a change of channel by itself, so they need no note.
         opened = table.forms.get(table.member.id) not in (None, forms.get(table.member.id))
         moved = result.ok and cause.lower().startswith(("channel", "thread"))
         if result.note and not opened and not moved:
@@ -120,12 +125,16 @@ class Room:
         return result
 
     async def _recall_tracker(self) -> None:
-        """A database keeps its fights from run to run, but simcord's messages are lost."""
+        """Post the tracker again if the channel has a fight but no messages.
+
+        That happens in a new run, because the database keeps its fights and simcord does not keep
+        its messages.
+        """
         table = self.table
         if not table.server.messages(table.channel) and await table.fight():
             await table.send("/fight show")
 
-    def _access(self) -> Tab:
+    def _current_tab(self) -> Tab:
         return Tab(self.table.member, self.table.channel)
 
     def _note(self, text: str) -> None:
@@ -135,7 +144,7 @@ class Room:
 
 
 def _split_lines(text: str) -> list[str]:
-    """A stat block that is pasted after `stats:` or `submit` stays with that line."""
+    """Split pasted text into lines. A stat block after `stats:` or `submit` stays in that line."""
     found: list[str] = []
     for line in filter(None, map(str.strip, text.splitlines())):
         last = lines.split_speaker(found[-1])[1] if found else ""

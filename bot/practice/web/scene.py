@@ -1,6 +1,6 @@
-"""All that one member sees of one channel, as the page wants it.
+"""Collect everything that one member sees in one channel, as JSON for the page.
 
-Ids are text, since JavaScript's numbers cannot hold them.
+Ids are sent as text, because they are too large for JavaScript's numbers.
 """
 
 import struct
@@ -61,7 +61,7 @@ def _message(room: Room, message: Message) -> dict[str, Any]:
 
 
 def _file(server: Server, attachment: dict[str, Any]) -> dict[str, Any]:
-    """A picture's size is given, so that the channel does not jump when it has loaded."""
+    """Describe an attachment. With a picture's size, the page does not jump as it loads."""
     data = server.download(attachment)
     return {
         "url": f"/files/{attachment['id']}",

@@ -1,4 +1,4 @@
-"""Serving the page on this machine alone, with a WebSocket for each tab."""
+"""Serve the page to this computer only, with one WebSocket for each tab."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -71,7 +71,7 @@ _REQUESTS = msgspec.json.Decoder(Sit | Send | Press | Submit | Cancel | Complete
 
 @asynccontextmanager
 async def serve(room: Room, database: Path, port: int | None = None) -> AsyncIterator[str]:
-    """Gives the page's address."""
+    """Serve the page while the block runs, and yield its address."""
     site = _Site(room, NamesFile(room.table.server, database))
     app = web.Application(middlewares=[_only_our_page])
     app.router.add_get("/socket", site.socket)
@@ -92,7 +92,11 @@ async def serve(room: Room, database: Path, port: int | None = None) -> AsyncIte
 
 @web.middleware
 async def _only_our_page(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Any site that the browser visits may open a WebSocket here, or point its own name here."""
+    """Refuse requests that do not come from our own page.
+
+    Any other site that is open in the browser could connect to this port, or point its own host
+    name at this address.
+    """
     ours = f"http://{request.host}"
     origin = request.headers.get("Origin", None if request.path == "/socket" else ours)
     if request.host.partition(":")[0] not in _HOSTS or origin != ours:
@@ -106,7 +110,7 @@ class _Site:
         self._names = names
         self._tabs: dict[web.WebSocketResponse, Tab] = {}
         self._page = {it.name: it for it in (files(__package__) / "page").iterdir()}
-        names.recall()
+        names.load()
 
     async def page(self, request: web.Request) -> web.Response:
         name = request.match_info["name"] or "index.html"
@@ -152,7 +156,7 @@ class _Site:
                     await _tell(socket, {"line": line, "offers": await offers(room.table, line)})
                     return
                 case Sit(member, channel):
-                    await room.open_session(member, channel)
+                    await room.switch_to(member, channel)
                 case Send(text, uploads):
                     await room.play(text, uploads)
                 case Press(message, control, values):
@@ -162,9 +166,9 @@ class _Site:
                 case Cancel():
                     room.close_form()
         self._tabs[socket] = tab
-        self._names.keep()
-        for other, access in list(self._tabs.items()):
-            async with room.turn_of(access):
+        self._names.save()
+        for other, other_tab in list(self._tabs.items()):
+            async with room.turn_of(other_tab):
                 await _tell(other, {"scene": await scene(room), "yours": other is socket})
 
 

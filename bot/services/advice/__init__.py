@@ -1,1 +1,1 @@
-"""What odds and advice are asked about, and the buttons that follow the advice."""
+"""Find the fight that odds are asked about, and carry out the advice when its button is clicked."""

@@ -1,4 +1,7 @@
-"""What advice is asked about, and taking it: a button acts only on the fight that was weighed."""
+"""Find what advice is asked about, and carry the advice out.
+
+A button works only while the fight is still as it was when the advice was given.
+"""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,11 +27,11 @@ _MOVED_ON = "Things have moved on since that advice, so nothing changed. Ask for
 
 
 class Scene(Struct):
-    """A fight that the caller may have the odds of."""
+    """The caller is allowed to see the odds of this fight."""
 
     access: Access
     fight_id: int
-    """0 for a party that is not yet in one."""
+    """This is 0 for a party that is not yet in a fight."""
 
     @property
     def fight(self) -> Fight:
@@ -36,7 +39,10 @@ class Scene(Struct):
 
 
 def stamp(fight: Fight, *more: object) -> str:
-    """Changes with all that can be seen of a fight. What is done to the hidden must not show."""
+    """Return a fingerprint that changes whenever anything visible in the fight changes.
+
+    Hidden fighters are left out. Otherwise a button that stops working would give them away.
+    """
     seen = replace(fight, hidden={}, last_id=0, pending=None)
     return fingerprint(seen, fight.question, *more)
 
@@ -67,14 +73,14 @@ def _allowed(scene: Scene) -> Scene:
 
 
 def onlooker(access: Access) -> Access:
-    """Looking changes nothing, so anyone may ask about anyone whom they can see."""
+    """Let the caller name any fighter whom they can see. Asking for odds changes nothing."""
     free = Access(access.fight if access.is_gm else replace(access.fight, hidden={}), access.caller)
     free.is_gm = True
     return free
 
 
 def advised(access: Access, by: str | None) -> Fighter:
-    """Whoever an open question is for, since nobody moves until it is answered."""
+    """Return the fighter to advise. While a question is open, that is whoever must answer it."""
     named = access.one(by) if by else None
     if question := access.fight.question:
         return access.fight.named(question.fighter)
@@ -87,7 +93,11 @@ def advised(access: Access, by: str | None) -> Fighter:
 async def make_move(
     database: Database, dice: DiceSource, caller: Caller, made_at: str, by: int, move: str
 ) -> Report:
-    """`move` is the fingerprint of one of that fighter's legal moves."""
+    """Make the advised move for the fighter whose id is `by`.
+
+    `made_at` is the fight's stamp when the advice was given, and `move` is the fingerprint of one
+    of that fighter's legal moves.
+    """
     async with open_session(database, caller) as session:
         fight = session.record.fight
         if stamp(fight) == made_at:
@@ -103,7 +113,10 @@ async def foes_called(database: Database, scene: Scene, typed: str) -> Oppositio
 
 
 async def _foes(connection: Connection, fight: Fight, caller: Caller, typed: str) -> Opposition:
-    """A whole name before a part of one; and of the two, the fight's group before the bestiary."""
+    """Find the foes that `typed` names, in the fight or in the bestiary.
+
+    A whole name wins over a part of a name. After that, the fight wins over the bestiary.
+    """
     library, folded = saved_sheets.bestiary(caller), fold(tidy(typed))
     if folded in map(opposition.stem_of, fight.names):
         return opposition.of_group(fight, typed)
@@ -115,9 +128,8 @@ async def _foes(connection: Connection, fight: Fight, caller: Caller, typed: str
         rows = {row.folded_name: row for row in await sheets.in_library(connection, library)}
     if len(meant := matching(folded, list(rows))) == 1:
         return opposition.of_entry(fight, saved_sheets.character_of(rows[meant[0]]))
-    near = [
-        saved_sheets.character_of(rows[it]).name for it in meant[:8] or near_misses(typed, [*rows])
-    ]
+    similar = meant[:8] or near_misses(typed, [*rows])
+    near = [saved_sheets.character_of(rows[name]).name for name in similar]
     advice = f"Did you mean {listed(near, 'or')}?" if near else "/bestiary save makes an entry."
     raise Refusal(f"“{tidy(typed)[:40]}” is no group here and no entry in your bestiary. {advice}")
 
@@ -137,7 +149,7 @@ async def bring_to(
     async with open_session(database, caller) as session:
         session.access.require_gm("add or remove NPCs")
         fight = session.record.fight
-        foes = await _as_weighed(session.connection, fight, caller, made_at, key)
+        foes = await _unchanged_foes(session.connection, fight, caller, made_at, key)
         if (change := foes.change(count)) is None:
             raise Refusal(_MOVED_ON)
         return await play.submit(session, dice, change)
@@ -151,16 +163,19 @@ async def start_with(
     if party.fight_id:
         raise Refusal(_MOVED_ON)
     async with database.read() as connection:
-        change = (await _as_weighed(connection, party.fight, caller, made_at, key)).change(count)
+        change = (await _unchanged_foes(connection, party.fight, caller, made_at, key)).change(
+            count
+        )
     assert change
     started = await parties.start_fight(database, dice, caller, party.fight.system, None, {})
     at_fight = replace(caller, fight_id=started.view.id, receipt=None)
     return [started, await play.act(database, dice, at_fight, lambda access: change)]
 
 
-async def _as_weighed(
+async def _unchanged_foes(
     connection: Connection, fight: Fight, caller: Caller, made_at: str, key: str
 ) -> Opposition:
+    """Find the foes whose name has the fingerprint `key`. Refuse if they or the fight changed."""
     saved = await sheets.in_library(connection, saved_sheets.bestiary(caller))
     for name in (*map(opposition.stem_of, fight.names), *(row.folded_name for row in saved)):
         if fingerprint(name) == key:

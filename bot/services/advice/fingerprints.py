@@ -1,4 +1,4 @@
-"""Stand-ins for what a button must find unchanged, short enough for its address."""
+"""Make short hashes, with which a button can check that something has not changed."""
 
 from hashlib import blake2s
 

@@ -1,1 +1,1 @@
-"""Odds and advice, in words and charts."""
+"""Show odds and advice in words and charts."""

@@ -1,6 +1,6 @@
-"""Charts. Each has its own dark ground, so it reads the same on both of Discord's themes.
+"""Draw charts. Each has a dark background of its own, so it suits both of Discord's themes.
 
-matplotlib is imported on first use, which for the bot is in a worker process.
+matplotlib is imported inside the functions, so that only a worker that draws has to load it.
 """
 
 import io
@@ -10,7 +10,7 @@ from typing import Any
 
 from bot.odds.roll import Distribution
 
-_GROUND, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
+_BACKGROUND, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
 BLUE, GOLD = "#6cb2f5", "#f5b942"
 _STYLE: Any = {
     "font.size": 15,
@@ -25,14 +25,14 @@ _STYLE: Any = {
     "figure.constrained_layout.h_pad": 0.12,
     "figure.constrained_layout.w_pad": 0.12,
     "grid.color": _FAINT,
-    # A name with dollar signs in it is not mathematics.
+    # Without this, matplotlib would draw a name with dollar signs as a formula.
     "text.parse_math": False,
-    **dict.fromkeys(["figure.facecolor", "axes.facecolor", "savefig.facecolor"], _GROUND),
+    **dict.fromkeys(["figure.facecolor", "axes.facecolor", "savefig.facecolor"], _BACKGROUND),
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], _INK),
 }
 
 Bars = Sequence[tuple[str, float, str, str]]
-"""Each bar's name, length, label and colour."""
+"""Each bar has a name, a length, a label and a colour."""
 
 
 def distribution_chart(distributions: Sequence[Distribution]) -> bytes:
@@ -42,30 +42,30 @@ def distribution_chart(distributions: Sequence[Distribution]) -> bytes:
 
     with rc_context(_STYLE):
         figure = Figure((7, 1.2 + 2.8 * len(distributions)), layout="constrained")
-        for number, it in enumerate(distributions, 1):
-            axes, bars = figure.add_subplot(len(distributions), 1, number), it.bars(60)
+        for number, roll in enumerate(distributions, 1):
+            axes, bars = figure.add_subplot(len(distributions), 1, number), roll.bars(60)
             step = bars[0][1] - bars[0][0] + 1
-            reached = [it.target is not None and low >= it.target for low, _, _ in bars]
-            if it.under is not None:
-                reached = [high <= it.under for _, high, _ in bars]
+            reached = [roll.target is not None and low >= roll.target for low, _, _ in bars]
+            if roll.under is not None:
+                reached = [high <= roll.under for _, high, _ in bars]
             axes.bar(
                 [(low + high) / 2 for low, high, _ in bars],
                 [chance for _, _, chance in bars],
                 step * 0.85,
                 color=[GOLD if reaches else BLUE for reaches in reached],
             )
-            if it.target is not None and bars[0][0] < it.target <= bars[-1][1]:
-                axes.axvline(it.target - 0.5, color=_INK, linestyle="--")
+            if roll.target is not None and bars[0][0] < roll.target <= bars[-1][1]:
+                axes.axvline(roll.target - 0.5, color=_INK, linestyle="--")
                 axes.set_title(
-                    f"{it.target} or more: {float(it.at_least(it.target)):.1%}",
+                    f"{roll.target} or more: {float(roll.at_least(roll.target)):.1%}",
                     loc="right",
                     color=GOLD,
                 )
-            if it.under is not None and bars[0][0] <= it.under < bars[-1][1]:
-                axes.axvline(it.under + 0.5, color=_INK, linestyle="--")
-                chance = float(it.at_most(it.under))
-                axes.set_title(f"{it.under} or under: {chance:.1%}", loc="right", color=GOLD)
-            axes.set_title(_short(it.dice, 18) + " (estimate)" * bool(it.samples))
+            if roll.under is not None and bars[0][0] <= roll.under < bars[-1][1]:
+                axes.axvline(roll.under + 0.5, color=_INK, linestyle="--")
+                chance = float(roll.at_most(roll.under))
+                axes.set_title(f"{roll.under} or under: {chance:.1%}", loc="right", color=GOLD)
+            axes.set_title(_short(roll.dice, 18) + (" (estimate)" if roll.samples else ""))
             axes.set_xlabel("total" if step == 1 else f"total, in steps of {step:,.6g}")
             axes.xaxis.set_major_locator(MaxNLocator(11 if bars[-1][1] < 999 else 5, integer=True))
             axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -101,7 +101,11 @@ def bar_chart(panels: Sequence[tuple[str, Bars]], most: float = 1.0) -> bytes:
 def balance_chart(
     name: str, points: Sequence[tuple[int, float, float, float]], chosen: int, wanted: float
 ) -> bytes:
-    """Each point is a count, the chance to win with its margin, and the PCs who fall."""
+    """Draw the party's chances against each number of foes.
+
+    Each point holds a number of foes, the chance to win, its margin, and how many PCs fall.
+    `chosen` is the number to highlight, and `wanted` is the chance that was asked for.
+    """
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -110,12 +114,10 @@ def balance_chart(
     with rc_context(_STYLE):
         figure = Figure((7, 6.4), layout="constrained")
         above, below = figure.subplots(2, height_ratios=(3, 2))
-        reach = [
-            [min(it) for it in zip(margins, room, strict=True)]
-            for room in (wins, [1 - it for it in wins])
-        ]
+        # An error bar must stay between 0% and 100%.
+        reach = [list(map(min, margins, room)) for room in (wins, [1 - win for win in wins])]
         bars = above.bar(places, wins, 0.7, color=colours, yerr=reach, ecolor=_INK)
-        ground = {"facecolor": _GROUND, "edgecolor": "none", "pad": 1}
+        ground = {"facecolor": _BACKGROUND, "edgecolor": "none", "pad": 1}
         above.bar_label(bars, [f"{it:.0%}" for it in wins], padding=4, bbox=ground)
         above.axhline(wanted, color=_INK, linestyle="--", linewidth=1, zorder=0)
         above.set(ylim=(0, 1.15), title="The party's chance of winning")
@@ -132,7 +134,10 @@ def balance_chart(
 
 
 def _legible(name: str, place: int) -> str:
-    """The font lacks some scripts. The text beside a chart has every name, in the same order."""
+    """Drop the letters that the font cannot draw, and add the name's `place` if any were dropped.
+
+    The text beside a chart has every whole name, in the same order.
+    """
     from matplotlib.font_manager import findfont, get_font
 
     font = get_font(findfont("DejaVu Sans"))

@@ -1,4 +1,4 @@
-"""The odds of an attack and of a fight, in words and charts."""
+"""Show the odds of an attack and of a fight, in words and charts."""
 
 from bot.odds.attack import AttackOdds
 from bot.odds.margin import widest_margin
@@ -56,7 +56,7 @@ def attack_odds(fight: Fight, action: Attack, odds: AttackOdds) -> Message:
             name=escape(outcome.name),
             topic=escape(outcome.topic),
             amount=outcome.amount,
-            s="s" * (outcome.amount != 1),
+            s="" if outcome.amount == 1 else "s",
         )
         if odds.several and not outcome.name:
             words += ", at least once"
@@ -78,6 +78,7 @@ def attack_odds(fight: Fight, action: Attack, odds: AttackOdds) -> Message:
 
 
 def verdict(fight: Fight, forecast: Forecast) -> list[tuple[str, float]]:
+    """List the chance of each way that the fight can end."""
     sides = fight.sides_up_in_order
     counts = [(side, forecast.wins[side]) for side in sides]
     counts += [
@@ -87,6 +88,7 @@ def verdict(fight: Fight, forecast: Forecast) -> list[tuple[str, float]]:
 
 
 def at_risk(fight: Fight, forecast: Forecast) -> list[tuple[str, float]]:
+    """List each standing fighter's chance of going down, with the PCs first."""
     up = sorted((f for f in fight.fighters.values() if f.status == "up"), key=lambda f: not f.owner)
     return [(fighter.name, forecast.downs[fighter.name] / forecast.fights) for fighter in up]
 
@@ -105,7 +107,7 @@ def foretell(fight: Fight, tactics: Tactics, forecast: Forecast) -> str:
         [
             *lines,
             f"Chance of going down: {down}.",
-            *[OUT_OF_TIME] * forecast.out_of_time,
+            *([OUT_OF_TIME] if forecast.out_of_time else []),
             f"-# From {counted(forecast.fights, 'simulated fight')} under these rules; within "
             f"{forecast.margin * 100:.1f} points at 95% confidence.",
             f"-# {how_they_play(fight, tactics)} Standing answers hold; otherwise minions take the "

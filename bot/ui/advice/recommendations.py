@@ -1,4 +1,4 @@
-"""The best move and the fair number of foes, in words, charts and buttons."""
+"""Show the best move and the fair number of foes, in words, charts and buttons."""
 
 from msgspec import Struct
 
@@ -12,16 +12,19 @@ from bot.rules.tactics.plans import Tactics
 from bot.services.advice.fingerprints import fingerprint
 from bot.ui.advice import charts
 from bot.ui.advice.odds import OUT_OF_TIME, how_they_play
+from bot.ui.fight.prompts import ANSWER
 from bot.ui.fight.replies import fitted
-from bot.ui.kit.message import Button, File, Message, address
+from bot.ui.kit.message import Button, Control, File, Message
 from bot.ui.kit.text import bold, clip, counted, escape, names, plain
+
+MAKE_MOVE, CHANGE_FOES = Control("advised"), Control("balanced")
 
 _SHOWN, _BUTTONS = 12, 3
 _HIDDEN = "-# Hidden fighters are left out."
 
 
 class Asked(Struct):
-    """What a piece of advice was asked about, and by whom."""
+    """The advice was asked for this fight and these tactics, by a GM or by a player."""
 
     fight: Fight
     tactics: Tactics
@@ -29,7 +32,7 @@ class Asked(Struct):
 
 
 def command(move: Opening) -> str:
-    """As it is typed."""
+    """Write a move as the command that a member would type."""
     match move:
         case Answer():
             return f"/answer choice:{move.choice}"
@@ -82,25 +85,29 @@ def ranking_in_words(asked: Asked, ranking: Ranking, shown: int = _SHOWN) -> str
         "confidence for all of them together."
     )
     lines.append(f"-# After that: {how_they_play(fight, asked.tactics)}")
-    return "\n".join(lines + [_HIDDEN] * (asked.by_gm and bool(fight.hidden)))
+    if asked.by_gm and fight.hidden:
+        lines.append(_HIDDEN)
+    return "\n".join(lines)
 
 
 def _ranked(move: Ranked) -> str:
-    """The command ends the line, so that it can be copied whole."""
+    """Write one line of the ranking. The command comes last, so that it is easy to copy."""
     alike = f" (1 of {len(move.alike) + 1} alike)" if move.alike else ""
     return f"**{move.wins:.0%}** ±{move.margin * 100:.1f}{alike} {escape(command(move.move))}"
 
 
 def best_move(asked: Asked, button: tuple[int, str, int] | None, ranking: Ranking) -> Message:
-    """`button` is the fight's id, its stamp and the fighter's id, if the caller runs them."""
+    """Show the ranking, with a button for each of the best moves.
+
+    `button` holds the fight's id, its stamp and the fighter's id. It is None if the caller does not
+    run that fighter, and then there are no buttons.
+    """
     pending, message = asked.fight.pending, Message()
     if button:
         first, *others = (
-            address(
-                "answer", button[0], pending.serial, pending.question.choices.index(move.choice)
-            )
+            ANSWER.address(button[0], pending.serial, pending.question.choices.index(move.choice))
             if pending and isinstance(move, Answer)
-            else address("advised", *button, fingerprint(move))
+            else MAKE_MOVE.address(*button, fingerprint(move))
             for move in (it.move for it in ranking.moves[:_BUTTONS])
         )
         label = "Give the answer" if pending else "Make the move"
@@ -139,13 +146,19 @@ def balance_in_words(asked: Asked, foes: Opposition, wanted: float, found: Balan
     lines.append(f"-# {how_they_play(asked.fight, asked.tactics)}")
     if asked.fight.question:
         lines.append("-# It leaves out whatever the open question leads to.")
-    return "\n".join(lines + [_HIDDEN] * (asked.by_gm and bool(asked.fight.hidden)))
+    if asked.by_gm and asked.fight.hidden:
+        lines.append(_HIDDEN)
+    return "\n".join(lines)
 
 
 def fair_fight(
     asked: Asked, foes: Opposition, wanted: float, button: tuple[int, str, str], found: Balance
 ) -> Message:
-    """`button` is the fight's id, or 0 for a party, and what a click must find unchanged."""
+    """Show the fair number of foes. A GM also gets a button that adds or removes them.
+
+    `button` holds the fight's id (0 for a party), and the fingerprints by which a click checks the
+    fight and finds the foes.
+    """
     text, count = balance_in_words(asked, foes, wanted, found), found.chosen.count
     points = [(it.count, it.wins, it.margin, it.fallen) for it in found.curve]
     chart = charts.balance_chart(foes.name, points, count, wanted / 100)
@@ -154,5 +167,5 @@ def fair_fight(
     if asked.by_gm and more:
         label = "Add them" if more > 0 else "Take them away"
         text += "" if button[0] else "\n-# The button also starts the fight, with the party in it."
-        message.rows = [[Button(label, address("balanced", *button, count), "primary")]]
+        message.rows = [[CHANGE_FOES.button(label, *button, count, style="primary")]]
     return fitted(text, message)
