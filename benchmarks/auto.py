@@ -1,6 +1,6 @@
-"""`/auto` with 200 fighters beside 20: through the services and SQLite, to the reply and tracker.
+"""Time `/auto` with 200 fighters and with 20, through SQLite to the reply and the tracker.
 
-python -m benchmarks.auto [--profile]
+Run it with `python -m benchmarks.auto [--profile]`.
 """
 
 import asyncio
@@ -40,7 +40,7 @@ async def set_up(database: Database, channel: int, system: str, fighters: int, p
 
 
 async def once(database: Database, gm: Caller, profile: cProfile.Profile | None) -> float:
-    """Milliseconds of CPU."""
+    """Run `/auto` once and undo it. Return the milliseconds of CPU that it took."""
     start = time.process_time()
     if profile:
         profile.enable()

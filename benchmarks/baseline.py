@@ -1,4 +1,4 @@
-"""A bare discord.py bot: one read-and-write transaction, one reply and one edit for a command."""
+"""Run a bare discord.py bot, whose command makes one transaction, one reply and one edit."""
 
 import asyncio
 import os

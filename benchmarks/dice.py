@@ -1,4 +1,4 @@
-"""Parse, roll and format, side by side with the d20 library. Target: twice as fast."""
+"""Time parsing, rolling and formatting beside the d20 library. The target is twice as fast."""
 
 import sys
 import timeit
@@ -29,7 +29,7 @@ def theirs(text: str, cold: bool) -> None:
 
 
 def best_of(*runs: Callable[[], None]) -> list[float]:
-    """Microseconds. The runs take turns, so that a busy moment slows both."""
+    """Time each run in microseconds. The runs take turns, so a busy moment slows them all."""
     rounds = [[timeit.timeit(run, number=300) / 300 for run in runs] for _ in range(15)]
     return [min(times) * 1e6 for times in zip(*rounds, strict=True)]
 

@@ -1,4 +1,4 @@
-"""Whether one table's longest commands hold up another's. Part of `benchmarks.hosting`."""
+"""Check that one table's long commands do not hold up another's. Part of `benchmarks.hosting`."""
 
 import asyncio
 import statistics
@@ -10,13 +10,8 @@ from benchmarks.rig import Rig, Where
 from tests.stand_in.server import GM, GUILD, Interaction
 
 _ANOTHER_SERVER = {"guild": GUILD + (2 << 22), "user": GM + 1}
-# Largest first. The first that the bot does not refuse is the worst within its limits.
+# The largest come first, so the first that the bot accepts is the worst within its limits.
 _DAMAGE = ("100d50!>1", "100d6!>1", "100d6", "50d6", "20d6", "10d6", "4d6", "1d6")
-
-
-async def _answer_time(bot: Rig, command: Interaction) -> float:
-    await (await bot.deliver(command)).reply(120)
-    return (time.perf_counter() - command.sent_at) * 1000
 
 
 async def measure(bot: Rig) -> AsyncIterator[Figure]:
@@ -24,7 +19,7 @@ async def measure(bot: Rig) -> AsyncIterator[Figure]:
 
     async def probe() -> float:
         command = bot.command("hit", where=elsewhere, target="Fighter-0", damage="1")
-        milliseconds = await _answer_time(bot, command)
+        milliseconds = await bot.answer_time(command)
         assert not command.refused, command.text
         await asyncio.sleep(0.01)
         return milliseconds
@@ -35,10 +30,11 @@ async def measure(bot: Rig) -> AsyncIterator[Figure]:
         while not command.answered.is_set():
             assert time.perf_counter() - command.sent_at < 120, f"{what} was never answered"
             waits.append(await probe())
-        # Its tracker comes after its reply.
+        # The command's tracker is edited after its reply, so go on for a little longer.
         waits += [await probe() for _ in range(3)]
         assert may_refuse or not command.refused, command.text
-        what += ", which is refused" * command.refused
+        if command.refused:
+            what += ", which is refused"
         return Figure(f"slowest ms elsewhere during {what}; 1 s", max(waits), 1000, high=1)
 
     quiet = max([await probe() for _ in range(30)])
@@ -73,7 +69,7 @@ async def measure(bot: Rig) -> AsyncIterator[Figure]:
     whole = bot.click(page.said[0], "The whole log as a file", long)
     yield await beside("the making of that log's file", whole)
     logs = [
-        [await _answer_time(bot, bot.command("fight log", where=it)) for it in (long, short)]
+        [await bot.answer_time(bot.command("fight log", where=it)) for it in (long, short)]
         for _ in range(11)
     ]
     many, few = map(statistics.median, zip(*logs, strict=True))

@@ -1,4 +1,4 @@
-"""A row of the bot's benchmark: a measurement, what it is compared with, and its target."""
+"""One row of a benchmark's table holds a measurement, what it is compared with, and a target."""
 
 from dataclasses import dataclass
 

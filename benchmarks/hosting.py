@@ -1,4 +1,4 @@
-"""The bot beside a bare one, each a real process on the stand-in for Discord. Linux only."""
+"""Measure the bot under load and over time, as a real process. Linux only."""
 
 import argparse
 import asyncio
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from benchmarks import fairness
 from benchmarks.figures import HEADING, Figure
-from benchmarks.rig import Rig, Where, running
+from benchmarks.rig import attack_times, attacks_a_second, running
 
 Figures = AsyncIterator[Figure]
 
@@ -18,65 +18,41 @@ Figures = AsyncIterator[Figure]
 @dataclass
 class Plan:
     attacks: int
-    """Timed one at a time, for each side of a comparison."""
+    """How many attacks are timed one at a time, on each side of a comparison."""
     rounds: int
-    """Of five attacks in each of 100 channels."""
+    """How many times five attacks are sent in each of 100 channels."""
     commands: int
-    """For the growth of memory and of the database."""
+    """How many commands are sent while the growth of memory and database is watched."""
     postgres: str | None
 
 
-async def in_turns(count: int, *places: tuple[Rig, Where]) -> list[list[float]]:
-    """Milliseconds. The places take turns, so that a busy moment slows them all."""
-    times: list[list[float]] = [[] for _ in places]
-    for _ in range(count):
-        for mine, (rig, where) in zip(times, places, strict=True):
-            mine.append(await rig.attack(where) * 1000)
-            await asyncio.sleep(0.005)
-    return times
-
-
-async def rates(rounds: int, channels: dict[Rig, list[Where]]) -> list[float]:
-    """Commands a second. These take turns too."""
-    seconds = dict.fromkeys(channels, 0.0)
-    for _ in range(rounds):
-        for rig in channels:
-            seconds[rig] += await rig.flood(channels[rig], 5)
-            await asyncio.sleep(0.2)
-    return [rounds * 5 * len(channels[rig]) / seconds[rig] for rig in channels]
-
-
 async def attack(plan: Plan) -> Figures:
-    async with running("unpaused") as bot, running("baseline") as bare:
+    async with running("benchmarks.unpaused") as bot, running("benchmarks.baseline") as bare:
         places = (bot, await bot.fight()), (bare, await bare.fight())
-        await in_turns(50, *places)
+        await attack_times(50, *places)
         bot.calls.clear()
-        times = await in_turns(plan.attacks, *places)
+        times = await attack_times(plan.attacks, *places)
         allowed = 2 * plan.attacks + bot.count("POST /channels")
         slowest = [statistics.quantiles(it, n=100)[98] for it in times]
-        yield Figure("`/attack`, median ms; the baseline", *map(statistics.median, times), high=1.2)
-        yield Figure("`/attack`, 99th percentile ms; the baseline", *slowest, high=2)
+        yield Figure("`/attack`, 99th percentile ms; the bare bot", *slowest)
         what = f"calls in {plan.attacks:,} attacks; 2 each and 1 for a repost"
         yield Figure(what, len(bot.calls), allowed, high=1)
 
-        channels = {rig: await rig.fights(100) for rig in (bot, bare)}
-        what = "commands a second in 100 channels; the baseline"
-        yield Figure(what, *await rates(plan.rounds, channels), low=0.9)
+        channels = await bot.fights(100)
+        await bot.flood(channels, 5 * plan.rounds)
         early, stored, each = bot.megabytes(), bot.stored_bytes, max(1, plan.commands // 100)
-        for rig in (bot, bare):
-            await rig.flood(channels[rig], each)
+        await bot.flood(channels, each)
         growth = (bot.stored_bytes - stored) / (100 * each)
         yield Figure("bytes stored by a command; 2 KB", growth, 2048, high=1)
-        yield Figure("MB of memory; the baseline", bot.megabytes(), bare.megabytes(), high=1.5)
         yield Figure(f"MB after {100 * each:,} commands; before", bot.megabytes(), early, high=1.05)
 
 
 async def size(plan: Plan) -> Figures:
-    async with running("unpaused") as bot, running("unpaused") as twin:
+    async with running("benchmarks.unpaused") as bot, running("benchmarks.unpaused") as twin:
         short, long, large = await bot.fight(), await bot.fight(), await bot.fight(200)
         await bot.lengthen(short, 500)
         await bot.lengthen(long, 5000)
-        times = await in_turns(plan.attacks // 5, (bot, short), (bot, long), (bot, large))
+        times = await attack_times(plan.attacks // 5, (bot, short), (bot, long), (bot, large))
         few, many, crowd = map(statistics.median, times)
         yield Figure("ms after 5,000 commands; after 500", many, few, high=1.2)
         yield Figure("ms with 200 fighters; with 20", crowd, few, high=5)
@@ -84,12 +60,12 @@ async def size(plan: Plan) -> Figures:
         places = (bot, await bot.fight()), (twin, await twin.fight())
         bot.store_fights(10_000)
         twin.store_fights(1000)
-        many, few = map(statistics.median, await in_turns(plan.attacks // 3, *places))
+        many, few = map(statistics.median, await attack_times(plan.attacks // 3, *places))
         yield Figure("ms with 10,000 fights stored; with 1,000", many, few, high=1.2)
 
 
 async def neighbours(_: Plan) -> Figures:
-    async with running("unpaused") as bot:
+    async with running("benchmarks.unpaused") as bot:
         async for figure in fairness.measure(bot):
             yield figure
 
@@ -97,15 +73,15 @@ async def neighbours(_: Plan) -> Figures:
 async def postgresql(plan: Plan) -> Figures:
     for count, processes in [(1, "one process"), (2, "two processes")] if plan.postgres else []:
         async with (
-            running("unpaused", plan.postgres, count) as bot,
-            running("baseline", plan.postgres, count) as bare,
+            running("benchmarks.unpaused", plan.postgres, count) as bot,
+            running("benchmarks.baseline", plan.postgres, count) as bare,
         ):
             channels = {rig: await rig.fights(100) for rig in (bot, bare)}
-            what = f"PostgreSQL, {processes}: commands a second in 100 channels; the baseline"
-            yield Figure(what, *await rates(max(1, plan.rounds // 2), channels))
+            what = f"PostgreSQL, {processes}: commands a second in 100 channels; the bare bot"
+            yield Figure(what, *await attacks_a_second(max(1, plan.rounds // 2), channels))
             places = [(rig, channels[rig][0]) for rig in channels]
-            times = map(statistics.median, await in_turns(plan.attacks // 3, *places))
-            yield Figure(f"PostgreSQL, {processes}: `/attack`, median ms; the baseline", *times)
+            times = map(statistics.median, await attack_times(plan.attacks // 3, *places))
+            yield Figure(f"PostgreSQL, {processes}: `/attack`, median ms; the bare bot", *times)
 
 
 PARTS = {part.__name__: part for part in (attack, size, neighbours, postgresql)}

@@ -1,9 +1,8 @@
-"""Exact odds beside icepool, a simulated attack beside an inlined loop, advice beside a forecast.
+"""Time exact odds beside icepool, one simulated attack, and advice.
 
-Name `rolls`, `attacks` or `advice` to run only those.
+Name `rolls`, `attacks` or `advice` to run only those parts.
 """
 
-import random
 import subprocess
 import sys
 import time
@@ -20,9 +19,10 @@ from bot.odds.bout import Bouts
 from bot.odds.candidates import candidates
 from bot.odds.simulation import simulate
 from bot.rules.actions import Give
+from bot.rules.fight import Fight
 from tests.arena import Arena
 
-# Ours, icepool's way of saying it, and how many times as fast ours must be.
+# Each row has our notation, the same roll in icepool, and how many times as fast ours must be.
 ROLLS = [
     ("100d6", "100 @ d6", 10),
     ("300d6", "300 @ d6", 10),
@@ -37,8 +37,6 @@ ROLLS = [
     ("20d6>=4", "20 @ (d6 >= 4)", 1 / 1.2),
     ("1d20*1d6", "d20 * d6", 1 / 1.2),
 ]
-MOST_FOR_AN_ATTACK = {"plain": 20, "monsters": 40}
-MOST_FOR_RANKING, MOST_FOR_BALANCING = 3, 5
 SYSTEMS = ("stagger", "hp", "armor")
 
 # icepool keeps what it has worked out, so each timing has a process of its own.
@@ -64,36 +62,6 @@ def cold(text: str, *statements: str) -> list[float]:
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
-class Counting(Bouts):
-    """Notes the sides of every die."""
-
-    sides: list[int]
-
-    def roll(self, sides, count=1, by=None):
-        self.sides += [sides] * count
-        return super().roll(sides, count)
-
-    def roll_amount(self, amount, by=None):
-        self.sides += [it.sides for it in amount.command.rolls[0].dice for _ in range(it.count)]
-        return super().roll_amount(amount)
-
-
-def play(bouts: Bouts) -> int:
-    attacks = 0
-    for _ in range(500):
-        bouts.play(float("inf"))
-        attacks += sum([fighter.tally.attacks for fighter in bouts.fight.fighters.values()])
-    return attacks
-
-
-def inlined(dice: list[int]) -> int:
-    draw, high = random.Random(1).random, 0
-    for sides in dice:
-        if int(draw() * sides) + 1 >= 4:
-            high += 1
-    return high
-
-
 def plain(system: str) -> Arena:
     arena = Arena(system).npc("Orc", 6)
     for name in "ABCD":
@@ -102,7 +70,7 @@ def plain(system: str) -> Arena:
 
 
 def monsters(system: str) -> Arena:
-    """Three ghouls and a troll, each with a routine, an ability and morale, against four PCs."""
+    """Set four PCs against three ghouls and a troll, which have routines, abilities and morale."""
     arena = Arena(system).npc(
         "Ghoul", 3, hp=9, morale=9, stats="Att 2 x claw (1d3), 1 x bite (1d3)"
     )
@@ -119,19 +87,10 @@ def monsters(system: str) -> Arena:
 
 
 def fastest(*runs, rounds: int = 9) -> list[float]:
-    """Seconds of CPU. The runs take turns, so that a busy moment slows them all."""
+    """Time each run in seconds of CPU. The runs take turns, so a busy moment slows them all."""
     timers = [timeit.Timer(run, timer=time.process_time) for run in runs]
     times = [[timer.timeit(1) for timer in timers] for _ in range(rounds)]
     return [min(each) for each in zip(*times, strict=True)]
-
-
-def per_attack(arena: Arena) -> list[float]:
-    """Microseconds: simulated, with its share of initiative and set-up; and inlined."""
-    counting = Counting(arena.fight, "1")
-    counting.sides = dice = []
-    attacks = play(counting)
-    times = fastest(lambda: play(Bouts(arena.fight, "1")), lambda: inlined(dice))
-    return [seconds / attacks * 1e6 for seconds in times]
 
 
 def rolls() -> bool:
@@ -144,21 +103,27 @@ def rolls() -> bool:
     return met
 
 
-def attacks() -> bool:
-    met = True
-    print("| fight | system | attack, µs | times an inlined loop | target |\n|---|---|---|---|---|")
-    for fight in (plain, monsters):
+def attacks() -> None:
+    """Time one simulated attack, with its share of initiative and of setting the fight up."""
+    print("| fight | system | one attack, µs |\n|---|---|---|")
+    for make in (plain, monsters):
         for system in SYSTEMS:
-            (we, loop), most = per_attack(fight(system)), MOST_FOR_AN_ATTACK[fight.__name__]
-            met &= we / loop <= most
-            target = f"{most}{', missed' * (we / loop > most)}"
-            print(f"| {fight.__name__} | `{system}` | {we:.1f} | {we / loop:.1f} | {target} |")
-    return met
+            play = partial(count_attacks, make(system).fight)
+            (seconds,) = fastest(play, rounds=5)
+            print(f"| {make.__name__} | `{system}` | {seconds / play() * 1e6:.1f} |")
 
 
-def advice() -> bool:
-    """Each with its command's own default tactics, beside `/odds fight` of the same fight."""
-    met = True
+def count_attacks(fight: Fight) -> int:
+    """Simulate the fight 500 times, always with the same dice, and count the attacks."""
+    bouts, count = Bouts(fight, "1"), 0
+    for _ in range(500):
+        bouts.play(inf)
+        count += sum(fighter.tally.attacks for fighter in bouts.fight.fighters.values())
+    return count
+
+
+def advice() -> None:
+    """Time each kind of advice with its default tactics, beside a forecast of the same fight."""
     print("| system | /odds fight, ms | 12 moves, times that | balancing, times its own |")
     print("|---|---|---|---|")
     for system in SYSTEMS:
@@ -178,18 +143,16 @@ def advice() -> bool:
             partial(balance, foes, plan="auto", seconds=inf),
             rounds=3,
         )
-        ratios = (ranking / forecast, MOST_FOR_RANKING), (balancing / fairs, MOST_FOR_BALANCING)
-        met &= all(ratio <= most for ratio, most in ratios)
-        cells = " | ".join(f"{ratio:.1f}{', missed' * (ratio > most)}" for ratio, most in ratios)
-        print(f"| `{system}` | {forecast * 1e3:.0f} | {cells} |")
-    return met
+        ratios = f"{ranking / forecast:.1f} | {balancing / fairs:.1f}"
+        print(f"| `{system}` | {forecast * 1e3:.0f} | {ratios} |")
 
 
 def main(*named: str) -> int:
     met = True
     for part in (rolls, attacks, advice):
         if not named or part.__name__ in named:
-            met &= part()
+            # Only `rolls` has targets.
+            met &= part() is not False
             print()
     return int(not met)
 

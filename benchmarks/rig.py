@@ -1,14 +1,15 @@
-"""The bot or the baseline, as real processes on a stand-in for Discord, and ways to load them."""
+"""Run the bot or the bare bot as real processes on a stand-in for Discord, and load them."""
 
 import asyncio
 import itertools
 import json
 import random
+import re
 import sqlite3
 import tempfile
 import time
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from msgspec.structs import replace
 from bot.storage.database import Database
 from bot.storage.queries import fights
 from tests.conftest import new_postgres_database
-from tests.stand_in.server import GUILD, StandIn
+from tests.stand_in.server import GUILD, Interaction, StandIn
 
 Where = dict[str, int]
 
@@ -37,7 +38,7 @@ class Rig(StandIn):
         return super()._route(call, body)
 
     def somewhere(self, **given: int) -> Where:
-        """A new channel. They take turns among the shards."""
+        """Return a new channel. New channels are spread evenly over the shards."""
         channel = next(_channels)
         return {"channel": channel, "guild": GUILD + (channel % self.shard_count << 22), **given}
 
@@ -45,8 +46,13 @@ class Rig(StandIn):
         reply = await self.do(name, where=where, **options)
         assert not reply.refused, reply.text
 
+    async def answer_time(self, command: Interaction) -> float:
+        """Send a command, and return the milliseconds until it is answered."""
+        await (await self.deliver(command)).reply(120)
+        return (time.perf_counter() - command.sent_at) * 1000
+
     async def fight(self, fighters: int = 20, **given: int) -> Where:
-        """Every fighter has a line of their own on the tracker."""
+        """Start a fight in which every fighter has a line of their own on the tracker."""
         where = self.somewhere(**given)
         self.sizes[where["channel"]] = fighters
         if "baseline" in self.module:
@@ -59,7 +65,7 @@ class Rig(StandIn):
         return where
 
     async def fights(self, count: int) -> list[Where]:
-        """The bot's are copies of one, which is quicker than enlisting everyone again."""
+        """Start many fights. The bot's are copies of one, which is quicker to set up."""
         if "baseline" in self.module:
             places = [await self.fight() for _ in range(count)]
         else:
@@ -76,7 +82,7 @@ class Rig(StandIn):
         return places
 
     async def attack(self, where: Where) -> float:
-        """Seconds from its leaving the gateway until the tracker's new state arrives."""
+        """Send one attack, and return the seconds until the tracker's new state arrives."""
         size = self.sizes[where["channel"]]
         by = _chance.randrange(size)
         target = (by + _chance.choice((1, 3, 5))) % size
@@ -92,7 +98,7 @@ class Rig(StandIn):
         return seconds
 
     async def flood(self, channels: list[Where], each: int) -> float:
-        """Seconds for so many attacks in every channel at once."""
+        """Send `each` attacks in every channel at once, and return the seconds that they took."""
 
         async def busy(where: Where) -> None:
             for _ in range(each):
@@ -116,22 +122,25 @@ class Rig(StandIn):
             )
 
     async def lengthen(self, where: Where, total: int) -> None:
-        """Make a fight's history so long, with copies of twenty real attacks."""
+        """Fill a fight's history up to `total` entries, with copies of twenty real attacks."""
         await self.flood([where], 20)
         with self._file() as database, database:
             fight, version = database.execute(
                 "SELECT id, version FROM fights WHERE channel_id = ?", [where["channel"]]
             ).fetchone()
             attacks = database.execute(
-                "SELECT user_id, body FROM entries WHERE fight_id = ? AND number > ?",
+                "SELECT user_id, kind, body FROM entries WHERE fight_id = ? AND number > ?",
                 [fight, version - 20],
             ).fetchall()
+            numbers = range(version + 1, total)
             copies = (
-                (fight, number, user, json.dumps(json.loads(body) | {"command": number}))
-                for number, (user, body) in zip(range(version + 1, total), itertools.cycle(attacks))
+                (fight, n, user, kind, n, json.dumps(json.loads(body) | {"command": n}))
+                for n, (user, kind, body) in zip(numbers, itertools.cycle(attacks))
             )
             database.executemany(
-                "INSERT INTO entries (fight_id, number, user_id, body) VALUES (?, ?, ?, ?)", copies
+                "INSERT INTO entries (fight_id, number, user_id, kind, command, body) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                copies,
             )
             database.execute("UPDATE fights SET version = ? WHERE id = ?", [total - 1, fight])
         await self.attack(where)
@@ -145,22 +154,52 @@ class Rig(StandIn):
     def forget_peak_memory(self) -> None:
         Path(f"/proc/{self._processes[0].pid}/clear_refs").write_text("5")
 
+    def child_ids(self) -> list[str]:
+        lists = Path(f"/proc/{self._processes[0].pid}/task").glob("*/children")
+        with suppress(OSError):
+            return [child for path in lists for child in path.read_text().split()]
+        # A thread ended while its list was being read.
+        return self.child_ids()
+
     def megabytes(self, measure: str = "VmRSS") -> float:
-        status = Path(f"/proc/{self._processes[0].pid}/status").read_text()
-        return int(status.partition(f"{measure}:")[2].split()[0]) / 1024
+        """Add up the memory of the bot and of every process that it has started."""
+        pids = self._processes[0].pid, *self.child_ids()
+        statuses = "".join(Path(f"/proc/{pid}/status").read_text() for pid in pids)
+        return sum(map(int, re.findall(rf"{measure}:\s*(\d+)", statuses))) / 1024
+
+
+async def attack_times(count: int, *places: tuple[Rig, Where]) -> list[list[float]]:
+    """Time attacks in milliseconds. The places take turns, so a busy moment slows them all."""
+    times: list[list[float]] = [[] for _ in places]
+    for _ in range(count):
+        for mine, (rig, where) in zip(times, places, strict=True):
+            mine.append(await rig.attack(where) * 1000)
+            await asyncio.sleep(0.005)
+    return times
+
+
+async def attacks_a_second(rounds: int, channels: dict[Rig, list[Where]]) -> list[float]:
+    """Measure each bot's throughput. A round is five attacks in each of a bot's channels."""
+    seconds = dict.fromkeys(channels, 0.0)
+    for _ in range(rounds):
+        for rig in channels:
+            seconds[rig] += await rig.flood(channels[rig], 5)
+            await asyncio.sleep(0.2)
+    return [rounds * 5 * len(channels[rig]) / seconds[rig] for rig in channels]
 
 
 @asynccontextmanager
 async def running(
-    module: str, postgres: str | None = None, processes: int = 1
+    module: str, postgres: str | None = None, processes: int = 1, **environment: str
 ) -> AsyncIterator[Rig]:
-    """On SQLite, or in a database of its own on the server `postgres`."""
+    """Start `module` as a bot, on SQLite or in a new database on the server `postgres`."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         url = f"sqlite:///{folder}/bot.db"
         if postgres:
             url = stack.enter_context(new_postgres_database(postgres))
-        async with Rig(folder, url, f"benchmarks.{module}") as rig:
+        async with Rig(folder, url, module) as rig:
             for shard in range(processes):
-                await rig.start(rig.module, SHARD_COUNT=str(processes), SHARD_IDS=str(shard))
+                shards = {"SHARD_COUNT": str(processes), "SHARD_IDS": str(shard)}
+                await rig.start(module, **shards, **environment)
             yield rig

@@ -1,4 +1,7 @@
-"""`swordbreaker run`, without the pause in which a tracker waits for the rest of a burst."""
+"""Run the bot as `swordbreaker run` does, but with two of its pauses made shorter.
+
+A tracker does not wait for more commands before it is edited, and idle workers stop sooner.
+"""
 
 import asyncio
 
@@ -6,6 +9,11 @@ from bot.dice import SystemDice
 from bot.hosting.client import Swordbreaker
 from bot.hosting.process import serve
 from bot.hosting.settings import load_settings
+from bot.services.worker import Workers
+
+IDLE_SECONDS = 15
 
 if __name__ == "__main__":
-    asyncio.run(serve(Swordbreaker(load_settings(), SystemDice(), tracker_pause=0)))
+    client = Swordbreaker(load_settings(), SystemDice(), tracker_pause=0)
+    client.dispatcher.workers = Workers(idle_seconds=IDLE_SECONDS)
+    asyncio.run(serve(client))
