@@ -54,7 +54,6 @@ async def test_a_long_log_tells_the_same_in_stretches(table, monkeypatch, limit,
     file, whole = table.attached, lines([shown(table)])
     assert [line for line in whole if "Undone" in line] == ["↩️ **Undone:** /condition (Orc)"] * 2
     monkeypatch.setattr(log, limit, size)
-    monkeypatch.setattr(log, "_OPENINGS", 2)
     monkeypatch.setattr(pages, "_PAGE", 150)
     await table.play("ann: /fight log\nsays a long log")
     assert not table.last.messages[0].files

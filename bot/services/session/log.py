@@ -1,7 +1,6 @@
-"""A fight's history, command by command, read a stretch at a time."""
+"""Reads a fight's history as a list of commands. A long history is read in stretches."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator
 
 from msgspec import Struct
@@ -14,19 +13,19 @@ from bot.storage.database import Connection, Database
 from bot.storage.queries import fights, log
 
 STRETCH = 300
-"""Entries. A log of no more is read whole, unless they are very large."""
+"""The most entries in one stretch."""
 _CHARACTERS = 500_000
-_OPENINGS = 500
-_OPENING = re.compile(r'"kind": ?"(\w+)".*?, ?"command": ?(\d+)[,}]')
+"""A stretch of very large entries ends early, at this much stored text."""
 
 
 class Logged(Struct):
-    """One command, with all that its answers led to."""
+    """One command in the log. Its events include those that came after answers to its questions."""
 
     label: str
     events: list[e.Event]
     undone: bool
     known: list[str]
+    """The names of the fighters that players ran at the time. Their numbers are no secret."""
 
 
 class Stretch(Struct):
@@ -38,7 +37,7 @@ class Stretch(Struct):
     last: int
     commands: list[Logged]
     edge: int = 0
-    """Gives `read` the same stretch again."""
+    """Pass this to `read` to get the same stretch again."""
 
     @property
     def is_whole(self) -> bool:
@@ -46,7 +45,11 @@ class Stretch(Struct):
 
 
 async def read(session: Session, edge: int | None = None) -> Stretch:
-    """From entry `edge` on; if that is negative, up to entry `-edge`; by default, the newest."""
+    """Read the stretch that begins at entry `edge`, or by default the newest stretch.
+
+    If `edge` is negative, the stretch ends at entry `-edge`. Stretches that hold nothing for this
+    reader are skipped.
+    """
     connection, view = session.connection, session.view
     edge = edge or -view.version
     while True:
@@ -60,7 +63,10 @@ async def read(session: Session, edge: int | None = None) -> Stretch:
 
 
 async def backwards(database: Database, session: Session) -> AsyncIterator[Stretch]:
-    """All of it, the newest stretch first. Entries are only added, so no transaction is kept."""
+    """Yield the whole log, with the newest stretch first.
+
+    Entries are only ever added, so each stretch can be read in a short transaction of its own.
+    """
     reading, last = _Reading(session), session.row.version
     while last:
         async with database.read() as connection:
@@ -70,6 +76,7 @@ async def backwards(database: Database, session: Session) -> AsyncIterator[Stret
 
 
 async def _span(connection: Connection, view: View, edge: int) -> tuple[int, int]:
+    """Return the first and the last entry of the stretch at `edge`, as `read` explains it."""
     near = min(abs(edge), view.version)
     far = min(near + STRETCH - 1, view.version) if edge > 0 else max(near - STRETCH + 1, 1)
     sizes = await log.sizes(connection, view.id, min(near, far), max(near, far))
@@ -83,48 +90,33 @@ async def _span(connection: Connection, view: View, edge: int) -> tuple[int, int
 
 
 class _Reading:
-    """Goes from new to old, since a command's answers and its undoing come after it."""
+    """Reads from new to old, because the entries that answer or undo a command come after it."""
 
     def __init__(self, session: Session) -> None:
         fight = session.record.fight
         self._view, self._for_gm = session.view, session.access.is_gm
         self._undone: dict[int, bool] = {}
         self._answers: dict[int, list[e.Event]] = {}
-        self._surely_known = {it.name for it in fight.fighters.values() if fight.players(it)}
+        self._surely_known = {
+            fighter.name for fighter in fight.fighters.values() if fight.players(fighter)
+        }
 
     async def skip_to(self, connection: Connection, last: int) -> None:
-        """Take from the entries after `last` only what concerns the commands before them."""
+        """Skip the entries after `last`, but note those that answer or undo an earlier command."""
         if last == self._view.version:
             return
         self._surely_known = set()
-        kinds, after = ["undo", "redo", "answer"], last
-        while rows := await log.openings(connection, self._view.id, kinds, after, _OPENINGS):
-            for number, opening in rows:
-                if found := _OPENING.search(opening):
-                    kind, command = found[1], int(found[2])
-                else:
-                    entry = await self._entry(connection, number)
-                    kind, command = entry.kind, entry.command
-                if command > last:
-                    # Once a later command has asked, no earlier one can still be answered.
-                    kinds = ["undo", "redo"] if kind == "answer" else kinds
-                elif kind == "answer":
-                    entry = await self._entry(connection, number)
-                    self._answers.setdefault(command, []).extend(entry.events)
-                else:
-                    self._undone[command] = kind == "undo"
-            if len(rows) < _OPENINGS:
-                return
-            after = rows[-1][0]
+        for number, kind, command in await log.follow_ups(connection, self._view.id, last):
+            if kind == "answer":
+                bodies = await fights.entry_bodies(connection, self._view.id, number, number)
+                self._answers.setdefault(command, []).extend(decode(bodies[number], Entry).events)
+            else:
+                self._undone[command] = kind == "undo"
 
     async def take(self, connection: Connection, first: int, last: int) -> Stretch:
         bodies = await fights.entry_bodies(connection, self._view.id, first, last)
         commands = await asyncio.to_thread(self._commands, list(bodies.values()))
         return Stretch(self._view, self._for_gm, first, last, commands)
-
-    async def _entry(self, connection: Connection, number: int) -> Entry:
-        bodies = await fights.entry_bodies(connection, self._view.id, number, number)
-        return await asyncio.to_thread(decode, bodies[number], Entry)
 
     def _commands(self, bodies: list[str]) -> list[Logged]:
         commands = []
@@ -139,19 +131,22 @@ class _Reading:
                 if known is None:
                     known = [] if undone else list(self._surely_known)
                 if not undone:
-                    self._go_back(events)
+                    self._doubt_names(events)
                 if events and (self._for_gm or not entry.backstage):
                     commands.append(Logged(entry.label, events, undone, known))
         return commands[::-1]
 
-    def _go_back(self, events: list[e.Event]) -> None:
-        """Format 1 did not record whom players ran. Before these events, a name may have been
-        someone else's, so it is in doubt from there back, and veiled."""
+    def _doubt_names(self, events: list[e.Event]) -> None:
+        """Stop trusting the names that these events brought in, changed or gave a new owner.
+
+        Format 1 did not record which fighters the players ran. Before these events, such a name
+        may have belonged to a secret NPC, so older entries must keep its numbers secret.
+        """
         for event in events:
             if isinstance(event, e.Joined | e.Removed | e.Revealed):
                 self._surely_known -= set(event.names)
             elif isinstance(event, e.Edited) and event.changes.keys() & {"name", "owner", "master"}:
-                # A group takes its name with numbers, and its minions change hands with it.
+                # A renamed group gets numbered names, and minions follow their master's owner.
                 new = _stem(str(event.changes.get("name", "")))
                 renamed = event.changes.keys().isdisjoint({"owner", "master"})
                 self._surely_known = {
@@ -162,4 +157,5 @@ class _Reading:
 
 
 def _stem(name: str) -> str:
+    """Return the name without its number, in the form in which names are compared."""
     return fold(split_number(name)[0])

@@ -70,8 +70,8 @@ async def add_entry(
     receipt: int | None,
     body: str,
     *,
-    kind: str = "",
-    command: int = 0,
+    kind: str,
+    command: int,
 ) -> None:
     """Add an entry to a fight's history. `kind` and `command` are the same as in `body`."""
     values = {"number": number, "user_id": user_id, "receipt": receipt, "body": body}

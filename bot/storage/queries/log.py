@@ -1,20 +1,15 @@
-"""Queries that look over a fight's entries without fetching them."""
+"""Queries that look at a fight's entries without fetching their bodies."""
 
-from collections.abc import Sequence
-
-from sqlalchemy import func, or_, select
+from sqlalchemy import func, select
 
 from bot.storage.database import Connection
 from bot.storage.tables import entries
-
-# An entry's JSON begins with its format, kind, user, label and command.
-_KIND, _OPENING = 32, 400
 
 
 async def sizes(
     connection: Connection, fight_id: int, first: int, last: int
 ) -> list[tuple[int, int]]:
-    """Each entry's number and length, in order."""
+    """Return the number and the length of each entry from `first` to `last`, in order."""
     query = (
         select(entries.c.number, func.length(entries.c.body))
         .where(entries.c.fight_id == fight_id, entries.c.number.between(first, last))
@@ -23,16 +18,17 @@ async def sizes(
     return [(number, size) for number, size in await connection.execute(query)]
 
 
-async def openings(
-    connection: Connection, fight_id: int, kinds: Sequence[str], after: int, most: int
-) -> list[tuple[int, str]]:
-    """The number and the start of the next entries of those kinds."""
-    start = func.substr(entries.c.body, 1, _KIND)
+async def follow_ups(
+    connection: Connection, fight_id: int, last: int
+) -> list[tuple[int, str, int]]:
+    """Find the entries after `last` that answer, undo or redo a command from `last` or before.
+
+    Return the number, the kind and the command of each, in order.
+    """
     query = (
-        select(entries.c.number, func.substr(entries.c.body, 1, _OPENING))
-        .where(entries.c.fight_id == fight_id, entries.c.number > after)
-        .where(or_(*(start.like(f'%"{kind}"%') for kind in kinds)))
+        select(entries.c.number, entries.c.kind, entries.c.command)
+        .where(entries.c.fight_id == fight_id, entries.c.number > last)
+        .where(entries.c.kind.in_(["answer", "undo", "redo"]), entries.c.command <= last)
         .order_by(entries.c.number)
-        .limit(most)
     )
-    return [(number, opening) for number, opening in await connection.execute(query)]
+    return [(number, kind, command) for number, kind, command in await connection.execute(query)]
