@@ -25,14 +25,14 @@ POSTGRES_URL = os.environ.get("TEST_POSTGRES_URL")
 
 
 def pytest_collection_finish():
-    """Collecting garbage among all that is imported took a seventh of the tests' time."""
+    """Keep the garbage collector away from imported modules, which saves a seventh of the time."""
     gc.freeze()
     gc.set_threshold(20_000)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"] if POSTGRES_URL else ["sqlite"])
 def backend(request):
-    """For one database only: `@pytest.mark.parametrize("backend", ["postgresql"])`."""
+    """Run a test on each database. To pick one of them, parametrize "backend" in the test."""
     return request.param
 
 

@@ -1,4 +1,4 @@
-"""The bot itself: the same class on Discord and at the practice table."""
+"""Defines the Discord client. The practice table uses the same class."""
 
 import logging
 import time
@@ -21,14 +21,14 @@ from bot.storage.database import Database, StorageFailure
 
 log = logging.getLogger(__name__)
 
-# The bot has no voice, so the libraries for that are not missing.
+# The bot does not use voice, so discord.py need not warn that the voice libraries are missing.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 _NOTE_ACTIVITY_SECONDS = 3600
 
 
 class Swordbreaker(commands.AutoShardedBot):
-    """`force_sync` is for a Discord that has forgotten what the database says it was sent."""
+    """The bot. `force_sync` sends the commands even if the database says that Discord has them."""
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class Swordbreaker(commands.AutoShardedBot):
         self._force_sync = force_sync
         self._active: Recent[int] = Recent()
         super().__init__(
-            # There are no text commands; any other prefix warns of a missing intent.
+            # There are no text commands. Any other prefix makes discord.py warn about an intent.
             command_prefix=commands.when_mentioned,
             help_command=None,
             intents=discord.Intents(guilds=True),
@@ -60,7 +60,7 @@ class Swordbreaker(commands.AutoShardedBot):
         )
 
     async def prepare(self) -> None:
-        """Before logging in, so that a bad database never costs a login."""
+        """Migrate the database. Call this first, so that a bad database does not waste a login."""
         await migrate(self.database)
 
     async def setup_hook(self) -> None:
@@ -72,10 +72,13 @@ class Swordbreaker(commands.AutoShardedBot):
         log.info("Connected as %s, on %d servers", self.user, len(self.guilds))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        """A server can have the commands without the bot, and then only play shows it is there."""
+        """Delay the deletion of a server that uses the commands without having the bot as a member.
+
+        Its interactions are the only sign that such a server still plays.
+        """
         guild_id, now = interaction.guild_id, int(time.time())
-        brought_along = interaction.is_user_integration() and not interaction.is_guild_integration()
-        if not guild_id or brought_along or self.get_guild(guild_id):
+        user_install = interaction.is_user_integration() and not interaction.is_guild_integration()
+        if not guild_id or user_install or self.get_guild(guild_id):
             return
         if now - self._active.get(guild_id, 0) >= _NOTE_ACTIVITY_SECONDS:
             self._active.keep(guild_id, now)

@@ -1,4 +1,4 @@
-"""An HTTP health check, for Docker and the like, if HEALTH_PORT is set."""
+"""Serves an HTTP health check for tools such as Docker, if HEALTH_PORT is set."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,7 +8,8 @@ from bot.hosting.settings import BadSetting
 from bot.storage.database import StorageFailure
 
 
-async def ailment(client: Swordbreaker) -> str | None:
+async def _find_problem(client: Swordbreaker) -> str | None:
+    """Say what is wrong with the bot, or return None if it is healthy."""
     if not client.is_ready() or any(shard.is_closed() for shard in client.shards.values()):
         return "not connected to Discord"
     try:
@@ -27,8 +28,8 @@ async def health_check(client: Swordbreaker) -> AsyncIterator[None]:
     from aiohttp import web
 
     async def respond(_: web.BaseRequest) -> web.Response:
-        trouble = await ailment(client)
-        return web.Response(text=trouble or "ok", status=503 if trouble else 200)
+        problem = await _find_problem(client)
+        return web.Response(text=problem or "ok", status=503 if problem else 200)
 
     runner = web.ServerRunner(web.Server(respond, access_log=None))
     await runner.setup()

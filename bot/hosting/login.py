@@ -1,4 +1,4 @@
-"""Logging in, with a remedy for each way in which that fails."""
+"""Logs in to Discord, and tells the host what to do when that fails."""
 
 import logging
 import ssl
@@ -17,21 +17,21 @@ _LONGEST_WAIT = 30
 
 
 async def log_in(client: discord.Client, token: str) -> None:
-    # Or else discord.py sleeps for as long as it is told to, which can be hours.
+    # Without this limit, discord.py waits for as long as Discord asks, which can be hours.
     client.http.max_ratelimit_timeout = _LONGEST_WAIT
     try:
         await client.login(token)
     except discord.LoginFailure:
         raise BadSetting(f"Discord rejected DISCORD_TOKEN. {TOKEN_HELP}") from None
     except ssl.SSLCertVerificationError as error:
-        raise Refusal(_untrusted(error)) from None
+        raise Refusal(_explain_certificate_error(error)) from None
     except (aiohttp.ClientError, OSError, discord.DiscordServerError) as error:
         raise Refusal(
             f"Discord cannot be reached ({error or type(error).__name__}). Check the network, and "
             "try again."
         ) from None
     except (discord.RateLimited, discord.HTTPException) as error:
-        raise Refusal(_turned_away(error)) from None
+        raise Refusal(_explain_rejection(error)) from None
     finally:
         client.http.max_ratelimit_timeout = None
     if client.application and add_app_leaves_the_bot_out(client.application):
@@ -43,18 +43,18 @@ async def log_in(client: discord.Client, token: str) -> None:
 
 
 def wait_asked(error: discord.RateLimited | discord.HTTPException) -> str | None:
-    """How long a 429 lasts, in words. None for any other error."""
+    """Say in words how long a rate limit (HTTP 429) lasts. Return None for any other error."""
     if isinstance(error, discord.RateLimited):
         seconds = error.retry_after
     elif error.status == 429:
-        said = error.response.headers.get("Retry-After", "")
-        seconds = float(said) if said.isdecimal() else 3600
+        header = error.response.headers.get("Retry-After", "")
+        seconds = float(header) if header.isdecimal() else 3600
     else:
         return None
     return f"{max(2, round(seconds / 60))} minutes"
 
 
-def _turned_away(error: discord.RateLimited | discord.HTTPException) -> str:
+def _explain_rejection(error: discord.RateLimited | discord.HTTPException) -> str:
     if wait := wait_asked(error):
         return (
             f"Discord is turning this address away for too many requests (429). Wait {wait} "
@@ -68,7 +68,7 @@ def _turned_away(error: discord.RateLimited | discord.HTTPException) -> str:
     )
 
 
-def _untrusted(error: ssl.SSLCertVerificationError) -> str:
+def _explain_certificate_error(error: ssl.SSLCertVerificationError) -> str:
     remedy = (
         "Check this machine's clock, and install its ca-certificates package. Behind a proxy with "
         "a certificate of its own, name that file in the environment variable SSL_CERT_FILE."

@@ -1,4 +1,4 @@
-"""The one 429 that is not worth waiting for."""
+"""Stops discord.py from retrying an edit when a message has been edited too often."""
 
 from contextlib import suppress
 
@@ -9,10 +9,10 @@ from bot.cogs.tracker.trackers import EDITED_TOO_OFTEN
 
 
 def edit_quota() -> aiohttp.TraceConfig:
-    """For the client's `http_trace`.
+    """Return an `http_trace` for the client, which raises as soon as that quota is used up.
 
     Discord reports the quota on edits to old messages as a 429. discord.py would sleep and retry
-    five times without looking at its code, while a fresh post would do at once.
+    five times without looking at its code, although the bot can post a new tracker at once.
     """
     trace = aiohttp.TraceConfig()
     trace.on_request_end.append(_raise_if_spent)

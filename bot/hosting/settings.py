@@ -1,4 +1,4 @@
-"""The settings, read from the environment and from `.env` in the working folder."""
+"""Reads the settings from the environment, and from `.env` in the working folder."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _MOST_SHARDS = 4096
 
 
 class BadSetting(Refusal):
-    """The message names the setting and the fix."""
+    """A setting is wrong. The message names it, and says how to fix it."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,9 @@ class Settings:
     guild_id: int | None = None
     shard_count: int = 1
     shard_ids: tuple[int, ...] | None = None
-    """None runs every shard in this process."""
+    """The shards that this process runs. None means all of them."""
     keep_ended_days: int | None = 90
-    """None keeps ended fights for ever."""
+    """How many days an ended fight is stored. None means for ever."""
     health_host: str = "127.0.0.1"
     health_port: int | None = None
     log_level: str = "INFO"
@@ -42,7 +42,7 @@ class Settings:
         return self.shard_ids or tuple(range(self.shard_count))
 
     def serves(self, guild_id: int) -> bool:
-        """Whether that server's shard is this process's. Direct messages are server 0."""
+        """Say whether this process runs that server's shard. Direct messages count as server 0."""
         return (guild_id >> 22) % self.shard_count in self.shards
 
     def require_token(self) -> str:
@@ -54,9 +54,9 @@ class Settings:
 
 
 def load_settings() -> Settings:
-    """A variable in the environment wins over its line in `.env`."""
+    """Read the settings. A variable in the environment wins over its line in `.env`."""
     try:
-        # Some Windows editors add a byte order mark; a password may contain "${".
+        # Some Windows editors add a byte order mark. A "${" in a password must stay as it is.
         written = dotenv_values(Path(".env"), encoding="utf-8-sig", interpolate=False)
     except UnicodeDecodeError:
         raise BadSetting(".env is not UTF-8 text. Save it again as UTF-8.") from None
@@ -66,7 +66,10 @@ def load_settings() -> Settings:
 
 
 def parse_settings(variables: Mapping[str, str | None]) -> Settings:
-    """No refusal quotes a value: a token pasted on the wrong line must not reach the log."""
+    """Check the variables, and turn them into settings.
+
+    No error quotes a value, because a token pasted on the wrong line must not reach the log.
+    """
     given = {name: text.strip() for name, text in variables.items() if text and text.strip()}
     default = Settings()
 

@@ -1,4 +1,7 @@
-"""Send Discord the slash commands only when they changed: it allows 200 creations a day."""
+"""Sends the slash commands to Discord only when they change, since it limits their creation.
+
+The limit is 200 commands a day.
+"""
 
 import asyncio
 import hashlib
@@ -32,7 +35,7 @@ async def sync_commands(
     tree: Tree, database: Database, guild_id: int | None, *, force: bool
 ) -> None:
     try:
-        with _installs_on_offer(tree):
+        with _only_supported_installs(tree):
             await _send(tree, database, guild_id, force)
         await _clear_other_servers(tree, database, guild_id)
     except (discord.HTTPException, discord.RateLimited) as error:
@@ -42,10 +45,16 @@ async def sync_commands(
 
 
 @contextmanager
-def _installs_on_offer(tree: Tree) -> Iterator[None]:
-    """Discord refuses every command if one names a way to install that the application lacks."""
+def _only_supported_installs(tree: Tree) -> Iterator[None]:
+    """Hide the commands' install options during a sync, if the application has no user install.
+
+    Discord refuses all the commands if one of them names an option that the application lacks.
+    """
     application = tree.client.application
-    declared = [(it, it.allowed_installs, it.allowed_contexts) for it in tree.get_commands()]
+    declared = [
+        (command, command.allowed_installs, command.allowed_contexts)
+        for command in tree.get_commands()
+    ]
     if not (application and application.user_integration_config):
         for command, _, _ in declared:
             command.allowed_installs = command.allowed_contexts = None
@@ -79,7 +88,7 @@ async def _send(tree: Tree, database: Database, guild_id: int | None, force: boo
     try:
         await tree.sync(guild=guild)
     except BaseException:
-        await synced_commands.doubt(database, scope)
+        await synced_commands.mark_unknown(database, scope)
         raise
     await synced_commands.remember(database, scope, digest)
     where = f"server {guild_id}" if guild_id else "every server"
@@ -87,12 +96,12 @@ async def _send(tree: Tree, database: Database, guild_id: int | None, force: boo
 
 
 async def _clear_other_servers(tree: Tree, database: Database, guild_id: int | None) -> None:
-    """A server lists its own commands beside global ones of the same name."""
+    """Remove commands that were synced to a single server earlier, or it lists them twice."""
     prefix = f"{tree.client.application_id}/"
     for scope in await synced_commands.scopes(database, prefix):
         where = scope.removeprefix(prefix)
         if where == _GLOBAL and guild_id:
-            # Clearing these would take the bot from every other server.
+            # Clearing these would remove the commands from every other server.
             log.warning(
                 "The commands are also synced to every server, so server %d lists them twice "
                 "until DISCORD_GUILD_ID is unset. Develop with an application of its own",

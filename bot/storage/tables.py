@@ -1,4 +1,4 @@
-"""The schema. Documents are JSON text that services encode; times are Unix seconds."""
+"""Declares the tables. Documents are JSON text that services encode. Times are Unix seconds."""
 
 from sqlalchemy import (
     BigInteger,
@@ -22,9 +22,9 @@ metadata = MetaData(
     }
 )
 
-# A direct message has no server, and is stored under guild 0.
-# A party is a row here too. It may have many channels, so its `channel_id` is a negative number of
-# its own, which serves as its lock just as a fight's channel does.
+# A direct message has no server, so its fights are stored under guild 0.
+# A party is a row here too. It may have many channels, so its `channel_id` is a made-up negative
+# number. That number is the party's lock, just as a fight's channel id is the fight's lock.
 fights = Table(
     "fights",
     metadata,
@@ -36,9 +36,9 @@ fights = Table(
     Column("tracker_version", Integer, nullable=False),
     Column("ended_at", BigInteger),
     Column("state", Text, nullable=False),
-    # When a reminder or a timeout is next due.
+    # This is when the next reminder or timeout is due.
     Column("due_at", BigInteger, index=True),
-    # The tracker shows at least this version. It is written late, and read only at a start.
+    # The tracker shows at least this version. The bot reads it only when it starts.
     Column("shown_version", Integer, nullable=False, server_default="0"),
     Index(None, "channel_id", "id"),
     # Buttons carry a fight's id, so the id of a pruned fight must never be given out again.
@@ -50,7 +50,7 @@ entries = Table(
     metadata,
     Column("fight_id", ForeignKey("fights.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
-    # The interaction or single-use message behind the entry: it can act only once.
+    # The id of the interaction or message that caused the entry is unique, so it acts only once.
     Column("receipt", BigInteger),
     Column("user_id", BigInteger, nullable=False),
     Column("body", Text, nullable=False),
@@ -79,7 +79,8 @@ sheets = Table(
     Column("active", Boolean, nullable=False),
     Column("fight_id", ForeignKey("fights.id", ondelete="SET NULL"), index=True),
     Column("body", Text, nullable=False),
-    # Staggered or down, between fights. It is kept out of `body`, which an edit writes anew.
+    # This says whether the character is staggered or down between fights. It is not in `body`,
+    # because editing the sheet replaces `body`.
     Column("footing", Text, nullable=False, server_default=""),
     UniqueConstraint("guild_id", "user_id", "shelf", "folded_name"),
     sqlite_autoincrement=True,
@@ -93,7 +94,7 @@ party_channels = Table(
     Column("party_id", ForeignKey("fights.id", ondelete="CASCADE"), nullable=False, index=True),
 )
 
-# For finding a character's parties. Who is in a party is for its state to say.
+# This table only helps to find a character's parties. The party's state says who is in it.
 party_members = Table(
     "party_members",
     metadata,
@@ -109,7 +110,7 @@ recent_rolls = Table(
     Column("body", Text, nullable=False),
 )
 
-# Servers that the bot is no member of. `left_at` is the last sign of life from there.
+# The bot is not a member of these servers. `left_at` is when it left, or their latest command.
 departures = Table(
     "departures",
     metadata,

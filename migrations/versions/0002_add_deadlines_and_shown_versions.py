@@ -15,7 +15,7 @@ def upgrade() -> None:
     op.add_column(
         "fights", sa.Column("shown_version", sa.Integer(), nullable=False, server_default="0")
     )
-    # Or else the first start would edit every tracker there is.
+    # Without this, the first start would edit every tracker.
     op.execute("UPDATE fights SET shown_version = version")
-    # These clocks took no account of play on a server that has the commands without the bot.
+    # Restart the countdowns to deletion. They ignored play on servers that have only the commands.
     op.execute(f"UPDATE departures SET left_at = {int(time.time())}")

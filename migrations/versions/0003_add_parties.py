@@ -1,4 +1,4 @@
-"""Add parties: their channels, their members, and the footing that a character keeps."""
+"""Add parties with their channels and members, and whether a character is staggered or down."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""`launch.py`"""
+"""Tests of `launch.py`, which installs the project and starts it."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Enough of Discord, on 127.0.0.1, to run the bot as a real process and to fail on cue."""
+"""A stand-in for Discord on 127.0.0.1. It serves a real bot process, and can fail on cue."""
 
 import asyncio
 import itertools
@@ -31,7 +31,7 @@ def as_json(body, status=200, headers=None):
 
 
 def error(status, code=0, retry_after=0.05, banned=False):
-    """`banned` is the page of the proxy in front of Discord."""
+    """Build an error response. `banned` gives the page that Discord's proxy sends instead."""
     if banned:
         return web.Response(text="<html>", status=status, headers={"Retry-After": str(retry_after)})
     body = {"code": code, "message": "Injected", "retry_after": retry_after, "global": False}
@@ -45,7 +45,7 @@ class Interaction:
     acknowledged_after: float | None = None
     deferred: bool = False
     flags: int = 0
-    """The first response's, which no edit of it changes."""
+    """This comes from the first response. A later edit does not change it."""
     said: list = field(default_factory=list)
     answered: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -113,7 +113,7 @@ class StandIn:
         return process
 
     async def start(self, module="bot", **settings):
-        """Returns once the bot is on the gateway."""
+        """Start the bot, and return once it has connected to the gateway."""
         before = self.connections
         process = await self.spawn("run", module=module, **settings)
         await self.until(lambda: self.connections > before or process.returncode is not None)
@@ -133,7 +133,7 @@ class StandIn:
                         await self.changed.wait()
 
     def fail(self, call, status, code=0, times=1, **details):
-        """`call` is a pattern for a method and a path."""
+        """Make calls fail. `call` is a pattern for their method and path."""
         self._faults += [(call, status, code, details)] * times
 
     def count(self, call):

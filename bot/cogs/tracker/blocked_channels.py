@@ -1,4 +1,4 @@
-"""Channels in which Discord does not let the bot post."""
+"""Remembers the channels in which Discord does not let the bot post."""
 
 import logging
 import time
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 _MISSING_PERMISSION = 50013
 _LOCKED_THREAD = 160005
-_SECONDS = 600
+_RETRY_SECONDS = 600
 
 
 def is_blocked(error: Exception) -> bool:
@@ -22,23 +22,28 @@ def is_blocked(error: Exception) -> bool:
 
 
 class BlockedChannels:
-    """Discord bans an address that keeps being refused, so the bot waits for new permissions.
+    """The channels in which the bot does not try to post until its permissions change.
 
-    Unlocking a thread changes none, hence a quiet try now and then.
+    Discord bans an address whose requests keep being refused. Unlocking a thread changes no
+    permission, so the bot also tries again every ten minutes.
     """
 
     def __init__(self) -> None:
+        # Each value is the permissions that the bot had, and the time when it was refused.
         self._channels: Recent[tuple[int | None, float]] = Recent()
 
-    def holds(self, channel_id: int, responder: Responder | None) -> bool:
+    def should_skip(self, channel_id: int, responder: Responder | None) -> bool:
         if channel_id not in self._channels:
             return False
         granted, since = self._channels[channel_id]
         unchanged = responder is None or granted == responder.interaction.app_permissions.value
-        return unchanged and time.monotonic() - since < _SECONDS
+        return unchanged and time.monotonic() - since < _RETRY_SECONDS
 
-    async def note(self, channel_id: int, responder: Responder | None, error: Exception) -> None:
-        """Tells the table once. With no visit there is no way to, so the next one does."""
+    async def record(self, channel_id: int, responder: Responder | None, error: Exception) -> None:
+        """Record that a post was refused, and tell the players once what is missing.
+
+        Without a responder the bot cannot tell them, so the next command does.
+        """
         told, _ = self._channels.get(channel_id, (None, 0))
         granted = responder.interaction.app_permissions.value if responder else told
         self._channels.keep(channel_id, (granted, time.monotonic()))
@@ -47,14 +52,14 @@ class BlockedChannels:
         elif told != granted:
             client, guild_id = responder.interaction.client, responder.caller.guild_id
             link = invite_link(client.application_id) if guild_id else None
-            inside = getattr(error, "code", 0) in (_MISSING_PERMISSION, _LOCKED_THREAD)
-            if link and not (inside or client.get_guild(guild_id)):
+            is_member = getattr(error, "code", 0) in (_MISSING_PERMISSION, _LOCKED_THREAD)
+            if link and not (is_member or client.get_guild(guild_id)):
                 await responder.send(no_member(link))
             else:
-                await responder.send(cannot_post(_missing(responder), link))
+                await responder.send(cannot_post(_missing_permissions(responder), link))
 
 
-def _missing(responder: Responder) -> list[str]:
+def _missing_permissions(responder: Responder) -> list[str]:
     granted = responder.interaction.app_permissions
     needed = {"View Channel": granted.view_channel, "Embed Links": granted.embed_links}
     if isinstance(responder.interaction.channel, discord.Thread):

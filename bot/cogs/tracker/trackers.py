@@ -1,4 +1,4 @@
-"""Keeping each fight's tracker current, and near the bottom of its channel."""
+"""Keeps each fight's tracker up to date, and near the bottom of its channel."""
 
 import asyncio
 import logging
@@ -22,34 +22,37 @@ from bot.ui.kit import wire
 log = logging.getLogger(__name__)
 
 PAUSE = 0.25
-"""Seconds of quiet that end a burst of commands."""
+"""A burst of commands ends after this many seconds without one. Then the tracker is edited."""
 
 EDITED_TOO_OFTEN = 30046
 
-_STALEST = 2.0
-_BURIED_BY = 5
-# Deleted; too many edits to an old message; in an archived thread, which a new post reopens.
+# A burst of commands delays the tracker by this many seconds at most.
+_LONGEST_DELAY = 2.0
+# After this many replies below it, the tracker is posted again at the bottom.
+_REPOST_AFTER = 5
+# An edit fails with these codes if the message was deleted, was edited too often, or is in an
+# archived thread. A new post works in each case.
 _POST_AFRESH = (10008, EDITED_TOO_OFTEN, 50083)
 _CHANNEL_GONE = 10003
-# Recovery leaves most of Discord's 50 requests a second to the tables that are playing.
+# Recovery leaves most of Discord's 50 requests a second to the channels that are playing.
 _BETWEEN_RECOVERIES = 0.1
 
 
 @dataclass
 class _Channel:
-    """Lives only while commands are in hand, whose views may predate the last repost."""
+    """The state of one channel's tracker. It exists only while commands run in that channel."""
 
     messages: discord.PartialMessageable
-    in_hand: int = 0
+    running: int = 0
     arrivals: int = 0
-    working: bool = False
+    updating: bool = False
     newest: View | None = None
     behind: bool = False
     responder: Responder | None = None
     """The last command that left the tracker out of date, if a command did."""
     afresh: bool = False
     posted: tuple[int, int, int] | None = None
-    """The fight, message and version of the last tracker posted."""
+    """The fight, message and version of the last tracker posted. A view may be older than this."""
 
     def outdate(self, view: View, afresh: bool) -> None:
         if not self.newest or (view.id, view.version) > (self.newest.id, self.newest.version):
@@ -58,13 +61,18 @@ class _Channel:
         self.afresh |= afresh
         self.arrivals += 1
 
-    def whereabouts(self, view: View) -> tuple[int | None, int]:
+    def message_and_version(self, view: View) -> tuple[int | None, int]:
         if self.posted and self.posted[0] == view.id:
             return self.posted[1:]
         return view.tracker_id, view.tracker_version
 
 
 class Trackers:
+    """Edits or reposts the trackers, once for each burst of commands.
+
+    This class is public, so its methods keep the released name `visit` for a `Responder`.
+    """
+
     def __init__(self, database: Database, pause: float) -> None:
         self._database = database
         self._pause = pause
@@ -73,13 +81,15 @@ class Trackers:
         self._chatter: Recent[int] = Recent()
         self._shown: dict[int, int] = {}
 
-    def in_hand(self, responder: Responder) -> AbstractContextManager[object]:
-        return self._holding(responder.interaction.client, responder.caller.channel_id)
+    def in_hand(self, visit: Responder) -> AbstractContextManager[object]:
+        """Mark a command as running for the length of a `with` block, so that edits wait for it."""
+        return self._using(visit.interaction.client, visit.caller.channel_id)
 
-    def outdate(self, responder: Responder, view: View, *, afresh: bool = False) -> None:
-        channel = self._channels[responder.caller.channel_id]
+    def outdate(self, visit: Responder, view: View, *, afresh: bool = False) -> None:
+        """Note that a running command changed the fight. `catch_up` then shows `view`."""
+        channel = self._channels[visit.caller.channel_id]
         channel.outdate(view, afresh)
-        channel.responder = responder
+        channel.responder = visit
 
     async def refresh(
         self, client: discord.Client, channel_id: int, view: View, *, afresh: bool = False
@@ -87,52 +97,56 @@ class Trackers:
         """Bring a channel's tracker up to `view`, for a change that no interaction brought.
 
         Call it after the commit, outside any transaction. `afresh` posts it at the bottom of the
-        channel instead of editing it, as at a new turn. If a command's burst is already at work on
-        this tracker, it is left to that. Discord's errors are logged, never raised.
+        channel instead of editing it, as at a new turn. If a command is already updating this
+        tracker, that command does the work. Discord's errors are logged, never raised.
         """
-        with self._holding(client, channel_id) as channel:
+        with self._using(client, channel_id) as channel:
             channel.outdate(view, afresh)
         await self.catch_up(channel_id)
 
     async def recover(self, client: discord.Client, ours: Callable[[int], bool]) -> None:
-        """Refresh the trackers that a crash left behind, on the servers that are `ours`."""
+        """Refresh the trackers that a crash left outdated. `ours` picks this process's servers."""
         for fight_id, version, guild_id, channel_id in await shown_trackers.behind(self._database):
             if not ours(guild_id):
                 continue
             try:
-                with self._holding(client, channel_id) as channel:
+                with self._using(client, channel_id) as channel:
                     async with self._database.read() as connection:
                         nobody = Caller(0, guild_id, channel_id, fight_id=fight_id)
                         view = (await load_session(connection, nobody, even_ended=True)).view
                     channel.outdate(view, afresh=False)
             except Refusal:
-                # It is damaged or deleted, or a later fight has the channel.
+                # The fight is damaged or deleted, or the channel has a newer one.
                 self._shown[fight_id] = version
             finally:
                 await self.catch_up(channel_id)
             await asyncio.sleep(_BETWEEN_RECOVERIES)
 
     async def record_shown(self) -> None:
-        """Now and then, not after each edit: a mark lost in a crash costs one needless edit."""
+        """Store which version each tracker shows, for `recover`.
+
+        This runs every few seconds and not after each edit. If a crash loses a record, the only
+        cost is one needless edit.
+        """
         marks = dict(self._shown)
         with suppress(StorageFailure):
             await shown_trackers.mark(self._database, marks)
             self._shown = dict(self._shown.items() - marks.items())
 
     def count_chatter(self, channel_id: int, replies: int = 1) -> None:
-        """A reply outside the fight's history, such as a roll, buries a tracker too.
+        """Count replies that push the tracker up the channel but add no entry, such as a roll.
 
-        One inside it that only a GM saw does not, and is taken off.
+        Pass -1 for an entry whose reply only a GM saw, since that does not move the tracker.
         """
         if channel_id in self._chatter:
             self._chatter[channel_id] += replies
 
     async def catch_up(self, channel_id: int) -> None:
-        """After each visit. One of a burst does the work for all."""
+        """Update the tracker after a command. In a burst, the first caller does it for all."""
         channel = self._channels.get(channel_id)
-        if channel is None or channel.working:
+        if channel is None or channel.updating:
             return
-        channel.working = True
+        channel.updating = True
         try:
             while channel.behind:
                 await self._until_quiet(channel)
@@ -141,44 +155,46 @@ class Trackers:
                 assert view
                 await self._show(channel, responder, view, afresh)
         finally:
-            channel.working = False
-            if not channel.in_hand:
+            channel.updating = False
+            if not channel.running:
                 del self._channels[channel_id]
 
-    async def adopt(self, responder: Responder, view: View, message_id: int) -> None:
+    async def adopt(self, visit: Responder, view: View, message_id: int) -> None:
         """Make a message that is already posted the tracker, and delete the old one."""
-        await self._adopt(self._channels[responder.caller.channel_id], responder, view, message_id)
+        await self._adopt(self._channels[visit.caller.channel_id], visit, view, message_id)
 
     @contextmanager
-    def _holding(self, client: discord.Client, channel_id: int) -> Iterator[_Channel]:
+    def _using(self, client: discord.Client, channel_id: int) -> Iterator[_Channel]:
         if channel_id not in self._channels:
             self._channels[channel_id] = _Channel(client.get_partial_messageable(channel_id))
         channel = self._channels[channel_id]
-        channel.in_hand += 1
+        channel.running += 1
         try:
             yield channel
         finally:
-            channel.in_hand -= 1
+            channel.running -= 1
 
     async def _adopt(
         self, channel: _Channel, responder: Responder | None, view: View, message_id: int
     ) -> None:
         channel_id = channel.messages.id
-        old, _ = channel.whereabouts(view)
+        old, _ = channel.message_and_version(view)
         channel.posted = view.id, message_id, view.version
         self._chatter.keep(channel_id, 0)
         if channel.newest and channel.newest.version > view.version:
             channel.behind, channel.responder = True, channel.responder or responder
         with suppress(StorageFailure):
             await remember_tracker(self._database, channel_id, view, message_id)
-        if old and not self._blocked.holds(channel_id, responder):
+        if old and not self._blocked.should_skip(channel_id, responder):
             with suppress(*UNDELIVERED):
                 await channel.messages.get_partial_message(old).delete()
 
     async def _until_quiet(self, channel: _Channel) -> None:
+        """Wait until no command is running, and none has changed the fight for one pause."""
         loop = asyncio.get_running_loop()
-        stale_at, seen = loop.time() + _STALEST, -1 if self._pause else channel.arrivals
-        while (channel.in_hand or seen != channel.arrivals) and loop.time() < stale_at:
+        stale_at = loop.time() + _LONGEST_DELAY
+        seen = None if self._pause else channel.arrivals
+        while (channel.running or seen != channel.arrivals) and loop.time() < stale_at:
             seen = channel.arrivals
             await asyncio.sleep(self._pause or 0.005)
 
@@ -187,31 +203,32 @@ class Trackers:
     ) -> None:
         channel_id = channel.messages.id
         try:
-            if not self._blocked.holds(channel_id, responder):
+            if not self._blocked.should_skip(channel_id, responder):
                 await self._edit_or_post(channel, responder, view, afresh)
         except UNDELIVERED as error:
             if is_blocked(error):
-                await self._blocked.note(channel_id, responder, error)
+                await self._blocked.record(channel_id, responder, error)
             elif getattr(error, "code", 0) != _CHANNEL_GONE:
                 log.warning("A tracker could not be updated: %s", error)
                 return
-        # Also where the bot cannot post, or else every start would try there again.
+        # Record this even if the bot may not post here, or every start would try again.
         self._shown[view.id] = view.version
 
     async def _edit_or_post(
         self, channel: _Channel, responder: Responder | None, view: View, afresh: bool
     ) -> None:
-        message_id, posted_at = channel.whereabouts(view)
-        passed = view.version - posted_at + self._chatter.get(channel.messages.id, 0)
-        stays = view.fight.ended or not (afresh or passed >= _BURIED_BY)
-        if message_id and stays and await _edited(channel, view, message_id):
+        message_id, posted_at = channel.message_and_version(view)
+        replies_below = view.version - posted_at + self._chatter.get(channel.messages.id, 0)
+        stays = view.fight.ended or not (afresh or replies_below >= _REPOST_AFTER)
+        if message_id and stays and await _try_to_edit(channel, view, message_id):
             return
         if not view.fight.ended:
             posted = await channel.messages.send(**wire.to_send(tracker(view)))
             await self._adopt(channel, responder, view, posted.id)
 
 
-async def _edited(channel: _Channel, view: View, message_id: int) -> bool:
+async def _try_to_edit(channel: _Channel, view: View, message_id: int) -> bool:
+    """Edit the tracker. Return False if it must be posted again instead."""
     try:
         await channel.messages.get_partial_message(message_id).edit(**wire.to_edit(tracker(view)))
     except discord.HTTPException as error:

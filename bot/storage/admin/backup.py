@@ -1,4 +1,4 @@
-"""Consistent copies of a SQLite database that may be in use."""
+"""Makes a consistent copy of a SQLite database, even while the bot uses it."""
 
 import os
 import sqlite3
@@ -10,7 +10,7 @@ from bot.refusal import Refusal
 
 
 def back_up(source: Path, target: Path) -> None:
-    """Write one self-contained file, which appears at `target` only when whole and checked."""
+    """Copy the database into one file, which appears at `target` only once it is checked."""
     if not source.is_file():
         raise Refusal(f"There is no database at {source}. Check DATABASE_URL.")
     if target.is_dir():
@@ -32,7 +32,7 @@ def back_up(source: Path, target: Path) -> None:
 def _copy(source: Path, draft: Path) -> None:
     with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(draft)) as copy:
         live.backup(copy)
-        # Out of WAL mode, reading the copy leaves no side files and works on read-only media.
+        # Without WAL mode, the copy needs no extra files and can be read from a read-only disk.
         copy.execute("PRAGMA journal_mode=DELETE")
         (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":

@@ -1,7 +1,8 @@
 """Bring a database to this version's schema.
 
-Alembic is imported only when there is something to migrate, which spares every other start its
-time and memory. So a migration's file name must begin with its revision: `0002_add_notes.py`.
+Alembic is imported only when there is something to migrate, because it costs time and about 11 MB
+of memory. The revisions are read from the file names instead, so each migration's name must begin
+with its revision, as in `0002_add_notes.py`.
 """
 
 import asyncio
@@ -23,19 +24,22 @@ log = logging.getLogger(__name__)
 
 
 def known_revisions() -> list[str]:
-    """Oldest first."""
+    """Return the revisions of this version's migrations, with the oldest first."""
     files = (shipped("migrations") / "versions").glob("[0-9]*.py")
     return sorted(file.name.partition("_")[0] for file in files)
 
 
 async def revision_of(database: Database) -> str | None:
-    """None for an empty database. Refuses one that this version must not touch."""
+    """Return the database's revision, or None if it is empty.
+
+    Raise `UnusableDatabase` if it belongs to a newer version or to another program.
+    """
     async with database.read() as connection:
         return await _revision(database, connection)
 
 
 async def examine(database: Database) -> str:
-    """The state of a database in a few words. Raises if it cannot be used."""
+    """Check the database, and describe its state in a few words. Raise if it cannot be used."""
     found = await revision_of(database)
     async with database.write(HOUSEKEEPING) as connection:
         if database.address.file:
@@ -48,7 +52,7 @@ async def examine(database: Database) -> str:
 
 
 async def migrate(database: Database) -> None:
-    """All or nothing, and once, however many processes start together."""
+    """Migrate in one transaction. If several processes start together, only one does the work."""
     newest = known_revisions()[-1]
     file = database.address.file
     if await revision_of(database) != newest:
@@ -100,7 +104,7 @@ def _use_wal(file: Path, tries: int = 100) -> None:
             connection.execute("PRAGMA journal_mode=WAL")
     except sqlite3.Error as error:
         failure = diagnose(error, connecting=True)
-        # SQLite does not always call the busy handler for this pragma.
+        # SQLite does not always wait for a lock when it runs this pragma, so wait here.
         if not (failure and failure.trouble == "locked" and tries):
             raise failure or error from error
         time.sleep(0.05)

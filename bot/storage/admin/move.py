@@ -1,4 +1,4 @@
-"""Moving everything from SQLite to PostgreSQL, whatever tables the schema has."""
+"""Moves every table from SQLite to PostgreSQL."""
 
 import sqlite3
 import tempfile
@@ -16,17 +16,17 @@ from bot.storage.engine.failures import diagnose
 from bot.storage.queries.paging import pages
 from bot.storage.tables import metadata, starts, synced_commands
 
-# A bot that was only started on the new database has written these, and nobody will miss them.
+# Starting the bot once on the new database fills these tables. Their rows are safe to delete.
 _BOOKKEEPING = (starts, synced_commands)
 
 
 async def move(file: Path, target: Database) -> dict[str, int]:
-    """All or nothing, leaving the file as it is. Returns the number of rows in each table."""
+    """Copy all rows in one transaction, and return each table's count. `file` is unchanged."""
     with _snapshot(file) as copy:
         source = Database(f"sqlite:///{copy}")
         try:
-            await _ready(source, str(file))
-            await _ready(target, str(target.address))
+            await _migrate_or_refuse(source, str(file))
+            await _migrate_or_refuse(target, str(target.address))
             async with source.read() as old, target.alter() as new:
                 await _require_unused(new)
                 return {
@@ -43,7 +43,10 @@ async def move(file: Path, target: Database) -> dict[str, int]:
 
 @contextmanager
 def _snapshot(file: Path) -> Iterator[Path]:
-    """A copy, which may be migrated. The file stays locked, so that no change is left behind."""
+    """Yield a temporary copy of the file, which may be migrated.
+
+    The file stays locked meanwhile, so that nobody can make a change that the copy would miss.
+    """
     if not file.is_file():
         raise Refusal(f"There is no database at {file}. Check DATABASE_URL.")
     with closing(sqlite3.connect(file, timeout=1)) as live, tempfile.TemporaryDirectory() as folder:
@@ -61,7 +64,7 @@ def _snapshot(file: Path) -> Iterator[Path]:
         yield copy
 
 
-async def _ready(database: Database, name: str) -> None:
+async def _migrate_or_refuse(database: Database, name: str) -> None:
     try:
         await migrate(database)
     except StorageFailure as failure:
@@ -97,9 +100,9 @@ async def _copy(table: Table, old: Connection, new: Connection) -> int:
                 f"PostgreSQL refused a row of {table.name} ({reason}), so nothing was moved."
             ) from None
         found = await new.execute(select(table).where(tuple_(*key).in_(sent)))
-        kept = {tuple(row[column.name] for column in key): dict(row) for row in found.mappings()}
+        arrived = {tuple(row[column.name] for column in key): dict(row) for row in found.mappings()}
         for which, row in sent.items():
-            if kept.get(which) != row:
+            if arrived.get(which) != row:
                 raise Refusal(f"Row {which} of {table.name} arrived changed, so nothing was moved.")
     count = await _count(old, table)
     if await _count(new, table) != count:
@@ -109,7 +112,7 @@ async def _copy(table: Table, old: Connection, new: Connection) -> int:
 
 
 async def _continue_ids(table: Table, old: Connection, new: Connection) -> None:
-    """From the highest id ever given out: old buttons still carry those of deleted rows."""
+    """Make new ids start above the highest one ever used. Old buttons hold deleted rows' ids."""
     if (column := table.autoincrement_column) is None:
         return
     ever = text("SELECT seq FROM sqlite_sequence WHERE name = :name").bindparams(name=table.name)

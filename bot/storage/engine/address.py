@@ -1,4 +1,4 @@
-"""DATABASE_URL as people write it, turned into what the async drivers want."""
+"""Turns DATABASE_URL, as people write it, into what the async drivers need."""
 
 from dataclasses import dataclass, field
 from importlib.util import find_spec
@@ -20,17 +20,17 @@ class Address:
     file: Path | None
     """The SQLite file, or None on PostgreSQL."""
     arguments: dict[str, Any] = field(default_factory=dict, repr=False)
-    """For the driver's `connect`."""
+    """The arguments for the driver's `connect`."""
 
     def __str__(self) -> str:
-        """Safe to log: no password, and no query, which may hold one."""
+        """Return a form that is safe to log. It has no password, and no query that may hold one."""
         if self.file:
             return str(self.file)
         return self.url.set(drivername="postgresql", query={}).render_as_string()
 
 
 def parse_address(text: str) -> Address:
-    # No refusal here quotes the text: in a malformed URL the password could be anywhere.
+    # No refusal here quotes the text, because in a malformed URL the password could be anywhere.
     try:
         url = make_url(text)
     except (ArgumentError, ValueError):

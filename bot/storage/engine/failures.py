@@ -1,4 +1,4 @@
-"""What can go wrong with a database, in words for players and for whoever hosts the bot."""
+"""Explains a database's failures to players and to whoever hosts the bot."""
 
 import ssl
 from typing import Literal
@@ -34,7 +34,7 @@ _FOR_HOSTS: dict[Trouble, str] = {
     ),
 }
 
-# https://sqlite.org/rescode.html, by primary code.
+# The keys are the primary result codes in https://sqlite.org/rescode.html.
 _SQLITE: dict[int, Trouble] = {
     3: "read-only",
     5: "locked",
@@ -47,7 +47,7 @@ _SQLITE: dict[int, Trouble] = {
     26: "damaged",
 }
 
-# By SQLSTATE, or else by its two-character class.
+# A key is a whole SQLSTATE code, or its first two characters.
 _POSTGRESQL: dict[str, Trouble] = {
     "08": "unreachable",
     "25006": "read-only",
@@ -64,7 +64,7 @@ _POSTGRESQL: dict[str, Trouble] = {
 
 
 class StorageFailure(Exception):
-    """The database could not do its job. The text is plain words for a player."""
+    """The database could not do its job. The message is for a player; `for_host` gives more."""
 
     def __init__(self, trouble: Trouble, detail: str, remedy: str = "") -> None:
         super().__init__(_FOR_PLAYERS[trouble])
@@ -81,7 +81,7 @@ class UnusableDatabase(Refusal):
 
 
 def diagnose(error: BaseException, *, connecting: bool = False) -> StorageFailure | None:
-    """The failure behind a driver's error, or None if the error is a bug of ours."""
+    """Turn a driver's error into a `StorageFailure`. Return None if it is a bug in the bot."""
     cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
     state = getattr(cause, "sqlstate", None) or ""
     trouble = (

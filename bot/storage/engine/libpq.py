@@ -1,4 +1,4 @@
-"""The parameters that hosting providers put in a PostgreSQL URL, as asyncpg wants them."""
+"""Translates the parameters that hosting providers put in a PostgreSQL URL for asyncpg."""
 
 import logging
 import re
@@ -26,7 +26,7 @@ _PASSED_ON = (
     *("target_session_attrs", "krbsrvname", "gsslib", "direct_tls", "command_timeout", "timeout"),
     "prepared_statement_cache_size",
 )
-# Tuning for libpq, and hints for other libraries' pools.
+# These only tune libpq or the connection pools of other libraries.
 _IGNORED = (
     *("keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count"),
     *("tcp_user_timeout", "sslcompression", "sslsni", "client_encoding"),
@@ -35,7 +35,7 @@ _IGNORED = (
 
 
 def translate(url: URL) -> tuple[URL, dict[str, Any]]:
-    """The URL for SQLAlchemy, and the arguments for `asyncpg.connect`."""
+    """Return the URL for SQLAlchemy, and the arguments for `asyncpg.connect`."""
     given = {key: values[-1] for key, values in url.normalized_query.items()}
     for key in (*_PASSED_ON, *_IGNORED):
         given.pop(key, None)
@@ -48,12 +48,12 @@ def translate(url: URL) -> tuple[URL, dict[str, Any]]:
     arguments = {
         "timeout": _timeout(given.pop("connect_timeout", str(_SECONDS_TO_CONNECT))),
         "server_settings": start_up,
-        # Then statements are unnamed, and work whichever server connection a pooler hands out.
+        # Without a cache, statements have no names, so they also work through PgBouncer.
         "statement_cache_size": 0,
         **_tls(given),
     }
     for key in given.keys() - _IN_A_DSN:
-        # Anything else may be part of a password that was not escaped.
+        # An odd name may be part of a password that was not escaped, so it is not quoted.
         name = f"the parameter {key}" if re.fullmatch(r"[a-z_]{1,30}", key) else "a parameter"
         raise UnusableDatabase(f"DATABASE_URL has {name}, which the bot cannot honour. Remove it.")
     arguments["dsn"] = f"postgresql://?{urlencode(given)}"
@@ -68,7 +68,10 @@ def _timeout(text: str) -> int | None:
 
 
 def _tls(given: dict[str, str]) -> dict[str, Any]:
-    """Leaves in `given` what asyncpg can read for itself."""
+    """Check the TLS parameters, and return any extra arguments for `asyncpg.connect`.
+
+    This changes `given`, and leaves in it the parameters that asyncpg can read by itself.
+    """
     if mode := given.pop("ssl", None):
         given.setdefault("sslmode", {"true": "require", "false": "disable"}.get(mode, mode))
     if given.get("sslmode", "prefer") not in _SSL_MODES:

@@ -1,4 +1,4 @@
-"""Finding the fights whose deadline has come."""
+"""Queries that find the fights whose deadline has passed."""
 
 from sqlalchemy import select, update
 
@@ -7,7 +7,7 @@ from bot.storage.tables import fights
 
 
 async def due(connection: Connection, now: int, most: int) -> list[tuple[int, int, int]]:
-    """Each with its server and its channel, the longest overdue first."""
+    """Return the id, server and channel of each overdue fight, with the longest overdue first."""
     columns = select(fights.c.id, fights.c.guild_id, fights.c.channel_id)
     query = columns.where(fights.c.due_at <= now).order_by(fights.c.due_at).limit(most)
     return [(row.id, row.guild_id, row.channel_id) for row in await connection.execute(query)]

@@ -22,10 +22,10 @@ class FightRow(Struct):
 
 
 class ReceiptUsed(Exception):
-    """That interaction has already had its effect on this fight."""
+    """This interaction has already changed the fight once."""
 
 
-# Built once, since every command runs these.
+# These statements are built once, because every command runs them.
 _LATEST = (
     select(fights)
     .where(fights.c.channel_id == bindparam("channel"))
@@ -37,7 +37,7 @@ _ADD_ENTRY = insert(entries)
 
 
 async def latest(connection: Connection, channel_id: int) -> FightRow | None:
-    """The channel's fight, or else the last one that ended there."""
+    """Return the channel's current fight, or else the last one that ended there."""
     row = (await connection.execute(_LATEST, {"channel": channel_id})).first()
     return FightRow(*row) if row else None
 

@@ -1,4 +1,4 @@
-"""Queries on the sheets of those whose harm is kept: saved characters and hirelings."""
+"""Queries on saved characters and hirelings, whose harm lasts from one fight to the next."""
 
 from collections.abc import Collection
 from typing import Literal
@@ -27,7 +27,10 @@ def hirelings_library(party_id: int) -> str:
 async def by_ids(
     connection: Connection, ids: Collection[int], lock: Literal["wait", "or fail"] | None = None
 ) -> dict[int, LastingRow]:
-    """Rows are locked in order of id. Whoever holds some already must not wait for more."""
+    """Fetch the sheets, and with `lock`, lock them in order of id.
+
+    A caller that already holds some sheets must pass "or fail", since waiting could deadlock.
+    """
     if not ids:
         return {}
     query = _ROWS.where(sheets.c.id.in_(list(ids)))
@@ -44,7 +47,7 @@ async def save(connection: Connection, row: LastingRow) -> None:
 async def add_hireling(
     connection: Connection, guild_id: int, party_id: int, key: str, body: str, footing: str
 ) -> LastingRow:
-    """A hireling is the party's, and so no member's."""
+    """Save a new hireling. It belongs to the party and to no member, so its user id is 0."""
     library = {"guild_id": guild_id, "user_id": 0, "shelf": hirelings_library(party_id)}
     new = insert(sheets).values(
         **library, folded_name=key, active=False, body=body, footing=footing

@@ -9,16 +9,16 @@ from bot.storage.queries import fights as fight_rows
 from bot.storage.queries.fights import FightRow
 from bot.storage.tables import fights, party_channels, party_members
 
-# Below the locks that `database` keeps for itself.
+# The parties' locks count down from here, below the two that `database.py` reserves.
 _FIRST_LOCK = -1000
-# A party has no tracker, so none is ever behind.
+# A party has no tracker. This version keeps it off the list of outdated trackers.
 _ALWAYS_SHOWN = 2**31 - 1
 
 _LIVE = fights.c.ended_at.is_(None)
 
 
 def is_party(channel_id: int) -> bool:
-    """Of a row of `fights`."""
+    """Say whether the row of `fights` with this `channel_id` is a party."""
     return channel_id < 0
 
 
@@ -33,7 +33,10 @@ async def create(connection: Connection, guild_id: int) -> FightRow:
 async def of_channel(
     connection: Connection, channel_id: int, *, lock: bool = False
 ) -> FightRow | None:
-    """Even one that has disbanded. Its lock is the one that `Database.write` would take."""
+    """Return the channel's party, even if it has disbanded.
+
+    With `lock`, also take the lock that `Database.write` would take for that party.
+    """
     party_id = await connection.scalar(
         select(party_channels.c.party_id).filter_by(channel_id=channel_id)
     )
@@ -47,14 +50,17 @@ async def by_id(connection: Connection, party_id: int, *, lock: bool = False) ->
 
 
 async def naming(connection: Connection, guild_id: int, user_id: int | None) -> list[FightRow]:
-    """A server's parties that may have that member in them; or all. The newest comes first."""
+    """Return the server's parties, with the newest first.
+
+    With a `user_id`, return only those whose state mentions that member.
+    """
     named = [] if user_id is None else [fights.c.state.contains(str(user_id))]
     ours = fights.c.guild_id == guild_id, fights.c.channel_id < 0
     return await _rows(connection, _LIVE, *ours, *named)
 
 
 async def of_sheet(connection: Connection, sheet_id: int) -> list[FightRow]:
-    """Those that some channel has."""
+    """Return the parties that the character is in, except those that no channel uses."""
     theirs = select(party_members.c.party_id).filter_by(sheet_id=sheet_id)
     in_use = select(party_channels.c.party_id)
     return await _rows(connection, _LIVE, fights.c.id.in_(theirs), fights.c.id.in_(in_use))

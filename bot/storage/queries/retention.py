@@ -26,13 +26,13 @@ _OF_A_SERVER = (channels, sheets, party_channels)
 _OF_A_MEMBER = (sheets, recent_rolls)
 # These columns of an entry only repeat a part of its body.
 _NOT_EXPORTED = ("kind", "command")
-# A state is as large as a few hundred entries.
+# A fight's state is as large as a few hundred entries, so few fit on a page.
 _FIGHTS_A_PAGE = 10
 _ROWS_A_DELETE = 500
 
 
 def of_server(connection: Connection, guild_id: int) -> dict[str, Pages]:
-    """By table. Nothing is read until its pages are."""
+    """Return a server's rows for each table. Nothing is read until the pages are iterated."""
 
     async def histories() -> Pages:
         for fight_id in await fights_of_server(connection, guild_id):
@@ -44,7 +44,10 @@ def of_server(connection: Connection, guild_id: int) -> dict[str, Pages]:
 
     return {
         "fights": pages(connection, fights, fights.c.guild_id == guild_id, size=_FIGHTS_A_PAGE),
-        **{it.name: pages(connection, it, it.c.guild_id == guild_id) for it in _OF_A_SERVER},
+        **{
+            table.name: pages(connection, table, table.c.guild_id == guild_id)
+            for table in _OF_A_SERVER
+        },
         "entries": histories(),
     }
 
@@ -56,29 +59,29 @@ def of_member(connection: Connection, user_id: int) -> dict[str, Pages]:
             for table in _OF_A_MEMBER
         },
         "entries": pages(connection, entries, entries.c.user_id == user_id, without=_NOT_EXPORTED),
-        "fights": pages(connection, fights, _names(user_id), size=_FIGHTS_A_PAGE),
+        "fights": pages(connection, fights, _mentions(user_id), size=_FIGHTS_A_PAGE),
     }
 
 
-def _names(user_id: int) -> ColumnElement[bool]:
+def _mentions(user_id: int) -> ColumnElement[bool]:
     return fights.c.state.contains(str(user_id))
 
 
 def live_fights_naming(connection: Connection, user_id: int) -> Pages:
     live = fights.c.ended_at.is_(None)
-    return pages(connection, fights, live, _names(user_id), size=_FIGHTS_A_PAGE)
+    return pages(connection, fights, live, _mentions(user_id), size=_FIGHTS_A_PAGE)
 
 
 async def fights_naming(connection: Connection, user_id: int) -> dict[int, int]:
-    """The channel of each fight that has the member's id in its state or its history."""
+    """Map each fight that has the member's id in its state or its history to its channel."""
     named = select(entries.c.fight_id).where(
         (entries.c.user_id == user_id) | entries.c.body.contains(str(user_id))
     )
-    return await _channels_of(connection, _names(user_id) | fights.c.id.in_(named))
+    return await _channels_of(connection, _mentions(user_id) | fights.c.id.in_(named))
 
 
 async def fights_in_private(connection: Connection, user_id: int) -> dict[int, int]:
-    """Those of the member's own direct messages with the bot."""
+    """Map each fight in the member's direct messages with the bot to its channel."""
     played = select(entries).where(entries.c.fight_id == fights.c.id, entries.c.user_id == user_id)
     return await _channels_of(connection, (fights.c.guild_id == 0) & played.exists())
 
@@ -97,7 +100,7 @@ async def _channels_of(connection: Connection, which: ColumnElement[bool]) -> di
 
 
 async def state_of(connection: Connection, fight_id: int) -> tuple[int, str] | None:
-    """With its version."""
+    """Return the fight's version and state, or None if it is gone."""
     query = select(fights.c.version, fights.c.state).filter_by(id=fight_id)
     row = (await connection.execute(query)).first()
     return (row.version, row.state) if row else None
@@ -110,10 +113,10 @@ def with_keys(
     *,
     numbers: range | None = None,
 ) -> Pages:
-    """A fight's entries in which any of those JSON keys occurs."""
+    """Return the fight's entries that contain any of those JSON keys, a page at a time."""
     where = [
         entries.c.fight_id == fight_id,
-        or_(*(entries.c.body.contains(f'"{k}"') for k in keys)),
+        or_(*(entries.c.body.contains(f'"{key}"') for key in keys)),
     ]
     if numbers is not None:
         where.append(entries.c.number.between(numbers.start, numbers.stop - 1))
@@ -130,7 +133,10 @@ async def rewrite_entry(connection: Connection, fight_id: int, number: int, body
 
 
 async def anonymise(connection: Connection, fight_id: int, numbers: range, user_id: int) -> None:
-    """Put member 0 in their place. No other number in a document is as long as an id."""
+    """Replace the member's id with 0 in those entries.
+
+    Replacing it as text is safe, because no other number in a document is as long as an id.
+    """
     some = update(entries).where(
         entries.c.fight_id == fight_id, entries.c.number.between(numbers.start, numbers.stop - 1)
     )
@@ -149,7 +155,7 @@ async def delete_house_rules(connection: Connection, channel_id: int) -> None:
 
 
 async def delete_some_of_server(connection: Connection, guild_id: int) -> bool:
-    """After its fights. Returns whether any is left."""
+    """Delete some of a server's data, and return True if more is left. Delete its fights first."""
     some = select(sheets.c.id).filter_by(guild_id=guild_id).limit(_ROWS_A_DELETE)
     if (await connection.execute(delete(sheets).where(sheets.c.id.in_(some)))).rowcount:
         return True
@@ -161,7 +167,10 @@ async def delete_some_of_server(connection: Connection, guild_id: int) -> bool:
 async def delete_some_of_fight(
     connection: Connection, fight_id: int, ended_before: int | None = None
 ) -> bool:
-    """The oldest of its history, or all that remains. Returns whether any is left."""
+    """Delete the fight's oldest entries, or the whole fight once few are left.
+
+    Return True if more is left. With `ended_before`, do nothing unless it ended before that time.
+    """
     fight = select(fights.c.version, fights.c.guild_id).filter_by(id=fight_id)
     if ended_before is not None:
         fight = fight.where(fights.c.ended_at < ended_before)
@@ -186,7 +195,7 @@ async def delete_rolls(connection: Connection, before: int) -> None:
 
 
 async def servers(connection: Connection) -> set[int]:
-    """Every server that something is stored about."""
+    """Return the id of every server about which something is stored."""
     ids = select(fights.c.guild_id).union(*(select(table.c.guild_id) for table in _OF_A_SERVER))
     return set(await connection.scalars(ids)) - {0}
 

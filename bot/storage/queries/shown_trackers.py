@@ -1,4 +1,4 @@
-"""Which version of each fight its tracker is known to show."""
+"""Queries that record which version of each fight its tracker is known to show."""
 
 from collections.abc import Mapping
 
@@ -23,7 +23,7 @@ async def mark(database: Database, versions: Mapping[int, int]) -> None:
 
 
 async def behind(database: Database) -> list[tuple[int, int, int, int]]:
-    """The id, version, server and channel of each fight whose tracker may be out of date."""
+    """Return the id, version, server and channel of each fight whose tracker may be outdated."""
     query = (
         select(fights.c.id, fights.c.version, fights.c.guild_id, fights.c.channel_id)
         .where(fights.c.shown_version < fights.c.version)

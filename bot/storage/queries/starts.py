@@ -1,4 +1,4 @@
-"""When each process recently started, which is how a crash loop is noticed."""
+"""Records the bot's recent starts, so that it can notice that it keeps crashing."""
 
 from sqlalchemy import delete, func, insert, select
 
@@ -7,7 +7,7 @@ from bot.storage.tables import starts
 
 
 async def count_one(database: Database, shard_id: int, now: int, *, seconds: int) -> int:
-    """Note a start, and return how many that shard has had in so many seconds."""
+    """Record a start, and return how many that shard has had in the last `seconds` seconds."""
     async with database.write(HOUSEKEEPING) as connection:
         await connection.execute(delete(starts).where(starts.c.started_at < now - seconds))
         await connection.execute(insert(starts).values(shard_id=shard_id, started_at=now))

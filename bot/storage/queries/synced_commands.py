@@ -1,4 +1,4 @@
-"""Which slash commands Discord has, and which process is sending it new ones."""
+"""Records which slash commands Discord has, and whether a process is sending it new ones."""
 
 from typing import Literal
 
@@ -14,7 +14,11 @@ _CLAIM = "claimed until "
 async def claim(
     database: Database, scope: str, digest: str, *, now: int, seconds: int
 ) -> Literal["synced", "taken", "yours"]:
-    """A claim lapses after `seconds`, in case its process dies."""
+    """Ask for the right to send the commands whose hash is `digest`.
+
+    Return "synced" if Discord has them already, "taken" if another process is sending commands,
+    and otherwise "yours". The claim expires after `seconds`, in case this process dies.
+    """
     async with database.write(HOUSEKEEPING) as connection:
         stored = await connection.scalar(
             select(synced_commands.c.digest).where(synced_commands.c.scope == scope)
@@ -33,8 +37,8 @@ async def remember(database: Database, scope: str, digest: str) -> None:
         await upsert(connection, synced_commands, {"scope": scope, "digest": digest})
 
 
-async def doubt(database: Database, scope: str) -> None:
-    """After a sync that failed. The scope may still have older commands, so it stays listed."""
+async def mark_unknown(database: Database, scope: str) -> None:
+    """Record that a sync failed. The scope stays listed, since it may have older commands."""
     await remember(database, scope, "")
 
 
