@@ -1,4 +1,4 @@
-"""Stat lines and files in, sheets out; and sheets back to files. Knows nothing of storage."""
+"""Turns stat lines and files into sheets, and sheets into files. It does not use storage."""
 
 from bot.importers.own_files.sheet_rows import exported, to_row
 from bot.importers.stat_lines.command_options import read_sheet

@@ -26,15 +26,15 @@ _RENAMED = "renamed, since another has the same name"
 class Imported(Struct):
     characters: list[Character] = []
     said: list[str] = []
-    """Sentences on how the whole file was read."""
+    """Sentences that say how the whole file was read."""
     remarks: list[tuple[str, str]] = []
-    """A sheet's name, and a guess that concerns it alone."""
+    """Each guess about a single sheet, after that sheet's name."""
     problems: list[str] = []
-    """One for each cell that cannot be read. Its row is not among `characters`."""
+    """A message for each cell that cannot be read. Its row is left out of `characters`."""
     unread: int = 0
-    """How many rows those are."""
+    """The number of rows that cannot be read."""
     old_school: list[Character] = []
-    """Where our own columns seem to be meant in the old way, the sheets that would give."""
+    """A second reading of a table that has our headings but seems to have old-school numbers."""
 
 
 def to_sheets(
@@ -70,22 +70,25 @@ class _Converter(Struct):
     def convert(
         self, found: Found, ac: ArmorClassOption | None, hd: HitDiceOption | None
     ) -> Imported:
+        """Decide whether the headings are ours or another game's, and read the records so."""
         columns = set(map(column_called, set(found.headings)))
         exported = found.export or columns >= SIGNATURE
         plain = columns <= PLAIN_COLUMNS or (
             self.pc and "name" in columns and "" not in found.headings
         )
         if not (exported or plain):
-            return self._theirs(found.records, ac, hd != "die")
+            return self._from_other_game(found.records, ac, hd != "die")
         if ac == "descending" or hd == "count":
-            return self._theirs(found.records, ac, hd == "count")
-        ours = self._ours(found.records, exported)
+            return self._from_other_game(found.records, ac, hd == "count")
+        ours = self._from_our_columns(found.records, exported)
         if exported or self.pc:
             return ours
         old_school = not (ac and hd) and _looks_old_school(found.records)
         if not (ours.problems or old_school):
             return ours
-        theirs = self._theirs(found.records, ac, hd != "die", _descends_mostly(found.records))
+        theirs = self._from_other_game(
+            found.records, ac, hd != "die", _descends_mostly(found.records)
+        )
         renamed = any(remark == _RENAMED for _, remark in theirs.remarks)
         reads_more = theirs.unread < ours.unread and (old_school or not renamed)
         if reads_more or (old_school and _has_words_for_damage(found.records)):
@@ -94,24 +97,24 @@ class _Converter(Struct):
             ours.old_school = theirs.characters
         return ours
 
-    def _ours(self, records: Sequence[Record], exported: bool) -> Imported:
+    def _from_our_columns(self, records: Sequence[Record], exported: bool) -> Imported:
         imported, skipped = Imported(), []
         unknown: dict[str, None] = {}
         places: dict[str, str] = {}
         for record in records:
-            cells = {column: it for name, it in record.cells if (column := column_called(name))}
+            cells = {column: cell for name, cell in record.cells if (column := column_called(name))}
             unknown |= {name: None for name, _ in record.cells if not column_called(name)}
             name = str(cells.get("name", ""))
             if not exported and (record.like_a_heading or _is_total(record)):
                 skipped.append(name or "Total")
                 continue
             try:
-                _require_sound(record)
+                _require_no_problem(record)
                 character, said = from_row(cells, pc=self.pc)
                 if (first := places.setdefault(fold(name), record.where)) != record.where:
                     raise Unreadable([("name", f"it is also in {first.lower()}. Rename one.")])
             except Unreadable as error:
-                _blame(imported, record, name, error, {})
+                _report_problems(imported, record, name, error, {})
                 continue
             imported.characters.append(character)
             imported.remarks += [(character.name, remark) for remark in said]
@@ -119,16 +122,23 @@ class _Converter(Struct):
             imported.said.append(f"Columns not known, and left out: {listed(list(unknown))}.")
         return _with_skipped(imported, skipped)
 
-    def _theirs(
+    def _from_other_game(
         self,
         records: Sequence[Record],
         ac: ArmorClassOption | None,
         hd_counts: bool,
         descending: bool = False,
     ) -> Imported:
+        """Read each record as a stat line.
+
+        `hd_counts` means that `hd` is a number of dice. `descending` makes armor class descend
+        unless the option `ac` says otherwise.
+        """
         entries = [foreign.entry_of(record) for record in records]
         numbered = any(entry.has_numbers for entry in entries)
-        skipped = [it for it in entries if _is_total(it.record) or (numbered and _is_bare(it))]
+        skipped = [
+            entry for entry in entries if _is_total(entry.record) or (numbered and _is_bare(entry))
+        ]
         passed_over = set(map(id, skipped))
         entries = [entry for entry in entries if id(entry) not in passed_over]
         on_attacks = foreign.settle_attack_column(entries)
@@ -144,16 +154,16 @@ class _Converter(Struct):
         options: set[str] = set()
         for entry in entries:
             try:
-                _require_sound(entry.record)
+                _require_no_problem(entry.record)
                 reading = read_monster(entry.fields, customs)
-                name = _fitting(entry.name, "")
+                name = _shortened(entry.name, "")
                 cells = entry.ours | ({"name": name} if name else {})
                 character, remarks = from_row(cells, pc=self.pc, over=reading.options)
             except Unreadable as error:
-                _blame(imported, entry.record, entry.name, error, entry.headings)
+                _report_problems(imported, entry.record, entry.name, error, entry.headings)
                 continue
             if fold(name) in seen:
-                character.name = _told_apart(name, character, taken, seen[fold(name)] + 1)
+                character.name = _unique_name(name, character, taken, seen[fold(name)] + 1)
                 remarks.append(_RENAMED)
             elif name != entry.name:
                 remarks.append(f"its name is cut at {LONGEST_NAME} characters")
@@ -163,8 +173,8 @@ class _Converter(Struct):
             filled |= reading.filled
             options |= reading.options.keys() | cells.keys()
             imported.characters.append(character)
-            imported.remarks += [(character.name, it) for it in (*reading.notes, *remarks)]
-        imported.said += _on_the_whole(entries, filled)
+            imported.remarks += [(character.name, note) for note in (*reading.notes, *remarks)]
+        imported.said += _file_notes(entries, filled)
         if imported.characters and not self.alone:
             imported.said += _never_given(options)
         return _with_skipped(imported, [entry.name or entry.record.where for entry in skipped])
@@ -172,22 +182,23 @@ class _Converter(Struct):
 
 def _is_total(record: Record) -> bool:
     return any(
-        isinstance(it, str) and _TOTAL.fullmatch(it[:30])
-        for name, it in record.cells[:2]
+        isinstance(cell, str) and _TOTAL.fullmatch(cell[:30])
+        for name, cell in record.cells[:2]
         if field_called(name) in ("name", None)
     )
 
 
 def _is_bare(entry: Entry) -> bool:
+    """Tell whether an entry has no numbers, as the heading of a section has none."""
     return not entry.has_numbers and not entry.record.problem
 
 
-def _require_sound(record: Record) -> None:
+def _require_no_problem(record: Record) -> None:
     if record.problem:
         raise Unreadable([("", record.problem)])
 
 
-def _blame(
+def _report_problems(
     imported: Imported, record: Record, name: str, error: Unreadable, headings: dict[str, str]
 ) -> None:
     imported.unread += 1
@@ -211,7 +222,7 @@ def _with_skipped(imported: Imported, names: list[str]) -> Imported:
 
 
 def _defaults(options: Options, character: Character, given: set[str]) -> Iterator[str]:
-    """What other rows have, and this one lacks."""
+    """Yield a remark for each number that other rows give and this row does not."""
     if "ac" not in options and given & {"ac", "aac", "dac"}:
         yield f"no armor class is given, so it is {character.sheet.ac}"
     if "hp" not in options and "max" not in options and given & {"hp", "hd", "hit dice"}:
@@ -219,7 +230,7 @@ def _defaults(options: Options, character: Character, given: set[str]) -> Iterat
 
 
 def _never_given(options: set[str]) -> Iterator[str]:
-    """What every row lacks: it may stand under a heading that is not known."""
+    """Yield a warning about numbers that no row gives, since their heading may be unknown."""
     sources = {"AC": {"ac"}, "HP": {"hp", "max"}, "Damage": {"damage", "weapon"}}
     if missing := [f"“{heading}”" for heading, any_of in sources.items() if not any_of & options]:
         yield (
@@ -228,7 +239,8 @@ def _never_given(options: set[str]) -> Iterator[str]:
         )
 
 
-def _on_the_whole(entries: Sequence[Entry], filled: set[str]) -> list[str]:
+def _file_notes(entries: Sequence[Entry], filled: set[str]) -> list[str]:
+    """Return the sentences that say what was filled in or kept as notes for the whole file."""
     said = []
     by_dice = {"hp": "hit points", "attack": "to hit", "breath": "saves"}
     if follow := [words for option, words in by_dice.items() if option in filled]:
@@ -244,7 +256,8 @@ def _on_the_whole(entries: Sequence[Entry], filled: set[str]) -> list[str]:
     return said
 
 
-def _fitting(name: str, suffix: str) -> str:
+def _shortened(name: str, suffix: str) -> str:
+    """Join a name and a suffix, and cut the name if the result would be too long."""
     return (
         name[: LONGEST_NAME - len(suffix)].rstrip(" ,(") + suffix
         if len(name + suffix) > LONGEST_NAME
@@ -252,17 +265,20 @@ def _fitting(name: str, suffix: str) -> str:
     )
 
 
-def _told_apart(name: str, character: Character, taken: set[str], place: int) -> str:
-    """By its hit dice if that will do, or else by its place among those of its name."""
+def _unique_name(name: str, character: Character, taken: set[str], place: int) -> str:
+    """Add the hit dice to a name that is taken, or a number from `place` up if that fails."""
     dice = re.sub(r"d8\b", "", character.sheet.hit_dice or "")
-    suffixes = chain([f"{dice[:12]} HD"] * bool(dice), map(str, count(place)))
-    names = (_fitting(name, f" ({suffix})") for suffix in suffixes)
+    suffixes = chain([f"{dice[:12]} HD"] if dice else [], map(str, count(place)))
+    names = (_shortened(name, f" ({suffix})") for suffix in suffixes)
     return next(name for name in names if fold(name) not in taken)
 
 
 def _column(records: Sequence[Record], column: str) -> list[str]:
     return [
-        str(it) for record in records for name, it in record.cells if column_called(name) == column
+        str(cell)
+        for record in records
+        for name, cell in record.cells
+        if column_called(name) == column
     ]
 
 

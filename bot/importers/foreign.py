@@ -1,4 +1,4 @@
-"""Someone else's file: what its headings mean, and the customs that most of its rows keep."""
+"""Works out what another game's headings mean, and which conventions most of its rows follow."""
 
 import re
 from collections.abc import Sequence
@@ -32,9 +32,9 @@ class Entry(Struct):
     fields: Fields
     name: str = ""
     ours: dict[str, object] = {}
-    """Columns that only we have, such as `lost hp`."""
+    """The cells of columns that only this bot has, such as `lost hp`."""
     headings: dict[str, str] = {}
-    """What the file calls each field."""
+    """The file's own heading for each field."""
     no_rule: list[str] = []
 
     @property
@@ -43,6 +43,7 @@ class Entry(Struct):
 
 
 def entry_of(record: Record) -> Entry:
+    """Sort a record's cells into stat fields, our own columns and notes."""
     entry = Entry(record, Fields())
     known, last, numbered = entry.fields.known, [], _Numbered(record)
     exported = {column_called(heading) for heading, _ in record.cells} >= SIGNATURE
@@ -76,7 +77,7 @@ def entry_of(record: Record) -> Entry:
 
 
 class _Numbered:
-    """`Attack 1`, `Damage 1`, `Attack 2` and so on are one routine."""
+    """Collects the columns `Attack 1`, `Damage 1`, `Attack 2` and so on into one routine."""
 
     def __init__(self, record: Record) -> None:
         spelled = {letters(heading) for heading, _ in record.cells}
@@ -84,6 +85,7 @@ class _Numbered:
         self.attacks: dict[str, list[str]] = {}
 
     def take(self, heading: str, text: str) -> bool:
+        """Store the cell if its heading is a numbered one, and return whether it was."""
         found = _NUMBERED.fullmatch(letters(heading)) if self.in_use else None
         if found:
             is_name = found[1] and found[3] in (None, "name")
@@ -93,23 +95,30 @@ class _Numbered:
     def add_to(self, known: dict[str, str]) -> None:
         attacks = [self.attacks[number] for number in sorted(self.attacks)]
         if any(name for name, _ in attacks):
-            known["routine"] = ", ".join(f"{name} ({it})" if it else name for name, it in attacks)
+            known["routine"] = ", ".join(
+                f"{name} ({dice})" if dice else name for name, dice in attacks
+            )
         elif attacks:
             known["damage"] = "/".join(damage for _, damage in attacks)
 
 
 def settle_attack_column(entries: Sequence[Entry]) -> list[str]:
-    """Under `Atk` or `Attack`, a bare 2 may be a bonus or a count. Returns the guess, if any."""
+    """Decide whether the plain numbers under `Atk` or `Attack` are bonuses or counts.
+
+    This changes the entries. It returns a sentence for the reply if the decision was a guess.
+    """
     for field in ("attack", "attacks"):
-        cells = [(it, it.fields.known[field]) for it in entries if field in it.fields.known]
+        cells = [
+            (entry, entry.fields.known[field]) for entry in entries if field in entry.fields.known
+        ]
         heading = cells[0][0].headings.get(field, "") if cells else ""
         if letters(heading) not in ("attack", "atk", "att") or "#" in heading:
             continue
         values = [plain_signs(text) for _, text in cells]
         given = {name for entry in entries for name in entry.fields.known}
-        if not all(re.fullmatch(r"[-+]?\d\d?", it) for it in values) or "to hit" in given:
+        if not all(re.fullmatch(r"[-+]?\d\d?", value) for value in values) or "to hit" in given:
             continue
-        signed = any(not it.isdigit() for it in values)
+        signed = any(not value.isdigit() for value in values)
         by_dice = any(counts_dice(entry.fields.known) for entry in entries)
         like_counts = 2 * values.count("1") >= len(values) or field == "attacks"
         counts = not signed and ("thac0" in given or (by_dice and like_counts))
@@ -128,8 +137,11 @@ def settle_attack_column(entries: Sequence[Entry]) -> list[str]:
 def customs_of(
     entries: Sequence[Entry], ac: ArmorClassOption | None, hd_counts: bool
 ) -> tuple[Customs, list[str]]:
-    """Also returns each guess, as a sentence."""
-    rows = [{key: plain_signs(it[:100]) for key, it in e.fields.known.items()} for e in entries]
+    """Return the conventions that most rows follow, and a sentence for each guess."""
+    rows = [
+        {key: plain_signs(text[:100]) for key, text in entry.fields.known.items()}
+        for entry in entries
+    ]
     said = []
     votes = armor_votes(rows, hd_counts)
     descending = ac == "descending" if ac else 2 * sum(votes) > len(votes)
@@ -140,20 +152,21 @@ def customs_of(
             f"Armor class is read as {how}" + (f"; ac:{other} overrules that." if not ac else ".")
         )
     if any(counts_dice(row) for row in rows) and hd_counts:
-        overrule = "; hd:die overrules that" * any("hd" in row for row in rows)
+        overrule = "; hd:die overrules that" if any("hd" in row for row in rows) else ""
         said.append(f"Hit dice are read as a count of d8{overrule}.")
     elif any("hd" in row for row in rows):
         said.append("hd is read as the Hit Die, so 8 is a d8.")
     if any("level" in row and not counts_dice(row) for row in rows):
         said.append("Level serves as hit dice.")
     stats = [row[stat] for row in rows for stat in STATS if stat in row]
-    numeric = [it for it in stats if numbers.leading(it) and "(" not in it]
-    # A bestiary has its mindless and its godlike, whose scores lie off the scale.
-    usual = [it for it in numeric if not re.fullmatch(r"[012]|3\d", it)]
+    numeric = [text for text in stats if numbers.leading(text) and "(" not in text]
+    # Mindless and godlike monsters have scores outside the usual range, so they are not counted.
+    usual = [text for text in numeric if not re.fullmatch(r"[012]|3\d", text)]
     scores = numbers.are_scores(usual) and 2 * len(usual) > len(numeric)
     if scores:
         said.append("Stats are read as scores, and turned into modifiers: 13 is +1.")
-    morales = [it.value for row in rows if (it := numbers.leading(row.get("morale", "")))]
+    leading = (numbers.leading(row.get("morale", "")) for row in rows)
+    morales = [number.value for number in leading if number]
     other_morale = 4 * sum(not 2 <= morale <= 12 for morale in morales) > max(len(morales), 4)
     if other_morale:
         said.append("Morale is not on the scale of 2 to 12, so it is kept in the notes.")
@@ -161,15 +174,14 @@ def customs_of(
 
 
 def armor_votes(rows: Sequence[dict[str, str]], hd_counts: bool) -> list[bool]:
-    """For each armor class that could run either way, whether it seems to descend."""
+    """Return, for each armor class that could be read both ways, whether it seems to descend."""
     beside = {field: "1" for field in ("aac", "thac0") if any(field in row for row in rows)}
     votes = []
     for row in rows:
         if numbers.leading(row.get("armor", "")) and "dac" not in row:
             row = {"ac": row["armor"]} | row
         with suppress(Refusal):
-            if "ac" in row and not (found := numbers.armor_class(row["ac"])).settled:
-                votes += [descends(beside | row, found.number.value, hd_counts)] * (
-                    "aac" not in row
-                )
+            found = numbers.armor_class(row["ac"]) if "ac" in row else None
+            if found and not found.settled and "aac" not in row:
+                votes.append(descends(beside | row, found.number.value, hd_counts))
     return votes

@@ -1,4 +1,4 @@
-"""Abilities to begin with: the usual first spells, monsters' tricks, and a few techniques."""
+"""Offers ready-made abilities: the usual first spells, monsters' tricks and a few techniques."""
 
 from msgspec.structs import replace
 
@@ -42,23 +42,25 @@ _TECHNIQUES = (
 
 def starter_abilities() -> dict[str, list[Ability]]:
     sets = {"spells": [*_SPELLS], "tricks": [*_TRICKS], "techniques": [*_TECHNIQUES]}
-    # The 2d6 of an armor fight is rolled against no armor class.
-    for_armor = [_in_wounds(it) for it in (*_SPELLS, *_TRICKS, *_TECHNIQUES) if not it.ac]
+    # An armor fight does not use armor class, so abilities that change it are left out.
+    for_armor = [
+        _in_wounds(ability) for ability in (*_SPELLS, *_TRICKS, *_TECHNIQUES) if not ability.ac
+    ]
     return sets | {"armor": for_armor}
 
 
-def _in_wounds(it: Ability) -> Ability:
-    """An armor fight counts wounds, of which most fighters have one."""
-    if not (it.damage or it.heal or it.ongoing or it.reduce):
-        return it
+def _in_wounds(ability: Ability) -> Ability:
+    """Scale an ability down for an armor fight, where most fighters have only one wound."""
+    if not (ability.damage or ability.heal or ability.ongoing or ability.reduce):
+        return ability
     return replace(
-        it,
-        name=f"{it.name} (wounds)",
-        damage=it.damage and ("2" if it.damage in ("4d6", "6d6") else "1"),
-        heal=it.heal and "1",
-        ongoing=it.ongoing and "1",
-        turns=1 if it.ongoing else it.turns,
-        reduce=min(it.reduce, 1),
+        ability,
+        name=f"{ability.name} (wounds)",
+        damage=ability.damage and ("2" if ability.damage in ("4d6", "6d6") else "1"),
+        heal=ability.heal and "1",
+        ongoing=ability.ongoing and "1",
+        turns=1 if ability.ongoing else ability.turns,
+        reduce=min(ability.reduce, 1),
         # Without a limit, it would stop every serious weapon for good.
-        uses=1 if it.reduce else it.uses,
+        uses=1 if ability.reduce else ability.uses,
     )

@@ -1,4 +1,4 @@
-"""Foes to begin a bestiary with, a set for each system."""
+"""Offers ready-made foes for a new bestiary, with one set for each system."""
 
 from bot.importers import sheet_files
 from bot.rules.sheets.sheet import Character

@@ -1,4 +1,7 @@
-"""Monsters in a table: under any headings, below a title, in sections, or one to a column."""
+"""Finds the monsters in rows of cells. The formats for CSV, workbooks and Markdown share this.
+
+A table may have a title above it, be split into sections, or have one monster in each column.
+"""
 
 import re
 from collections import Counter
@@ -14,6 +17,7 @@ from bot.importers.stat_lines.labels import ESSENTIAL, field_called
 from bot.refusal import Refusal
 
 FIRST_ROWS = 100
+"""The headings of a table are looked for in this many rows from its top."""
 _SAVES = dict(zip("dwpbs", ("death", "wands", "paralysis", "breath", "spells"), strict=True))
 _STATS = dict(zip("sdciw", ("str", "dex", "con", "int", "wis"), strict=True))
 _SECTION = re.compile(
@@ -30,7 +34,7 @@ def _meaning(cell: object) -> str | None:
 
 
 def known_headings(row: Row) -> int:
-    """How many headings we know, if this is a row of headings."""
+    """Count the headings that we know in a row. Return 0 if it is not a row of headings."""
     meanings = [_meaning(cell) for cell in row.cells.values()]
     known = set(filter(None, meanings))
     if "name" in known:
@@ -39,33 +43,38 @@ def known_headings(row: Row) -> int:
 
 
 def in_text(text: str) -> list[Row]:
-    """The rows as the likeliest separator splits them, if any makes a table."""
+    """Split text with the separator that gives the most known headings. Return [] if none does."""
 
     def likelihood(separator: str) -> int:
         rows = list(islice(spreadsheets.text_rows(text, separator), FIRST_ROWS))
         return len(rows) if is_turned(rows) else max(map(known_headings, rows), default=0)
 
-    best = max((likelihood(it), -place) for place, it in enumerate(spreadsheets.SEPARATORS))
+    best = max(
+        (likelihood(separator), -place) for place, separator in enumerate(spreadsheets.SEPARATORS)
+    )
     if not best[0]:
         return []
     return spreadsheets.all_rows(text, spreadsheets.SEPARATORS[-best[1]])
 
 
 def is_plainly_table(rows: Sequence[Row]) -> bool:
-    """Stat blocks may have a tab after each label, or a line that says only "Monster"."""
+    """Tell whether the rows are surely a table, and not stat blocks that look like one.
+
+    A stat block may have a tab after each label, or a line that says only "Monster".
+    """
     if is_turned(rows):
         return max(len(row.cells) for row in rows) > 2
     return any(known_headings(row) > 1 for row in rows[:FIRST_ROWS])
 
 
 def is_turned(rows: Sequence[Row]) -> bool:
-    """Whether the headings run down the first column."""
+    """Tell whether the headings run down the first column."""
     down = {_meaning(row.cells.get(0)) for row in rows[:FIRST_ROWS] if len(row.cells) > 1}
     return len(down & ESSENTIAL) > 1 and max(map(known_headings, rows[:FIRST_ROWS])) < 2
 
 
 def turned(rows: Sequence[Row], family: str = "") -> list[Row]:
-    """One monster to a column becomes one to a row. `family` goes before each name."""
+    """Turn a table so that each monster has a row. `family` is put before each name."""
     rows = [row for row in rows[:FIRST_ROWS] if len(row.cells) > 1 or 0 not in row.cells]
     columns: dict[int, Row] = {}
     for place, row in enumerate(rows):
@@ -82,13 +91,18 @@ def turned(rows: Sequence[Row], family: str = "") -> list[Row]:
 
 
 def read_table(found: Found, rows: Sequence[Row], within: str = "", called: str = "Row") -> None:
+    """Add a record to `found` for each row under the headings.
+
+    `called` and `within` go before and after a row's number in messages, as in "Row 3 of worksheet
+    2".
+    """
     if is_turned(rows):
         rows, called = turned(rows), "Column"
-    weights = [known_headings(row) for row in rows[:FIRST_ROWS]]
-    if not any(weights):
+    counts = [known_headings(row) for row in rows[:FIRST_ROWS]]
+    if not any(counts):
         return
-    # Of several tables, one under another, the first may have the fewest columns.
-    start = next(place for place, it in enumerate(weights) if it == max(weights) or it > 2)
+    # Three known headings are enough to start, because a wider table may follow further down.
+    start = next(place for place, count in enumerate(counts) if count == max(counts) or count > 2)
     body = rows[start + 1 :]
     headings = _headings(found, rows[start], body, within)
     previous = rows[start]
@@ -96,7 +110,7 @@ def read_table(found: Found, rows: Sequence[Row], within: str = "", called: str 
         where = f"{called} {row.number}{within}"
         if row.problem:
             found.add(Record(where, [], f"{where} {row.problem}"))
-        elif _heads_again(row, headings):
+        elif _is_new_heading_row(row, headings):
             headings = _headings(found, row, body[place + 1 : place + 9], within)
         else:
             found.add(
@@ -105,19 +119,25 @@ def read_table(found: Found, rows: Sequence[Row], within: str = "", called: str 
         previous = row
 
 
-def _heads_again(row: Row, headings: dict[int, str]) -> bool:
+def _is_new_heading_row(row: Row, headings: dict[int, str]) -> bool:
     first = list(islice(row.cells.values(), 4))
-    if len(first) < 2 or sum(isinstance(it, str) and _meaning(it) is not None for it in first) < 2:
+    if (
+        len(first) < 2
+        or sum(isinstance(cell, str) and _meaning(cell) is not None for cell in first) < 2
+    ):
         return False
     return known_headings(row) * 2 > min(len(row.cells), len(headings))
 
 
 def _headings(found: Found, row: Row, body: Sequence[Row], within: str) -> dict[int, str]:
-    headings = {column: str(as_typed(it))[:40] for column, it in sorted(row.cells.items())}
+    """Return the heading of each column, and add the headings to `found`."""
+    headings = {column: str(as_typed(cell))[:40] for column, cell in sorted(row.cells.items())}
     spelled = {heading.lower() for heading in headings.values()}
     for initials in (_SAVES, _STATS):
         if initials.keys() <= spelled:
-            headings = {n: initials.get(it.lower(), it) for n, it in headings.items()}
+            headings = {
+                n: initials.get(heading.lower(), heading) for n, heading in headings.items()
+            }
     if "name" not in map(_meaning, headings.values()):
         column = _names_column(headings, body)
         if column is not None:
@@ -133,7 +153,7 @@ def _headings(found: Found, row: Row, body: Sequence[Row], within: str) -> dict[
 
 
 def _names_column(headings: dict[int, str], body: Sequence[Row]) -> int | None:
-    """The first that holds words, and means nothing else."""
+    """Guess which column has the names: the first with words in it and no known heading."""
     fullest = max(body[:8], key=lambda row: len(row.cells), default=Row(0, {}))
     for column, cell in sorted(fullest.cells.items())[:3]:
         if _meaning(headings.get(column)) is None and re.search(r"[^\W\d_]{2}", str(cell)):
@@ -142,6 +162,7 @@ def _names_column(headings: dict[int, str], body: Sequence[Row]) -> int | None:
 
 
 def _record(where: str, row: Row, headings: dict[int, str], *, apart: bool) -> Record:
+    """Make the record of one row. `apart` means that it is first, or follows a blank row."""
     record = Record(where, [])
     for column, cell in sorted(row.cells.items()):
         if column in headings:

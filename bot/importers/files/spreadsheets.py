@@ -1,4 +1,4 @@
-"""Text as people really save it, and CSV that no spreadsheet will take for formulas."""
+"""Splits text into rows, and writes CSV that no spreadsheet will run as formulas."""
 
 import csv
 import io
@@ -11,16 +11,16 @@ from msgspec import Struct
 from bot.importers.files.text import one_line
 
 ALIGNED = "  "
-"""Stands for a separator where columns are lined up with spaces."""
+"""This takes the place of a separator when the columns are lined up with spaces."""
 SEPARATORS = (",", ";", "\t", "|", ALIGNED)
 
 
 class Row(Struct):
     number: int
     cells: dict[int, object]
-    """Those that are filled, by their column's number from 0."""
+    """The filled cells by column number. The first column is 0."""
     banner: bool = False
-    """It is merged across the table."""
+    """True if the row's only cell is merged across several columns."""
     problem: str = ""
 
 
@@ -28,11 +28,11 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 
 
 def text_rows(text: str, separator: str) -> Iterator[Row]:
-    """Those that are not blank."""
+    """Yield the rows that are not blank. An unclosed quote gives a row with a problem."""
     text = text.replace("\0", "").rstrip("\x1a")
     if separator == ALIGNED:
         text, separator = re.sub("  +", "\t", text), "\t"
-    # Only an open quote swallows this last line.
+    # An extra last line reveals a quote that is never closed, because it ends up in that cell.
     lines = io.StringIO(f"{text}\n\0", newline=None)
     number = 0
     try:
@@ -59,11 +59,12 @@ def to_csv(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> byte
     writer = csv.writer(out)
     writer.writerow(columns)
     writer.writerows([_guarded(row.get(column, "")) for column in columns] for row in rows)
-    # Without the mark, Excel reads accents in the local code page.
+    # Without the byte order mark, Excel reads accents in the local code page.
     return out.getvalue().encode("utf-8-sig")
 
 
 def _guarded(cell: object) -> object:
+    """Prepare a cell for CSV. Text that looks like a formula gets an apostrophe in front."""
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False)
     if isinstance(cell, bool):

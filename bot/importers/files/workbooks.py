@@ -36,8 +36,8 @@ class _Parser(WorkSheetParser):
         super().__init__(sheet._get_source(), sheet._shared_strings, data_only=True)
         self.date_styles = sheet.parent._date_formats
 
-    def parse_cell(self, element: Element) -> Any:  # type: ignore[override]
-        cell = super().parse_cell(element)  # type: ignore[arg-type]
+    def parse_cell(self, element: Element) -> Any:
+        cell = super().parse_cell(element)
         value, kind = cell["value"], cell["data_type"]
         if value is None:
             formula = element.findtext("{*}f") if kind != "str" else None

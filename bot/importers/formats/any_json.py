@@ -1,4 +1,4 @@
-"""Monsters in JSON: our own export, or someone's list, map or nest of them."""
+"""Reads monsters from JSON of no known format. They may be in a list, in a map, or nested."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -29,7 +29,7 @@ def _read(source: Source) -> Found:
 
 
 def _monsters(node: Any, key: str, depth: int) -> Iterator[tuple[str, Any]]:
-    """Each, with the key that it stands under."""
+    """Yield each monster in `node`, with the name to use if it has none of its own."""
     if isinstance(node, dict) and _is_monster(node, depth):
         yield key, node
     elif depth < _DEEPEST and isinstance(node, dict) and isinstance(node.get("name"), str):
@@ -39,7 +39,7 @@ def _monsters(node: Any, key: str, depth: int) -> Iterator[tuple[str, Any]]:
                 yield f"{node['name']}, {kind}".strip(", "), variant
     elif depth < _DEEPEST and isinstance(node, list):
         objects = [item for item in node if isinstance(item, dict)]
-        # Among monsters, one that lacks its numbers is still to be accounted for.
+        # In a list of monsters, an object without numbers is kept, so that the reply can name it.
         if any(_is_monster(item, depth) for item in objects):
             for item in objects:
                 yield from list(_monsters(item, "", depth + 1)) or [("", item)]
@@ -70,7 +70,10 @@ def _scalar(cell: object) -> object:
 
 
 def _cells(node: dict[str, Any], depth: int) -> Iterator[tuple[str, object]]:
-    """Shallow keys first, since the first of two that mean the same is read."""
+    """Yield a monster's headings and values.
+
+    Outer keys come before nested ones, because of two keys with one meaning the first is used.
+    """
     nests = []
     bare = not {field_called(key) for key in node} & ESSENTIAL
     for key, value in node.items():
@@ -98,7 +101,10 @@ def _has_fields(node: dict[str, Any]) -> bool:
 
 
 def _parts(field: str | None, node: dict[str, Any]) -> list[tuple[str, object]]:
-    """A field that is an object, as the cells that it stands for."""
+    """Return the cells for a field whose value is an object, such as {"ascending": 14}.
+
+    An empty heading stands for the field's own key.
+    """
     keys = {letters(key): value for key, value in node.items()}
     if field in ("ac", "aac", "dac"):
         for name, heading in (("ascending", "aac"), ("aac", "aac"), ("descending", "dac")):
@@ -124,7 +130,7 @@ def _five_saves(numbers: dict[str, Any]) -> str:
     if len(numbers) != 5 or by_initial.keys() != set("dwpbs"):
         return ""
     five = (by_initial[letter] for letter in "dwpbs")
-    return " ".join(_words(_value(it) if isinstance(it, dict) else it) for it in five)
+    return " ".join(_words(_value(save) if isinstance(save, dict) else save) for save in five)
 
 
 def _first(node: dict[str, Any], keys: tuple[str, ...]) -> Any:
@@ -136,18 +142,19 @@ def _value(node: dict[str, Any]) -> Any:
 
 
 def _list(field: str | None, items: list[Any]) -> str:
-    if field in ("hd", "hit dice") and len(items) == 3 and all(type(it) is int for it in items):
+    if field in ("hd", "hit dice") and len(items) == 3 and all(type(item) is int for item in items):
         return "{}d{}{:+}".format(*items).removesuffix("+0")
     if field in ESSENTIAL:
-        items = [_value(it) or it if isinstance(it, dict) else it for it in items]
+        items = [_value(item) or item if isinstance(item, dict) else item for item in items]
     return one_line(("/" if field == "damage" else ", ").join(map(_words, items)))
 
 
 def _attacks(node: Any) -> str:
-    """As a stat line would give them."""
+    """Write a list or an object of attacks as a stat line would give them."""
     if isinstance(node, list):
         routines = all(
-            isinstance(it, list) or (isinstance(it, dict) and "attacks" in it) for it in node
+            isinstance(item, list) or (isinstance(item, dict) and "attacks" in item)
+            for item in node
         )
         return (" or " if routines else ", ").join(map(_attacks, node))
     if not isinstance(node, dict):
@@ -158,7 +165,7 @@ def _attacks(node: Any) -> str:
     name = _first(keys, ("name", "weapon", "attack", "type"))
     damage = _first(keys, ("damage", "dmg", "damagedice", "dice", "fixeddamage"))
     if name is None and damage is None:
-        return ", ".join(f"{one_line(key)} ({_words(it)})" for key, it in node.items())
+        return ", ".join(f"{one_line(key)} ({_words(value)})" for key, value in node.items())
     bonus = _first(keys, ("bonus", "tohit", "attackbonus"))
     if damage is None:
         damage = "by weapon" if keys.get("byweapon") else _first(keys, ("effect", "effects"))

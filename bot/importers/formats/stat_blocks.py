@@ -1,4 +1,4 @@
-"""Monsters in Markdown or plain text: stat lines, stat blocks and tables, among prose."""
+"""Reads stat lines, stat blocks and tables that stand among prose in Markdown or plain text."""
 
 import re
 from collections import Counter
@@ -16,6 +16,7 @@ from bot.importers.records import Format, Found, Record
 from bot.importers.stat_lines.fields import opening_label, split_line
 from bot.importers.stat_lines.labels import ESSENTIAL, field_called
 
+# An anchor is an armor class, hit dice or hit points with a number. Every monster has one.
 _ANCHOR = re.compile(
     r"(?<![a-z])(?:(a?ac|armou?r class)|hd|hit dice|(hp|hit points))[*_:. ]{0,6}[-−–<]?[\d½]", re.I
 )
@@ -26,7 +27,7 @@ _ONLY_A_KIND = re.compile(
 _MID_SENTENCE = re.compile(r" (?:is|has|have|to|gains?|becomes?) (?:AC|HD|LV|HP)\b")
 _NEXT_MONSTER = re.compile(r"(?<=[).;]) (?=[^().;]{1,80}[(:][* ]{0,3}(?:AC|HD) ?[-\d])")
 _FIRST_LABELS = {"ac", "hd", "hp", "name"}
-"""One of these, come again, begins another monster."""
+"""When one of these labels appears a second time, another monster begins."""
 
 
 class _Block(Struct):
@@ -37,7 +38,7 @@ class _Block(Struct):
     prose: list[str] = []
     labels: set[str] = set()
     closed: bool = False
-    """Its description has begun, in which a label is only a word."""
+    """True once the description has begun. After that, most labels are taken as ordinary words."""
 
     @property
     def complete(self) -> bool:
@@ -76,19 +77,22 @@ def _read_blocks(found: Found, text: str) -> None:
         heading = block.heading.text if block.heading else ""
         alone = block.heading and sharing[block.heading.number] == 1
         name = fields.known.pop("name", "") or _name_before(fields.before)
-        unused = [fields.before] * (len(fields.before) > len(name) + 8)
+        unused = [fields.before] if len(fields.before) > len(name) + 8 else []
         if heading and _ONLY_A_KIND.fullmatch(name):
             name = f"{markdown.plain(heading)}, {name}"
         name = name or (heading if alone else block.name or heading)
-        cells: list[tuple[str, object]] = [("name", markdown.plain(name))] * bool(name)
+        cells: list[tuple[str, object]] = [("name", markdown.plain(name))] if name else []
         cells += fields.known.items()
-        cells += [("", it) for it in (*fields.rest, *block.prose, *unused) if it]
+        cells += [("", note) for note in (*fields.rest, *block.prose, *unused) if note]
         found.add(Record(f"Line {block.line}", cells))
         found.headings.append("")
 
 
 def _outside_tables(found: Found, lines: list[Line]) -> Iterator[Line]:
-    """Read the tables of monsters. A table of one monster's numbers passes on as lines."""
+    """Add the monsters in tables to `found`, and yield all other lines.
+
+    A table that holds a single monster's numbers is yielded as lines too.
+    """
     heading, table = "", 0
 
     def table_of(line: Line) -> int:
@@ -100,13 +104,13 @@ def _outside_tables(found: Found, lines: list[Line]) -> Iterator[Line]:
         run = list(group)
         rows = [markdown.table_row(line) for line in run] if piped and len(run) > 1 else []
         if not rows:
-            heading = next((it.text for it in reversed(run) if it.heading), heading)
+            heading = next((line.text for line in reversed(run) if line.heading), heading)
             yield from run
         elif tables.is_turned(rows) and max(len(row.cells) for row in rows) > 2:
             within = f" of the table at line {run[0].number}"
             tables.read_table(found, tables.turned(rows, markdown.plain(heading)), within, "Column")
-        elif len(rows) == 2 and _is_one_monsters(rows[0]):
-            pairs = (f"{it} {rows[1].cells.get(n, '')}" for n, it in rows[0].cells.items())
+        elif len(rows) == 2 and _labels_one_monster(rows[0]):
+            pairs = (f"{label} {rows[1].cells.get(n, '')}" for n, label in rows[0].cells.items())
             yield Line(run[0].number, "; ".join(pairs), apart=False)
         elif tables.known_headings(rows[0]) > 1 and _has_numbers(rows[0]):
             tables.read_table(found, rows, called="Line")
@@ -115,14 +119,15 @@ def _outside_tables(found: Found, lines: list[Line]) -> Iterator[Line]:
 
 
 def _one_monster_each(line: Line) -> list[Line]:
-    """A paragraph of a module may hold several."""
+    """Split a line that holds several monsters, as a paragraph of an adventure may."""
     if line.text.count("AC") < 2 or line.text.count("HD") < 2:
         return [line]
     return [Line(line.number, part, line.apart) for part in _NEXT_MONSTER.split(line.text)]
 
 
-def _is_one_monsters(row: Row) -> bool:
-    fields = [field_called(str(it)) or str(it).lower() for it in row.cells.values()]
+def _labels_one_monster(row: Row) -> bool:
+    """Tell whether a row has the labels of one monster's numbers, with no column for a name."""
+    fields = [field_called(str(cell)) or str(cell).lower() for cell in row.cells.values()]
     labelled = field_called(str(row.cells.get(0, ""))) or fields[:2] == ["s", "d"]
     return (
         bool(labelled)
@@ -136,9 +141,10 @@ def _has_numbers(row: Row) -> bool:
 
 
 def _blocks(lines: Iterator[Line]) -> list[_Block]:
+    """Group the lines into one block for each monster."""
     blocks: list[_Block] = []
     block, heading = None, None
-    # Lines since the last label, which may wrap it, describe it, or introduce the next monster.
+    # The lines since the last label may continue its value, be a description, or name a monster.
     between: list[Line] = []
     for line in lines:
         if line.heading and not _ANCHOR.search(line.text):
@@ -156,7 +162,9 @@ def _blocks(lines: Iterator[Line]) -> list[_Block]:
             _add_prose(block, between[:cut])
             own = between[cut:]
             name = own.pop(0).text if title is not None else ""
-            block = _Block(line.number, heading, name, prose=[_bare(it.text) for it in own[-20:]])
+            block = _Block(
+                line.number, heading, name, prose=[_bare(earlier.text) for earlier in own[-20:]]
+            )
             blocks.append(block)
         else:
             _add_prose(block, between)
@@ -167,12 +175,16 @@ def _blocks(lines: Iterator[Line]) -> list[_Block]:
             block.lines.append(line.text)
             block.labels |= labels
     _add_prose(block, between)
-    return _anchored(blocks)
+    return _merge_unanchored(blocks)
 
 
 def _begins_another(
     block: _Block, line: Line, labels: set[str], named: bool, *, titled: bool
 ) -> bool:
+    """Tell whether a line of stats begins a new monster.
+
+    `named` means that a name comes before its labels, and `titled` that one stands above it.
+    """
     repeated = bool(labels & (_FIRST_LABELS if block.closed else block.labels))
     if labels & _FIRST_LABELS and (repeated or named):
         return True
@@ -181,8 +193,8 @@ def _begins_another(
     return not block.anchored or (block.complete and (repeated or block.closed or line.apart))
 
 
-def _anchored(blocks: list[_Block]) -> list[_Block]:
-    """A label in a description begins no monster."""
+def _merge_unanchored(blocks: list[_Block]) -> list[_Block]:
+    """Move each block without an anchor into the description of the block before it."""
     kept: list[_Block] = []
     for block in blocks:
         if block.anchored:
@@ -193,6 +205,7 @@ def _anchored(blocks: list[_Block]) -> list[_Block]:
 
 
 def _add_prose(block: _Block | None, lines: list[Line]) -> None:
+    """Add lines without labels to a block, as the rest of its last value or as description."""
     if block is None:
         return
     wrapping = not block.closed
@@ -206,7 +219,7 @@ def _add_prose(block: _Block | None, lines: list[Line]) -> None:
 
 
 def _labels(text: str) -> tuple[set[str], bool]:
-    """The labels that mark a line of stats, and whether a name comes before them."""
+    """Return the labels that make this a line of stats, and whether a name comes before them."""
     anchors = {"ac" if ac else "hp" if hp else "hd" for ac, hp in _ANCHOR.findall(text)}
     opening = opening_label(text)
     if opening:
@@ -224,12 +237,18 @@ def _is_stat_line(text: str) -> bool:
 
 
 def _title(lines: list[Line]) -> int | None:
-    """The place of the line that is most like a name."""
+    """Return the index of the line that looks most like a name, or None."""
     places = [
         place for place in range(max(0, len(lines) - 30), len(lines)) if _is_name(lines[place].text)
     ]
-    marked = [it for it in places if lines[it].text.startswith("**") or lines[it].text.isupper()]
-    first_of_paragraph = [it for it in places if lines[it].apart or lines[it].number == 1]
+    marked = [
+        place
+        for place in places
+        if lines[place].text.startswith("**") or lines[place].text.isupper()
+    ]
+    first_of_paragraph = [
+        place for place in places if lines[place].apart or lines[place].number == 1
+    ]
     return next((found[-1] for found in (marked, first_of_paragraph, places) if found), None)
 
 
@@ -245,7 +264,7 @@ def _is_name(text: str) -> bool:
 
 
 def _name_before(text: str) -> str:
-    """`Gnolls (4)`, or the last sentence's worth of what comes before a stat line."""
+    """Find the name in the text before a stat line, such as `Gnolls` in `Gnolls (4)`."""
     name = re.split(r"[.!?] ", text)[-1]
     if counted := re.search(
         r"(?:^| )(?:\d+|an?|the|two|three|four)((?: [^\W\d][\w'’-]*){1,3})$", name

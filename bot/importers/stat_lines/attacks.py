@@ -1,4 +1,4 @@
-"""A monster's attacks and their damage, which may stand together or in two fields."""
+"""Reads a monster's attacks and their damage, which may be in one field or in two."""
 
 import re
 from itertools import groupby, pairwise
@@ -19,18 +19,18 @@ class Attack(Struct):
     bonus: int | None = None
     ranged: bool = False
     joint: str = ""
-    """What joins it to the one before."""
+    """The word or sign between this attack and the one before it, such as "or"."""
     in_routine: bool = True
 
 
 class Attacks(Struct):
     routine: list[Attack] = []
-    """One for each attack, in order."""
+    """The attacks of one round, in order. Two claws are two items."""
     others: list[Attack] = []
     said: list[str] = []
-    """Each guess."""
+    """A remark for each guess that was made."""
     keep: bool = False
-    """Something was left unread, so the text belongs in the notes."""
+    """True if something was left unread, so the text belongs in the notes."""
 
 
 NOTHING = re.compile(r"(?:none|nil|no attacks?|0)(?![\w/-])", re.I)
@@ -68,7 +68,7 @@ _WEAPON = re.compile(r"^(?:by|as|per) weapon.*", re.I)
 
 
 def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
-    """`weapon` names those that have no name."""
+    """Read the two fields, of which one may be empty. An unnamed attack is called `weapon`."""
     read = Attacks()
     if (
         not damage
@@ -77,7 +77,11 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
     ):
         attacks, damage = trailing[1], trailing[2]
     listed = [] if NOTHING.match(attacks) else _listed(attacks, bool(damage), read)
-    real = [it for it in listed if it.count or it.damage or not _NO_ATTACK.fullmatch(it.name)]
+    real = [
+        other
+        for other in listed
+        if other.count or other.damage or not _NO_ATTACK.fullmatch(other.name)
+    ]
     if real and len(real) < len(listed):
         listed, read.keep = real, True
     if damage and any(attack.damage for attack in listed):
@@ -85,10 +89,14 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
         if _DICE.search(damage):
             read.said.append(f"the attacks give their own damage, so {damage[:40]} is a note")
     elif damage:
-        damages = damage_list(damage, sum(it.count or 1 for it in listed), read.said)
-        read.keep |= any(it.rider for it in damages)
+        damages = damage_list(damage, sum(other.count or 1 for other in listed), read.said)
+        read.keep |= any(damage.rider for damage in damages)
         listed = _matched(listed, damages, read)
-    given = [it.damage for it in listed if it.in_routine and it.damage and it.damage != NO_DAMAGE]
+    given = [
+        other.damage
+        for other in listed
+        if other.in_routine and other.damage and other.damage != NO_DAMAGE
+    ]
     for attack in listed:
         attack.name = attack.name or weapon
         rider = attack.joint in ("+", "plus") and attack.count is None
@@ -111,18 +119,19 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
 
 
 def _deals_none(name: str, listed: list[Attack]) -> bool:
-    """For an attack with no damage given. A sword or a claw has its usual dice."""
+    """Tell whether an attack with no damage given is harmless. A sword or a claw is not."""
     if _HARMLESS.search(name):
         return True
     if _HURTS.search(name):
         return False
     kind = kind_of(name)
-    return (kind is None or kind.reach == "unarmed") and any(it.damage for it in listed)
+    return (kind is None or kind.reach == "unarmed") and any(other.damage for other in listed)
 
 
 def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
+    """Split a field into attacks. `damage_apart` means that the damage has a field of its own."""
     text = re.sub(r"(?i)^att(?:acks?)?\b:? ", "", text)
-    # Labyrinth Lord counts first, and names in brackets: 3 (2 claws, 1 bite).
+    # Labyrinth Lord gives the total first, and the names in brackets: 3 (2 claws, 1 bite).
     wrapped = re.fullmatch(r"(\d+)(?: or \d+)? ?\(([^()]*)\)", text)
     if wrapped and not _DICE.search(wrapped[2]) and re.search("[a-z]", wrapped[2], re.I):
         inside = _listed(wrapped[2], damage_apart, read)
@@ -154,7 +163,7 @@ def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
                 previous.name = f"{previous.name} or {attack.name}"[:LONGEST_NAME].strip()
                 previous.damage, previous.bonus = attack.damage, attack.bonus
                 continue
-            # In "bite or breath, 1 tail" the breath stands for the bite alone.
+            # In "bite or breath, 1 tail" the breath replaces only the bite, and not the tail.
             first_routine &= grouped or (attack.count is None and not opens and text[0] != "[")
             attack.in_routine = False
         attack.in_routine &= first_routine
@@ -193,6 +202,7 @@ def _attack(text: str, damage_apart: bool, read: Attacks) -> Attack | None:
 
 
 def _bracket(attack: Attack, inside: str, damage_apart: bool, read: Attacks) -> None:
+    """Apply the text in a bracket to the attack. It may be a bonus, a count, a range or damage."""
     if bonus := _BRACKETED_BONUS.match(inside):
         if damage_apart:
             read.keep = True
@@ -226,22 +236,22 @@ def _stems(text: str) -> set[str]:
 
 
 def _matched(attacks: list[Attack], damages: list[Damage], read: Attacks) -> list[Attack]:
-    """Give each attack its damage: by name, else in order, else the one that there is."""
+    """Give each attack its damage. Names are matched first, and the rest goes in order."""
     if not any(attack.name for attack in attacks):
         return _unnamed(attacks[0] if attacks else Attack(), damages, read)
     unused, bare = list(damages), []
     for attack in attacks:
         stems = _stems(attack.name)
         offered = unused if attack.joint == "+" and attack.count is None else damages
-        named = [it for it in offered if stems & _stems(it.words)]
+        named = [damage for damage in offered if stems & _stems(damage.words)]
         if not named:
             bare.append(attack)
             continue
-        best = max(named, key=lambda it: (len(stems & _stems(it.words)), it in unused))
+        best = max(named, key=lambda one: (len(stems & _stems(one.words)), one in unused))
         attack.damage = best.dice if best.dice != NO_DAMAGE or len(named) == 1 else named[-1].dice
-        unused = [it for it in unused if it is not best]
+        unused = [damage for damage in unused if damage is not best]
     if len(bare) < len(attacks):
-        unused = [it for it in unused if it.dice != NO_DAMAGE or not it.words]
+        unused = [damage for damage in unused if damage.dice != NO_DAMAGE or not damage.words]
     attacks = _in_order(attacks, bare, unused, read)
     if len(damages) == 1:
         for attack in attacks:
@@ -257,18 +267,21 @@ def _matched(attacks: list[Attack], damages: list[Damage], read: Attacks) -> lis
 def _in_order(
     attacks: list[Attack], bare: list[Attack], damages: list[Damage], read: Attacks
 ) -> list[Attack]:
-    first = [it for it in damages if not it.alternative] or damages
-    routine = [it for it in bare if it.in_routine]
-    if len(first) < sum(it.count or 1 for it in routine):
-        real = [it for it in routine if not _HARMLESS.search(it.name)]
-        routine = [it for it in real if it.joint != "+" or it.count] or routine
+    """Give out the damages, in order, to the attacks in `bare`, which have none yet."""
+    first = [damage for damage in damages if not damage.alternative] or damages
+    routine = [attack for attack in bare if attack.in_routine]
+    if len(first) < sum(attack.count or 1 for attack in routine):
+        real = [attack for attack in routine if not _HARMLESS.search(attack.name)]
+        routine = [attack for attack in real if attack.joint != "+" or attack.count] or routine
     spare = (
-        [it for it in damages if not any(it is other for other in first)] if routine else damages
+        [damage for damage in damages if not any(damage is other for other in first)]
+        if routine
+        else damages
     )
-    blows = sum(it.count or 1 for it in routine)
+    blows = sum(attack.count or 1 for attack in routine)
     require_short(blows)
     if len(routine) == 1 and routine[0].count is None and len(attacks) == 1:
-        routine[0].count = blows = sum(it.dice != NO_DAMAGE for it in first) or 1
+        routine[0].count = blows = sum(damage.dice != NO_DAMAGE for damage in first) or 1
     parts: dict[int, list[Attack]] = {}
     if len(first) >= blows > len(routine):
         each = iter(first)
@@ -296,24 +309,37 @@ def _in_order(
 
 
 def _unnamed(counted: Attack, damages: list[Damage], read: Attacks) -> list[Attack]:
-    first = [it for it in damages if not it.alternative]
-    first = [it for it in first if it.dice != NO_DAMAGE or it.listed] or first[:1]
+    """Make the attacks of a monster that has only a number of attacks, or only damage."""
+    first = [damage for damage in damages if not damage.alternative]
+    first = [damage for damage in first if damage.dice != NO_DAMAGE or damage.listed] or first[:1]
     count = counted.count or len(first)
     if 1 < len(first) < count:
         read.said.append(f"{count} attacks have {len(first)} damages, so the first is repeated")
     times = [max(1, count - len(first) + 1)] + [1] * len(first)
     attacks = [
-        Attack(_name(it.name), times[place], it.dice, counted.bonus, in_routine=place < count)
-        for place, it in enumerate(first)
+        Attack(
+            _name(damage.name), times[place], damage.dice, counted.bonus, in_routine=place < count
+        )
+        for place, damage in enumerate(first)
     ]
     attacks += [
-        Attack(_name(it.name), 1, it.dice, in_routine=False) for it in damages if it.alternative
+        Attack(_name(damage.name), 1, damage.dice, in_routine=False)
+        for damage in damages
+        if damage.alternative
     ]
-    _pass_over([Damage(it.damage or "") for it in attacks if not (it.in_routine or it.name)], read)
+    _pass_over(
+        [
+            Damage(attack.damage or "")
+            for attack in attacks
+            if not (attack.in_routine or attack.name)
+        ],
+        read,
+    )
     return [attack for attack in attacks if attack.in_routine or attack.name]
 
 
 def _pass_over(damages: list[Damage], read: Attacks) -> None:
+    """Report the damages that belong to no attack."""
     for damage in damages:
         read.keep = True
         if damage.dice != NO_DAMAGE and not damage.by_weapon:

@@ -1,4 +1,4 @@
-"""The sheet options of a command, among which `stats` may hold a whole stat line."""
+"""Reads the sheet options of a command. The option `stats` may hold a whole stat line."""
 
 from collections.abc import Iterable, Mapping
 
@@ -13,12 +13,16 @@ from bot.rules.sheets.routines import compact
 from bot.rules.sheets.sheet import Options
 from bot.rules.sheets.weapons import KNOWN_WEAPONS, weapon_called
 
-# What an option overrides, beyond the field of its own name.
+# Each of these options overrides the listed fields too, and not only the field of its own name.
 _OVERRIDES = {"class": ("hd", "save", *SAVES), "save": SAVES, "hp": ("max",)}
 
 
 def read_sheet(typed: Mapping[str, object], owned: Iterable[str] = ()) -> Reading:
-    """`owned` names the weapons that keep their traits, so that nothing is said to be inferred."""
+    """Read a command's options. The other options override the stat line in `stats`.
+
+    `owned` names the weapons that the sheet already has. They keep their traits, so the notes
+    report no guess about them.
+    """
     given = {name: value for name, value in typed.items() if value is not None}
     stats = str(given.pop("stats", "")).strip()
     fields = _fields(stats) if stats else Fields()
@@ -63,32 +67,32 @@ def _override(reading: Reading, options: Options) -> None:
         for field in _OVERRIDES.get(name, ()):
             read.pop(field, None)
     if "weapon" in options and "weapon" in read:
-        _take_up(reading, str(options["weapon"]))
+        _put_in_hand(reading, str(options["weapon"]))
     if "routine" in read and ("damage" in options or "size" in options):
-        read["routine"] = _respelled(read, options)
+        read["routine"] = _updated_routine(read, options)
     if overridden := [name for name in options if read.get(name, options[name]) != options[name]]:
         reading.notes.append(f"options override {', '.join(overridden)}")
     reading.filled -= options.keys()
     read |= options
 
 
-def _take_up(reading: Reading, name: str) -> None:
-    """Put that weapon first, and so in hand."""
+def _put_in_hand(reading: Reading, name: str) -> None:
+    """Make the named weapon the first one, which is the one in hand."""
     read = reading.options
     slots = [
         {field: read.pop(field + suffix) for field in WEAPON_FIELDS if field + suffix in read}
         for suffix in SUFFIXES
     ]
-    chosen = next((it for it in slots if fold(str(it.get("weapon"))) == fold(name)), None)
+    chosen = next((slot for slot in slots if fold(str(slot.get("weapon"))) == fold(name)), None)
     if chosen is None and read.pop("routine", ""):
         reading.notes.append(f"{name} takes the place of the routine")
-    slots = [chosen or {"weapon": name}, *(it for it in slots if it is not chosen)]
+    slots = [chosen or {"weapon": name}, *(slot for slot in slots if slot is not chosen)]
     for suffix, slot in zip(SUFFIXES, slots, strict=False):
         read |= {field + suffix: value for field, value in slot.items()}
 
 
-def _respelled(read: Options, options: Options) -> str:
-    """The routine, once the weapon in hand has the damage or size that an option gives it."""
+def _updated_routine(read: Options, options: Options) -> str:
+    """Return the routine with the damage and size that options give to the weapon in hand."""
     in_hand, parts = str(read.get("weapon", "")), []
     for part in str(read["routine"]).split(", "):
         counted, _, damage = part.removesuffix(")").partition("(")

@@ -1,4 +1,4 @@
-"""Damage as a stat line gives it: dice among names of attacks, poisons and other remarks."""
+"""Reads the damage in a stat line, where dice are mixed with names, poisons and other remarks."""
 
 import re
 from collections.abc import Iterator
@@ -16,13 +16,13 @@ from bot.rules.sheets.weapons import NO_DAMAGE, kind_of
 class Damage(Struct):
     dice: str
     words: str = ""
-    """All else, among which may be an attack's name."""
+    """The text other than the dice. It may include the name of an attack."""
     rider: bool = False
-    """It does something that the dice do not say."""
+    """True if the attack has an effect beside its dice, such as poison."""
     alternative: bool = False
     by_weapon: bool = False
     listed: bool = False
-    """A slash sets it off, so it is an attack even if it has no dice."""
+    """True if it follows a slash, which makes it an attack even if it has no dice."""
 
     @property
     def name(self) -> str:
@@ -40,7 +40,7 @@ _TERM = re.compile(
     r"| ?(?P<factor>[x*/] ?\d+)(?![\d-]|d\d)",
     re.I | re.A,
 )
-# These follow a number that is no damage of the blow: 1d6/round, 1 level, 2d4 turns.
+# A number before these words is not the attack's damage: 1d6/round, 1 level, 2d4 turns.
 _NOT_DAMAGE = re.compile(
     r"(?: (?:hp|points?|pts?)\.?)?(?: of)?(?: ?/ ?(?:r|turn|day)|(?: [a-z]+)? (?:per|each|a|every) "
     r"(?:round|turn)| (?:levels?|rounds?|turns?|days?|hours?|minutes?|years?|feet|ft|to hit|str"
@@ -66,7 +66,7 @@ _REPEATED = re.compile(r"^(\d\d?) ?x ?(?=\d*d\d|\d+-\d)| ?\( ?x ?(\d\d?) ?\)| ?x
 def outside_brackets(
     text: str, joints: re.Pattern[str], brackets: str = "()[]"
 ) -> Iterator[tuple[str, str]]:
-    """Each part, after the joint that comes before it."""
+    """Split text at the `joints` outside brackets. Yield each joint with the part after it."""
     start, joint = 0, ""
     for found in joints.finditer(text):
         before = text[: found.start()]
@@ -77,7 +77,7 @@ def outside_brackets(
 
 
 def damage_list(text: str, attacks: int, said: list[str]) -> list[Damage]:
-    """A field of damage, for that many attacks."""
+    """Read a field of damage for this number of attacks. Each guess is added to `said`."""
     if is_date(text):
         raise unreadable(text, "damage", "1d6")
     halved = re.fullmatch(r"[^/]*d\d[^/]*/ ?[2-4]", text, re.I)
@@ -106,12 +106,17 @@ def damage_list(text: str, attacks: int, said: list[str]) -> list[Damage]:
             damage.alternative = alternative = joint == "or" or (alternative and joint == "/")
             damages += [damage] * (int(next(filter(None, repeated.groups()))) if repeated else 1)
             require_short(len(damages) // 2)
-    if all(it.dice == NO_DAMAGE for it in damages) and text != "0" and not _EFFECT.search(text):
+    if (
+        all(damage.dice == NO_DAMAGE for damage in damages)
+        and text != "0"
+        and not _EFFECT.search(text)
+    ):
         raise unreadable(text, "damage", "1d6, 2-8 or 1d4/1d4/1d8")
     return damages
 
 
 def one_damage(text: str, said: list[str]) -> Damage:
+    """Read the damage of a single attack. Each guess is added to `said`."""
     if (as_dice := six_sided(text)) != text:
         said.append(f"{text[:40]} is {as_dice[:40]}")
         text = as_dice
@@ -149,13 +154,14 @@ def one_damage(text: str, said: list[str]) -> Damage:
         cause = str(refusal).splitlines()[0]
         raise Refusal(f"“{text[:40]}” will not do for damage. {cause}") from None
     further = re.finditer(rf"{_ROLL}|[*x] ?\d+|\+ ?\d+", text[at:], re.I)
-    if any(not _NOT_DAMAGE.match(text, at + it.end()) for it in further) and not weapon:
+    if any(not _NOT_DAMAGE.match(text, at + extra.end()) for extra in further) and not weapon:
         said.append(f"of damage {text[:60]}, {compact(dice)} is taken")
     plain = re.fullmatch(r"[a-z ]*", words, re.I) and (not words or kind_of(words.split()[-1]))
     return Damage(dice, words, not plain and not re.fullmatch(r"or by weapon", words))
 
 
 def _rolled(term: str, text: str, said: list[str]) -> str:
+    """Turn a range such as `2-8` into dice. `text` is the whole field, for a refusal to quote."""
     if any(len(number) > len(str(LARGEST)) for number in re.findall(r"\d+", term)):
         raise unreadable(text, "damage", "1d6")
     span = re.fullmatch(r"(\d+)(?: ?- ?| to )(\d+)", term)

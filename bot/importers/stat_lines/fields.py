@@ -1,4 +1,4 @@
-"""A stat line cut into its fields, whatever stands between them."""
+"""Cuts a stat line into its fields, whatever separates them."""
 
 import re
 from collections.abc import Iterator
@@ -14,13 +14,13 @@ LONGEST_LINE = 6000
 
 
 class Fields(Struct):
-    """One monster as it was written."""
+    """Holds one monster's fields as they were written."""
 
     known: dict[str, str] = {}
     rest: list[str] = []
-    """What has no rule here, each with its label."""
+    """The fields that no rule uses, such as movement. Each still has its label."""
     before: str = ""
-    """What precedes the first label, which is often a name."""
+    """The text before the first label. It is often a name."""
 
 
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
@@ -62,9 +62,9 @@ _BEGINNINGS = {
 _BEGINS = {field: re.compile(pattern, re.I) for field, pattern in _BEGINNINGS.items()}
 _A_NUMBER = re.compile(_NUMBER)
 _A_MODIFIER = re.compile(rf"[-+]\d\d?{_END}(?!d\d)", re.I)
-# These are also names of attacks, or words of prose, and so need a fitting value or a colon.
-_WARY = {*SAVES, "weapon", "name", "stats", "bonus", "level", "max"}
-_SHOUTED = ("AC", "HD", "ATK", "Att", "Atk", "Attacks", "MV", "AL", "SV", "THAC0")
+# These are also ordinary words, so they are labels only before a colon or a suitable value.
+_AMBIGUOUS = {*SAVES, "weapon", "name", "stats", "bonus", "level", "max"}
+_ALWAYS_LABELS = ("AC", "HD", "ATK", "Att", "Atk", "Attacks", "MV", "AL", "SV", "THAC0")
 _SEPARATORS = ",;|\n·•.\t"
 _NUMBER_FIRST = re.compile(r"(?i)(^|[,;] ?)(\d+(?:[-+/]\d+)?\**) ?(hp|hd)(?= ?(?:[,;.]|$))")
 _EMPHASIS = re.compile(r"\*(?!\d)|(?<![\d)])\*|(?<![^\W_])_+|_+(?![^\W_])|`|\\")
@@ -74,6 +74,7 @@ _PROSE = re.compile(r"\.\s+(?=[A-Z▶►•])|(?<![,/+])(?<! or)\n(?![a-z(\[\d+]
 
 
 def plain_signs(text: str) -> str:
+    """Replace typographic dashes, fractions and full-width characters with ASCII."""
     return text.translate(_SIGNS)
 
 
@@ -101,11 +102,13 @@ def split_line(text: str) -> Fields:
 
 
 def _spelled_out(initials: re.Match[str]) -> str:
-    return re.sub(r"\b[SDCIW](?![a-z])", lambda it: _LETTERS[it[0].lower()].upper(), initials[0])
+    return re.sub(
+        r"\b[SDCIW](?![a-z])", lambda letter: _LETTERS[letter[0].lower()].upper(), initials[0]
+    )
 
 
 def _unpiped(line: str) -> str:
-    """A row of a table of two columns is a label and its value."""
+    """Turn a table row with two cells into `label: value`. Leave other lines as they are."""
     if line.count("|") == 3 and line[0] == line[-1] == "|":
         label, value = line[1:-1].split("|")
         return f"{label.strip(' :*')}: {value.strip()}"
@@ -113,13 +116,13 @@ def _unpiped(line: str) -> str:
 
 
 def opening_label(line: str) -> str | None:
-    """The field with which a line begins, or the very label if it has no rule here."""
+    """Return the field that a line begins with, or the label itself if no rule uses that field."""
     text = plain_signs(line[:80]).replace("*", "").replace("__", "").lstrip("|_ ")
     label = _LABEL.match(text)
     field = label and field_called(label[1])
     if label and field:
         rest = text[label.end() :]
-        if label[2] or rest.startswith("|") or _A_NUMBER.match(rest) or label[1] in _SHOUTED:
+        if label[2] or rest.startswith("|") or _A_NUMBER.match(rest) or label[1] in _ALWAYS_LABELS:
             return label[1].lower() if field == NO_RULE else field
     return "str" if re.match(r"S [-+]\d", text) else None
 
@@ -134,7 +137,7 @@ def _labels(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     last, since = "", 0
     opened = _bracket_openings(text)
     for label in _LABEL.finditer(text):
-        # A whole stat line may stand in brackets, but no label in a bracket that a value opens.
+        # A whole stat line may be in brackets, but a bracket inside a value holds no labels.
         if label.start() < since or (last and opened.get(label.start(), -1) >= since):
             continue
         if field := _field(label, text[since : label.start()], last, seen):
@@ -146,7 +149,7 @@ def _labels(text: str) -> Iterator[tuple[str, re.Match[str]]]:
 
 
 def _bracket_openings(text: str) -> dict[int, int]:
-    """For each place within brackets that are closed, where the innermost opens."""
+    """Map each position inside brackets to the position where its innermost bracket opens."""
     opened: dict[int, int] = {}
     for _ in range(2):
         for pair in _BRACKETS.finditer(text):
@@ -157,7 +160,11 @@ def _bracket_openings(text: str) -> dict[int, int]:
 
 
 def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str | None:
-    """What this word labels, if it is a label. `value` is the text since the last one."""
+    """Return the field that a word labels, or None if it is only a word here.
+
+    `value` is the text since the last label, `last` is that label's field, and `seen` holds all the
+    fields so far.
+    """
     word, colon, text, at = label[1], bool(label[2]), label.string, label.end()
     at += 2 * text.startswith("| ", at)
     written = value.strip(" *>-")
@@ -182,26 +189,33 @@ def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str |
     if word in ("AC", "HD", "THAC0") and field not in seen and last != NO_RULE and not in_prose:
         return field
     if apart and not in_prose:
-        return field if fits or (field not in _WARY and not _is_prose(word, value, field)) else None
+        return (
+            field
+            if fits or (field not in _AMBIGUOUS and not _is_prose(word, value, field))
+            else None
+        )
     if not fits or in_prose:
         return field if fits and word.isupper() else None
     if not word.islower():
         return field if last or word.isupper() or _A_NUMBER.match(text, at) else None
-    # Without a separator, a small word is a label only after a short value.
+    # Without a separator, a lower-case word is a label only after a short value.
     short = bool(last) and last != NO_RULE and len(value.split()) <= 3
     listing = last in ("attacks", "attack", "routine", "damage")
-    if listing and (field in _WARY or field == NO_RULE):
+    if listing and (field in _AMBIGUOUS or field == NO_RULE):
         return None
     return field if short or (len(word) <= 3 and field != NO_RULE) else None
 
 
 def _is_prose(word: str, value: str, field: str) -> bool:
-    """A word that opens a sentence, and is followed by no value."""
+    """Tell whether a word with no value after it is part of a sentence, and not a label."""
     return field == NO_RULE or (not word.isupper() and value.rstrip().endswith("."))
 
 
 def _letter(letter: str, text: str, at: int, last: str, seen: set[str]) -> str | None:
-    """Shadowdark's `D -1` is DEX, a module's `D 2-8` damage, and `SV D12` a save."""
+    """Return the field that a single letter labels, if any.
+
+    `D -1` is DEX in Shadowdark, `D 2-8` is damage, and the D in `SV D12 W13` is part of a save.
+    """
     if _A_MODIFIER.match(text, at):
         return _LETTERS[letter]
     if letter != "d" or "damage" in seen:

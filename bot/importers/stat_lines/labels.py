@@ -1,4 +1,4 @@
-"""What the hobby calls each field, as a heading in a file or a label in a stat line."""
+"""Lists the names that games use for each field, as a heading or as a label in a stat line."""
 
 import re
 from functools import lru_cache
@@ -62,10 +62,10 @@ _NO_RULE = (
 )
 
 NO_RULE = "no rule"
-"""The field of a label that stat lines often have, and no rule reads."""
+"""This is the field of every common label that no rule uses, such as movement or treasure."""
 
 ESSENTIAL = {"ac", "aac", "dac", "hd", "hit dice", "hp", "thac0", "attacks", "damage", "stats"}
-"""What marks something as a monster's numbers."""
+"""These fields show that a table or a text holds a monster's numbers."""
 
 SPELLINGS = {
     spelling: field
@@ -76,6 +76,7 @@ SPELLINGS = {
 
 @lru_cache(maxsize=4096)
 def letters(heading: str) -> str:
+    """Reduce a heading to its lower-case letters and digits, so that spellings can be compared."""
     return re.sub(r"[\W_]", "", fold(heading[:60])).replace("armour", "armor")
 
 
@@ -84,7 +85,7 @@ _BY_LETTERS = {letters(spelling): field for spelling, field in SPELLINGS.items()
 
 @lru_cache(maxsize=4096)
 def field_called(heading: str) -> str | None:
-    """`Armor Class (AC)` and `HD*` are known too."""
+    """Return the field that a heading names, or None. `Armor Class (AC)` and `HD*` work too."""
     return _BY_LETTERS.get(letters(heading)) or _BY_LETTERS.get(
         letters(re.split(r"[(\[]", heading[:60])[0])
     )

@@ -1,4 +1,4 @@
-"""From a monster's fields to sheet options, with an account of how they were read."""
+"""Turns a monster's fields into sheet options, with notes on how they were read."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -36,13 +36,13 @@ _SIGNED = re.compile(r"[-+] ?\d+(?: to hit)?", re.I)
 class Reading(Struct):
     options: Options = {}
     notes: list[str] = []
-    """How it was read, and each guess, in plain text."""
+    """Remarks in plain text that say how the monster was read and what was guessed."""
     filled: set[str] = set()
-    """The options that nobody gave, and that follow from the hit dice or the armor class."""
+    """The options that were not given, but were worked out from the hit dice or armor class."""
 
 
 class Customs(Struct, frozen=True):
-    """What a whole file has settled. Where it is None, each monster is judged alone."""
+    """Holds the conventions of a whole file. Where one is None, each monster is judged alone."""
 
     descending: bool | None = None
     hd_counts: bool = True
@@ -50,7 +50,7 @@ class Customs(Struct, frozen=True):
     other_morale: bool = False
     in_file: bool = False
     told: bool = False
-    """An option has said which way armor class runs."""
+    """True if the user has said whether armor class ascends or descends."""
 
 
 class Unreadable(Refusal):
@@ -69,10 +69,12 @@ def read_monster(fields: Fields, customs: Customs) -> Reading:
 
 
 def counts_dice(known: dict[str, str]) -> bool:
+    """Tell whether the fields give a number of hit dice, and not only a die such as `d8`."""
     return "hit dice" in known or not _ONE_DIE.fullmatch(known.get("hd", "d6"))
 
 
 def descends(known: dict[str, str], ac: int, hd_counts: bool = True) -> bool:
+    """Guess from a monster's other fields whether its armor class descends."""
     if "level" in known and not {"hd", "hit dice", "thac0"} & known.keys():
         return False
     # No descending scale runs past 11, so a higher number ascends even beside a THAC0.
@@ -81,12 +83,12 @@ def descends(known: dict[str, str], ac: int, hd_counts: bool = True) -> bool:
 
 
 def _is_thac0(number: int, dice: HitDice) -> bool:
-    """Whether a bare number fits the hit dice as the roll needed, and not as a bonus."""
+    """Tell whether a number without a sign fits the hit dice as a THAC0, and not as a bonus."""
     return abs(19 - number - dice.to_hit) <= 3 < abs(number - dice.to_hit)
 
 
 def traits_of(weapon: Weapon, shown: Sequence[str] = ("reach", "damage", "size")) -> str:
-    """What was inferred from a new weapon's name, or assumed."""
+    """Say which traits a new weapon gets from its name, or by default."""
     traits = ", ".join(compact(getattr(weapon, trait)) for trait in shown)
     return f"{weapon.name} is {'' if kind_of(weapon.name) else 'assumed to be '}{traits}"
 
@@ -98,7 +100,7 @@ class _Reader:
             for field, text in fields.known.items()
         }
         self.customs = customs
-        self.kept = [*filter(None, [fields.before]), *fields.rest]
+        self.for_notes = [*filter(None, [fields.before]), *fields.rest]
         self.reading = Reading()
         self.options, self.said = self.reading.options, self.reading.notes
         self.dice: HitDice | None = None
@@ -106,12 +108,14 @@ class _Reader:
         self.problems: list[tuple[str, str]] = []
         self._settle_meanings()
         known = self.known.keys()
+        # `whole` is true for a whole stat line, and false for a few options given by name.
         self.whole = (customs.hd_counts and counts_dice(self.known)) or "level" in known
         self.whole |= bool({"ac", "aac", "dac"} & known) and bool(
             {"thac0", "attacks"} & known or {"hp", "damage"} <= known
         )
 
     def _settle_meanings(self) -> None:
+        """Decide what the fields with several meanings, such as `attack`, mean for this monster."""
         known = self.known
         if fold(known.get("routine", "")) == "none":
             del known["routine"]
@@ -151,24 +155,26 @@ class _Reader:
         return self.reading
 
     def _step(self, read: Callable[[str, str], None], *fields: str) -> None:
-        """Read the first of these fields that is there."""
+        """Call `read` on the first of these fields that is given, and record any refusal."""
         if field := next((field for field in fields if field in self.known), None):
             try:
                 read(field, self.known[field])
             except Refusal as refusal:
                 self.problems.append((field, str(refusal).splitlines()[0]))
 
-    def _keep(self, label: str, text: str, rest: str | None = None) -> None:
-        """Put a field in the notes, unless nothing of it is left unread."""
+    def _add_to_notes(self, label: str, text: str, rest: str | None = None) -> None:
+        """Put a field in the sheet's notes, unless its unread part, `rest`, has no words."""
         if rest is None or re.search(r"[^\W_]", rest):
-            self.kept.append(f"{label} {text}")
+            self.for_notes.append(f"{label} {text}")
 
-    def _first(self, label: str, text: str, number: numbers.Number) -> None:
+    def _note_the_rest(self, label: str, text: str, number: numbers.Number) -> None:
+        """Account for whatever follows the first number of a field."""
         if number.first_of_several:
             self.said.append(f"of {label} {text}, the first is taken")
-        self._keep(label, text, number.rest)
+        self._add_to_notes(label, text, number.rest)
 
     def _fill(self, option: str, value: int | str) -> bool:
+        """Set an option that was not given, and return whether it was set."""
         if option in self.options:
             return False
         self.options[option] = value
@@ -181,7 +187,7 @@ class _Reader:
             value = "yes"
         try:
             self.options[field] = read_option(field, value.replace("armour", "armor"))
-            self.kept += rest
+            self.for_notes += rest
         except Refusal:
             if field not in _SHARED_WORDS or not (self.whole or self.customs.in_file):
                 raise
@@ -189,29 +195,29 @@ class _Reader:
                 raise
             if self.customs.in_file:
                 self.said.append(f"{field} has another meaning here, so it is a note")
-            self._keep(field, text)
+            self._add_to_notes(field, text)
 
     def _armor_class(self, field: str, text: str) -> None:
         found = numbers.armor_class(text)
         ac = found.number.value
-        self._first("AC", text, found.number)
+        self._note_the_rest("AC", text, found.number)
         descending = self.customs.descending
         if field != "ac" or found.settled:
             descending = field == "dac" and not found.settled
         elif descending is None:
             descending = descends(self.known, ac, self.customs.hd_counts)
         elif not self.customs.told:
-            descending = self._against_most(ac, descending)
+            descending = self._descends_in_file(ac, descending)
         self.options["ac"], self.descended = 19 - ac if descending else ac, descending
         if found.number.rest == text:
             self.said.append(f"AC “{text}” is taken as {ac}")
         elif descending and self.customs.descending is None:
             self.said.append(f"AC {ac} descending is {19 - ac}")
         elif not self.customs.in_file and self.whole:
-            self.said.append(f"AC {ac}" + " ascending" * (not found.settled))
+            self.said.append(f"AC {ac}" if found.settled else f"AC {ac} ascending")
 
-    def _against_most(self, ac: int, descending: bool) -> bool:
-        """An armor class that does not fit the rest of its file is pointed out."""
+    def _descends_in_file(self, ac: int, descending: bool) -> bool:
+        """Tell whether this armor class descends. Add a remark if it does not fit its file."""
         if descending and ac > 11:
             self.said.append(f"AC {ac} is too high to descend, so it ascends")
             return False
@@ -227,7 +233,7 @@ class _Reader:
         lead = re.split("[,;]", text)[0]
         if _ONE_DIE.fullmatch(lead) or not self.customs.hd_counts:
             self.options["hd"] = read_option("hd", lead)
-            self._keep("HD", text, text[len(lead) :])
+            self._add_to_notes("HD", text, text[len(lead) :])
             del self.known["hd"]
 
     def _hit_dice(self, field: str, text: str) -> None:
@@ -242,9 +248,9 @@ class _Reader:
         if dice.several:
             self.said.append(f"of HD {text}, the first is taken")
         unread = re.sub(r"(?i)\([^()]*(?:hp|hit points?)[^()]*\)|\([-+]\d+\)", "", dice.rest)
-        self._keep("HD", text, text if dice.several else unread)
+        self._add_to_notes("HD", text, text if dice.several else unread)
         if "level" in self.known and field != "level":
-            self._keep("level", self.known["level"])
+            self._add_to_notes("level", self.known["level"])
 
     def _hit_points(self, field: str, text: str) -> None:
         number = leading(text)
@@ -261,7 +267,7 @@ class _Reader:
             self.dice = self.dice or numbers.hit_dice(rolled_by[1])
             self.options.setdefault("hit_dice", self.dice.dice)
         else:
-            self._first("hp", text, number)
+            self._note_the_rest("hp", text, number)
 
     def _to_hit(self, field: str, text: str) -> None:
         number = leading(text)
@@ -274,16 +280,16 @@ class _Reader:
             self.options["attack"], number.rest = int(bonus[1]), number.rest[bonus.end() :]
         elif field == "thac0" and text[0] != "+":
             self.options["attack"] = 19 - number.value
-            self._say_alone(f"THAC0 {number.value} is {19 - number.value:+} to hit")
+            self._say_unless_file(f"THAC0 {number.value} is {19 - number.value:+} to hit")
         elif text[0].isdigit() and self.dice and _is_thac0(number.value, self.dice):
             self.options["attack"] = 19 - number.value
             self.said.append(f"to hit {number.value} is read as THAC0, so {19 - number.value:+}")
         else:
             self.options["attack"] = number.value
-        self._first("THAC0" if field == "thac0" else "to hit", text, number)
+        self._note_the_rest("THAC0" if field == "thac0" else "to hit", text, number)
 
-    def _say_alone(self, remark: str) -> None:
-        """What goes without saying for each row of a file."""
+    def _say_unless_file(self, remark: str) -> None:
+        """Add a remark, except in a file, where it would be repeated for every row."""
         if not self.customs.in_file:
             self.said.append(remark)
 
@@ -293,7 +299,7 @@ class _Reader:
             if not self.whole:
                 raise unreadable(text, "save", "14, F2 or D12 W13 P14 B15 S16")
             self.said.append(f"save “{text[:40]}” is not read")
-            self._keep("save", text)
+            self._add_to_notes("save", text)
             return
         if len(set(five)) == 1:
             self.options["save"] = five[0]
@@ -301,37 +307,37 @@ class _Reader:
             for save, number in zip(SAVES, five, strict=True):
                 self.options.setdefault(save, number)
         if not text[0].isdigit() and len(re.findall(r"\d+", text)) < 5:
-            self._say_alone(f"save {text} is {'/'.join(map(str, five))}")
+            self._say_unless_file(f"save {text} is {'/'.join(map(str, five))}")
         if re.search(r"[a-z]{3}.*[a-z]{4}.*[a-z]{4}|[-+]\d|, [a-z]{3}", text):
-            self._keep("save", text)
+            self._add_to_notes("save", text)
 
     def _morale(self, field: str, text: str) -> None:
         number = leading(text)
         if number and 2 <= number.value <= 12 and not self.customs.other_morale:
             self.options["morale"] = number.value
-            self._first("morale", text, number)
+            self._note_the_rest("morale", text, number)
         elif fold(text) in ("none", "n/a", "-", ""):
             self.options["morale"] = 0
         else:
             self.said.append(f"morale {text[:40]} is not on the scale of 2 to 12, so it is a note")
-            self._keep("morale", text)
+            self._add_to_notes("morale", text)
 
     def _score(self, stat: str, text: str) -> None:
         number = leading(text)
         if number is None or number.rest:
-            self._keep(stat.upper(), text)
+            self._add_to_notes(stat.upper(), text)
             return
         self.options[stat] = numbers.modifier_of(number.value)
-        self._say_alone(f"{stat.upper()} {text} is a score: {self.options[stat]:+}")
+        self._say_unless_file(f"{stat.upper()} {text} is a score: {self.options[stat]:+}")
 
     def _modifier(self, stat: str, text: str) -> None:
         beside_score = re.fullmatch(r"\d+ ?\(([-+]?\d+)\)", text)
         number = leading(beside_score[1] if beside_score else text)
         if number and not number.first_of_several and abs(number.value) < 100:
             self.options[stat] = read_option(stat, number.value)
-            self._keep(stat.upper(), text, number.rest)
+            self._add_to_notes(stat.upper(), text, number.rest)
         elif self.whole or self.customs.in_file:
-            self._keep(stat.upper(), text)
+            self._add_to_notes(stat.upper(), text)
         else:
             read_option(stat, text)
 
@@ -346,23 +352,27 @@ class _Reader:
         if NOTHING.match(attacks) and (not damage or NOTHING.match(damage)):
             self.options |= {"arsenal": "replaced", "weapon": "no attack", "damage": NO_DAMAGE}
             self.options |= {"reach": "unarmed", "size": "raw"}
-            self._keep("attacks", attacks, NOTHING.sub("", attacks, 1))
-            self._say_alone("it has no attack")
+            self._add_to_notes("attacks", attacks, NOTHING.sub("", attacks, 1))
+            self._say_unless_file("it has no attack")
             return
         if not attacks and not damage:
             self.options |= {"weapon": weapon} if weapon else {}
             return
-        read = read_attacks(attacks, damage, weapon or UNNAMED * self.whole)
+        read = read_attacks(attacks, damage, weapon or (UNNAMED if self.whole else ""))
         if not read.routine:
             raise unreadable(attacks, "attacks", "2 x claw (1d3), 1 x bite (1d6)")
-        self.said += [it for it in read.said if not (self.customs.in_file and _RANGE.match(it))]
+        self.said += [
+            note for note in read.said if not (self.customs.in_file and _RANGE.match(note))
+        ]
         if read.keep:
-            self._keep(
+            self._add_to_notes(
                 "attacks" if attacks else "damage", ": ".join(filter(None, [attacks, damage]))
             )
-        self._arm(read.routine, read.others)
+        self._set_weapons(read.routine, read.others)
 
-    def _arm(self, routine: list[Attack], others: list[Attack]) -> None:
+    def _set_weapons(self, routine: list[Attack], others: list[Attack]) -> None:
+        """Make a weapon of each kind of attack. The routine's strongest is the one in hand."""
+
         def damage_of(attack: Attack) -> str:
             return attack.damage or weapon_called(attack.name).damage
 
@@ -399,7 +409,7 @@ class _Reader:
             elif attack.name:
                 self.said.append(f"{attack.name} has no damage given, so {usual.damage} is assumed")
             if attack.damage == NO_DAMAGE:
-                self._say_alone(f"{attack.name or 'it'} deals no damage")
+                self._say_unless_file(f"{attack.name or 'it'} deals no damage")
             if attack.ranged:
                 options.setdefault(f"reach{suffix}", "ranged")
             elif attack.damage == NO_DAMAGE and not kind_of(attack.name):
@@ -407,7 +417,7 @@ class _Reader:
             elif attack.name and f"reach{suffix}" not in options:
                 assumed = "" if kind_of(attack.name) else "assumed to be "
                 size = options.get(f"size{suffix}", usual.size)
-                traits = usual.reach + f", {size}" * (size != "serious")
+                traits = usual.reach if size == "serious" else f"{usual.reach}, {size}"
                 by_reach.setdefault(assumed + traits, []).append(usual.name)
             if attack.bonus is not None and (more := attack.bonus - int(options.get("attack", 0))):
                 if enchanted or {"thac0", "to hit"} & self.known.keys():
@@ -419,16 +429,16 @@ class _Reader:
                 self.said.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {reach}")
         if len(routine) > 1:
             swings = [
-                Weapon(it.name and weapon_called(it.name).name, damage=damage_of(it))
-                for it in routine
+                Weapon(attack.name and weapon_called(attack.name).name, damage=damage_of(attack))
+                for attack in routine
             ]
             options["routine"] = spelled = spell_routine(swings)
-            self._say_alone(f"attacks {spelled}")
+            self._say_unless_file(f"attacks {spelled}")
         elif "attacks" in self.known and "arsenal" not in options:
             options["routine"] = ""
 
     def _is_enchanted(self, attack: Attack) -> bool:
-        """Whether the plus of a `sword +2` is the weapon's, and the hit dice give the to-hit."""
+        """Tell whether the plus in `sword +2` is a magic bonus, and not the monster's to-hit."""
         if not self.dice or not counts_dice(self.known) or not 0 < (attack.bonus or 0) <= 5:
             return False
         same_plus = compact(attack.damage or "").endswith(f"+{attack.bonus}")
@@ -437,6 +447,7 @@ class _Reader:
         return made and (self.descended or (same_plus and weaker))
 
     def _fill_in(self) -> None:
+        """Work out the missing numbers from the hit dice and the armor class."""
         options, dice, filled = self.options, self.dice, []
         if dice:
             follows = []
@@ -450,12 +461,12 @@ class _Reader:
                 if [save for save, number in five if self._fill(save, number)]:
                     follows.append(f"saves {'/'.join(str(options[save]) for save in SAVES)}")
             if follows:
-                count = f"{dice.count or 'under 1'}{'+' * dice.plus}"
-                self._say_alone(f"{count} HD: {', '.join(follows)}")
+                count = f"{dice.count or 'under 1'}{'+' if dice.plus else ''}"
+                self._say_unless_file(f"{count} HD: {', '.join(follows)}")
             if "class" not in options and self._fill("hd", dice.hit_die):
                 filled.append(f"Hit Die d{dice.hit_die}")
             if self._fill("wounds", dice.wounds):
-                filled.append(f"{dice.wounds} wound{'s' * (dice.wounds > 1)}")
+                filled.append(f"{dice.wounds} wound{'s' if dice.wounds > 1 else ''}")
         if self.whole and "ac" in options:
             armor = numbers.armor_by(int(options["ac"]))
             if self._fill("armor", armor):
@@ -463,12 +474,14 @@ class _Reader:
         if dice and "ac" in options and not {"weapon", "damage"} & options.keys():
             self.said.append("no attack is given, so a new sheet gets a sword")
         if filled:
-            self._say_alone(f"for the other systems: {', '.join(filled)}")
+            self._say_unless_file(f"for the other systems: {', '.join(filled)}")
 
     def _notes(self) -> None:
-        kept = "; ".join(self.kept)
+        kept = "; ".join(self.for_notes)
         if kept:
-            self._say_alone(f"kept as notes: {kept if len(kept) <= 120 else f'{kept[:119]}…'}")
+            self._say_unless_file(
+                f"kept as notes: {kept if len(kept) <= 120 else f'{kept[:119]}…'}"
+            )
         notes = one_line("; ".join(filter(None, [self.known.get("notes"), kept])))
         if len(notes) > LONGEST_NOTES:
             notes = f"{notes[: LONGEST_NOTES - 1]}…"

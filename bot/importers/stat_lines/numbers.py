@@ -1,4 +1,4 @@
-"""Armor class, hit dice, saves and morale as the hobby writes them, and what follows from them."""
+"""Reads armor class, hit dice and saves as games write them, and what follows from them."""
 
 import re
 from bisect import bisect_left
@@ -12,7 +12,7 @@ from bot.rules.sheets.sheet import Armor
 
 LONGEST_VALUE = 400
 LARGEST = 999
-"""In someone else's file, a larger number was a date."""
+"""A larger number in another game's file is probably a date that a spreadsheet made."""
 
 _N = r"([-+]? ?\d{1,9})(?:\.0+)?(?!\d|\.\d|d\d|,\d{3}|-$)"
 _LEADING = re.compile(_N, re.A)
@@ -59,7 +59,7 @@ _NORMAL_HUMAN = re.compile(r"(?:as )?(?:n[hm]\b|normal (?:hu)?man|0.level)", re.
 class Number(Struct):
     value: int
     rest: str
-    """What follows it."""
+    """The text after the number."""
 
     @property
     def first_of_several(self) -> bool:
@@ -67,6 +67,7 @@ class Number(Struct):
 
 
 def leading(text: str) -> Number | None:
+    """Return the whole number that the text begins with, or None. A date is not a number."""
     found = (
         None if is_date(text) and not re.fullmatch(r"[\d/]{3,8}", text) else _LEADING.match(text)
     )
@@ -82,7 +83,7 @@ def unreadable(text: str, what: str, example: str) -> Refusal:
 class ArmorClass(Struct):
     number: Number
     settled: bool = False
-    """It is ascending, whatever stands beside it."""
+    """True if the number is known to ascend, whatever the other fields say."""
 
 
 def armor_class(text: str) -> ArmorClass:
@@ -102,9 +103,9 @@ def armor_class(text: str) -> ArmorClass:
 
 class HitDice(Struct):
     count: int
-    """0 for less than one."""
+    """The number of hit dice, or 0 for less than one."""
     dice: str
-    """Empty for a fixed number of hit points."""
+    """The dice to roll, or an empty string if the hit points are fixed."""
     hp: int
     plus: bool = False
     rest: str = ""
@@ -156,7 +157,7 @@ def _hit_dice(text: str) -> HitDice | None:
     if (found := _POINTS.match(text)) and int(found[1]):
         low, high = int(found[1]), int(found[2] or 0)
         points = dice_of_range(low, high) or str(low)
-        # So many points are as good as the hit dice that would average them.
+        # Hit points count as the number of d8 that would give them on average.
         count = 0 if max(low, high) < 8 else max(1, round(average(points) / 4.5))
         read = rolling(min(count, MOST_DICE), points, found.end())
         read.dice = points if "d" in points else ""
@@ -182,7 +183,10 @@ def saves_by_level(level: int) -> tuple[int, ...]:
 
 
 def saves(text: str, *, level: bool) -> tuple[int, ...] | None:
-    """With `level`, a bare number is the level that they save as."""
+    """Return the five saves, or None if the text cannot be read.
+
+    With `level`, a plain number is the level that the monster saves as.
+    """
     run: list[tuple[str, int]] = []
     at = 0
     while len(run) < 5 and (one := _ONE_SAVE.match(text, at)):
@@ -212,7 +216,7 @@ def armor_by(ac: int) -> Armor:
 
 
 def are_scores(texts: list[str]) -> bool:
-    """Whether these stats are plainly scores, and not modifiers."""
+    """Tell whether these stats are clearly scores such as 13, and not modifiers such as +1."""
     numbers = [number.value for number in map(leading, texts) if number]
     unsigned = not any(text.startswith(("+", "-")) for text in texts)
     in_range = bool(numbers) and all(3 <= number <= 30 for number in numbers)
