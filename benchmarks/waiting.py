@@ -48,7 +48,8 @@ async def odds(bot: Rig, earlier: Rig, system: str, repeats: int) -> AsyncIterat
         for rig, where in places:
             command = rig.command(name, where=where, **options)
             times.append(await rig.answer_time(command))
-            assert "%" in command.text and not command.refused, command.text
+            # A real answer ends by saying how it was worked out.
+            assert "Exact" in command.text or "simulated" in command.text, command.text
         return times
 
     # The earlier commit was only just unpacked, and must not pay for compiling its modules.
