@@ -16,10 +16,13 @@ from bot.odds.weights import TooLarge
 from bot.refusal import Refusal
 from bot.rules import engine, events, questions
 from bot.rules.actions import Attack
+from bot.rules.attacks import orders
 from bot.rules.effects import arts
 from bot.rules.events import Roll
 from bot.rules.fight import Answer, Fight, Fighter, Question, thaw
-from bot.rules.referee import Referee, Roller, Stroke, bounded
+from bot.rules.listeners import LISTENERS
+from bot.rules.moments import Stroke
+from bot.rules.referee import Referee, Roller, bounded
 from bot.rules.sheets.weapons import Weapon
 from bot.rules.systems import SYSTEMS
 
@@ -45,12 +48,13 @@ def branches(
     lead: Lead, action: Attack, assumed: dict[tuple[str, str], None], *, last: bool
 ) -> Iterator["_Branch"]:
     """Every way from the lead's junction to the next, or to the end."""
+    # Morale is checked once, after the last attacker of a group.
+    run = engine.perform if last else orders.attack
     path = list(lead.path)
     while True:
         ref = _Branch(lead, assumed, path)
-        ref.morale = last
         try:
-            engine.perform(ref, action)
+            run(ref, action)
         except _Junction:
             pass
         except Refusal:
@@ -68,12 +72,11 @@ def branches(
 
 class Assuming(Referee):
     def __init__(self, fight: Fight, assumed: dict[tuple[str, str], None]) -> None:
-        super().__init__(fight, SYSTEMS[fight.system], GivenDice(()))
+        super().__init__(fight, SYSTEMS[fight.system], LISTENERS, GivenDice(()))
         self._assumed = assumed
         self._ordered = True
-        self.tell = self._hear
 
-    def _hear(self, event: events.Event) -> None:
+    def tell(self, event: events.Event) -> None:
         """Only an ordered attack counts as a hit or a miss. Of a free one, what it does is kept."""
         # The free attacks on those who flee come after all that were ordered.
         self._ordered &= not isinstance(event, events.MoraleRolled)
@@ -119,8 +122,8 @@ class _Branch(Assuming):
             self._pass("attack")
         self._attack(ref, attacker, target, weapon, stroke)
 
-    def _hear(self, event: events.Event) -> None:
-        super()._hear(event)
+    def tell(self, event: events.Event) -> None:
+        super().tell(event)
         if isinstance(event, events.Saved) and self._rolled > self._known:
             # The die has turned out to be a save, of which only passing or failing is read.
             mark = event.needed - event.bonus
@@ -178,8 +181,8 @@ def _handfuls(sides: int, count: int, marks: tuple[int, ...]) -> _Throws:
     alike = {low: high - low for low, high in pairwise((1, *marks, sides + 1))}
     throws = []
     for faces in combinations_with_replacement(alike, count):
-        orders = factorial(count) // prod(map(factorial, Counter(faces).values()))
-        chance = Fraction(orders * prod(alike[face] for face in faces), sides**count)
+        orderings = factorial(count) // prod(map(factorial, Counter(faces).values()))
+        chance = Fraction(orderings * prod(alike[face] for face in faces), sides**count)
         throws.append((Roll(f"{count}d{sides}", faces, sum(faces)), chance))
     return throws
 

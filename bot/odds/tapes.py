@@ -20,42 +20,41 @@ Tape = Iterator[Roll]
 
 
 class Tapes(DiceSource):
-    """Each kind of throw has an endless tape of its own.
+    """A source of dice that keeps one endless list of results, a tape, for each kind of roll.
 
-    So two fights with one seed see the same d20s, however many other dice either has rolled.
+    Two fights with the same seed then see the same d20s, however many other dice each one rolls.
     """
 
     def __init__(self, seed: str) -> None:
-        self._seed = seed
-        self.plain: dict[int, dict[int, Tape]] = {}
-        """Those in use, by the number of dice and then their sides."""
-        self.amounts: dict[str, Tape] = {}
+        self.rewind(seed)
 
     def rewind(self, seed: str) -> None:
+        """Start all tapes again from this seed."""
         self._seed = seed
-        self.plain.clear()
-        self.amounts.clear()
+        self._plain: dict[tuple[int, int], Tape] = {}
+        self._amounts: dict[str, Tape] = {}
 
     def of_plain(self, sides: int, number: int) -> Tape:
-        tapes, text = self.plain.setdefault(number, {}), f"{number}d{sides}"
-        if sides not in tapes:
+        if (sides, number) not in self._plain:
+            text = f"{number}d{sides}"
             seed = f"{self._seed}/{text}"
             if 0 < number <= _MOST_DICE_IN_A_BYTE and _throws(text):
-                tapes[sides] = chain.from_iterable(_lengths(seed, text))
+                tape: Tape = chain.from_iterable(_lengths(seed, text))
             else:
                 dice = SeededDice(seed)
-                tapes[sides] = (roll_plain(sides, number, dice) for _ in count())
-        return tapes[sides]
+                tape = (roll_plain(sides, number, dice) for _ in count())
+            self._plain[sides, number] = tape
+        return self._plain[sides, number]
 
     def of_amount(self, text: str) -> Tape:
-        if text not in self.amounts:
+        if text not in self._amounts:
             seed = f"{self._seed}/amount/{text}"
             if _throws(text):
-                self.amounts[text] = chain.from_iterable(_lengths(seed, text))
+                self._amounts[text] = chain.from_iterable(_lengths(seed, text))
             else:
                 amount, dice = parse_amount(text), SeededDice(seed)
-                self.amounts[text] = (roll_amount(amount, dice) for _ in count())
-        return self.amounts[text]
+                self._amounts[text] = (roll_amount(amount, dice) for _ in count())
+        return self._amounts[text]
 
     def roll(self, sides: int) -> int:
         return next(self.of_plain(sides, 1)).total

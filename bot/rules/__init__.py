@@ -1,8 +1,7 @@
-"""The game, as pure functions of a fight, an action and dice.
+"""The rules of the game, as pure functions of a fight, an action and dice.
 
-Attacks set off abilities, and abilities make attacks, so those modules import each other whole and
-look into each other only when called. Loading the engine first fixes the order in which they load,
-and has every question registered.
+Importing the engine here loads every feature. So all actions, events and questions are registered
+before any other layer uses them.
 """
 
 from bot.rules import engine

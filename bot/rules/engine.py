@@ -11,14 +11,15 @@ from msgspec.structs import replace
 
 from bot.dice import DiceSource, GivenDice, SeededDice
 from bot.refusal import Refusal
-from bot.rules import actions, care, patch, settings
+from bot.rules import actions, patch, settings
 from bot.rules.actions import Action
-from bot.rules.attacks import hits, orders
-from bot.rules.effects import abilities, conditions, saves
+from bot.rules.attacks import orders
+from bot.rules.effects import abilities, care, conditions, hits, saves
 from bot.rules.events import Decided, Event, SpareFaces
-from bot.rules.field import areas, footing, gear, hiding, morale, roster, turns
+from bot.rules.field import footing, gear, hiding, roster, turns
 from bot.rules.fight import Answer, Fight, Pending
 from bot.rules.live import Asked, LiveReferee, OutOfStep
+from bot.rules.movement import areas, morale
 from bot.rules.referee import Referee
 from bot.rules.tactics import auto
 

@@ -101,21 +101,22 @@ class Fighter(Character, kw_only=True):
     @property
     def ac(self) -> int:
         ac = self.sheet.ac - self.harm.shield
-        if self.conditions:
-            for condition in self.conditions.values():
-                ac += condition.ac
+        for condition in self.conditions.values():
+            ac += condition.ac
         return ac
 
     @property
     def attack_modifier(self) -> int:
         """From conditions, for either kind of attack roll."""
-        return sum(it.attack for it in self.conditions.values())
+        modifier = 0
+        for condition in self.conditions.values():
+            modifier += condition.attack
+        return modifier
 
     @property
     def can_act(self) -> bool:
         """As far as conditions go; and likewise `can_move`."""
-        conditions = self.conditions
-        return not conditions or "cannot-act" not in [it.effect for it in conditions.values()]
+        return "cannot-act" not in [condition.effect for condition in self.conditions.values()]
 
     @property
     def can_move(self) -> bool:

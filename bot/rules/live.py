@@ -9,6 +9,7 @@ from bot.dice import Amount, DiceSource, GivenDice, parse_amount
 from bot.refusal import Refusal
 from bot.rules.events import Roll
 from bot.rules.fight import Answer, Fight, Fighter, Pending, Question
+from bot.rules.listeners import LISTENERS
 from bot.rules.referee import Referee, Roller, roll_amount, roll_plain
 from bot.rules.systems import SYSTEMS
 
@@ -33,7 +34,7 @@ class LiveReferee(Referee):
     def __init__(
         self, fight: Fight, dice: DiceSource, faces: Sequence[int], roller: int | None
     ) -> None:
-        super().__init__(fight, SYSTEMS[fight.system], _Thrown(self._face))
+        super().__init__(fight, SYSTEMS[fight.system], LISTENERS, _Thrown(self._face))
         self.rolls: list[Roll] = []
         self.answers: list[Answer] = []
         self.faces, self.roller = deque(faces), roller

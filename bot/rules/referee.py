@@ -6,34 +6,23 @@ only in how their referee comes by dice and answers.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from bot.dice import Amount, DiceSource
 from bot.rules import questions
 from bot.rules.events import Answered, Event, Fell, Roll, Rose
-from bot.rules.fight import Answer, Fight, Fighter, Question, Status, Turn
+from bot.rules.fight import Answer, Fight, Fighter, Question, Status
+from bot.rules.moments import Moments, Stroke, Unit
 from bot.rules.questions import QuestionKind
 from bot.rules.sheets.weapons import Weapon
 
 # Beyond any hit points, and within what JSON readers hold exactly.
 _MOST = 1_000_000
 
-Unit = Literal["points", "wounds"]
 Roller: TypeAlias = Fighter | str | None
 """Whose dice they are: a fighter's, a side's, or nobody's."""
-
-
-class Stroke(Struct, frozen=True):
-    """How an attack is made."""
-
-    bonus: int = 0
-    position: bool = False
-    sunder: str | None = None
-
-
-PLAIN = Stroke()
 
 
 class System(Struct, frozen=True):
@@ -57,35 +46,26 @@ class Fall(Struct):
 
 
 class Referee(ABC):
-    # The rules read these for every attack, and past 30 attributes Python reads a dict slowly.
-    __slots__ = (
-        *("fight", "system", "dice", "heard", "events", "tell", "falls", "have_fallen", "calm"),
-        *("in_ability", "self_play", "format_1", "contenders"),
-        *("executions", "morale", "minions", "effects", "stances", "arts", "reducers"),
-    )
-
-    def __init__(self, fight: Fight, system: System, dice: DiceSource) -> None:
+    def __init__(
+        self, fight: Fight, system: System, listeners: Moments["Referee"], dice: DiceSource
+    ) -> None:
         self.fight = fight
         self.system = system
+        self.listeners = listeners
         self.dice = dice
-        self.heard = True
-        """False if events are thrown away, so that they need not be made."""
         self.events: list[Event] = []
-        self.tell: Callable[[Event], object] = self.events.append
         self.falls: list[Fall] = []
         self.have_fallen: set[int] = set()
-        """A fighter's `fall` happens once a command."""
-        self.calm: set[str | None] = set()
-        """Sides with no morale check due since one of theirs fell or rose; None for all of them."""
+        """The ids of those who fell in this command. Their `fall` abilities happen only once."""
         self.in_ability = False
+        """Whether an ability is taking effect. What it does cannot set off other abilities."""
         self.self_play = False
-        """The NPCs are playing themselves."""
+        """Whether the NPCs are being played automatically, and so answer their own questions."""
         self.format_1 = False
-        # A simulation that knows there can be none of these turns off the search for them.
-        self.executions = self.morale = self.minions = self.effects = self.stances = True
-        self.arts = self.reducers = True
-        self.contenders: list[Turn] | None = None
-        """Who has a turn in each round, if a simulation knows that this cannot change."""
+        """Whether the command began under the older rules. See `Pending.format_1`."""
+
+    def tell(self, event: Event) -> None:
+        self.events.append(event)
 
     @abstractmethod
     def put(self, fighter: Fighter, question: Question) -> Answer:
@@ -135,9 +115,9 @@ class Referee(ABC):
         if answer.always:
             key = questions.standing_key(kind.name, topic)
             fighter.standing_answers[key] = questions.as_standing(question, answer.choice)
-        if self.heard:
-            name, choice = fighter.name, answer.choice
-            self.tell(Answered(name, kind.name, choice, answer.always, answer.note, topic))
+        self.tell(
+            Answered(fighter.name, kind.name, answer.choice, answer.always, answer.note, topic)
+        )
         return answer.choice
 
     def _answers_itself(self, kind: QuestionKind, fighter: Fighter) -> bool:
@@ -145,26 +125,19 @@ class Referee(ABC):
             return False
         return kind.gm_only or not self.fight.players(fighter)
 
-    def takers(self, turn: Turn) -> list[Fighter]:
-        """A simulation remembers these until a status changes."""
-        return self.fight.takers(turn)
-
     def fell(self, fighter: Fighter, by: Fighter | None, *, helpless: bool = False) -> None:
         if fighter.status == "up":
             fighter.tally.falls += 1
             if by and by.side != fighter.side:
                 by.tally.felled += 1
-            if fighter.sheet.abilities and fighter.id not in self.have_fallen:
+            if fighter.id not in self.have_fallen:
                 self.have_fallen.add(fighter.id)
                 self.falls.append(Fall(fighter, by, self.fight.engaged_with(fighter)))
         self.take_down(fighter, "helpless" if helpless else "out")
-        if self.heard:
-            self.tell(Fell(fighter.name, helpless))
+        self.tell(Fell(fighter.name, helpless))
 
     def take_down(self, fighter: Fighter, status: Status) -> None:
         fighter.status = status
-        if self.calm:
-            self.calm -= {fighter.side, None}
         if fighter.stance:
             fighter.stance.recovering = False
         self.unhand(fighter)
@@ -177,7 +150,6 @@ class Referee(ABC):
     def stand(self, fighter: Fighter) -> None:
         """With `take_down`, the only way in which a status changes."""
         fighter.status = "up"
-        self.calm.clear()
 
     def engage(self, one: Fighter, other: Fighter) -> None:
         if other.id not in one.engaged:
@@ -192,8 +164,7 @@ class Referee(ABC):
 
     def unhand(self, fighter: Fighter) -> None:
         """End all that depends on a fighter standing where they stood."""
-        if fighter.engaged:
-            self.disengage(fighter)
+        self.disengage(fighter)
         fighter.holding = False
 
 

@@ -1,10 +1,8 @@
-"""One way for every blow.
+"""Attacks and their blows.
 
-    attack roll -> Blow -> reduce -> land -> aftermath
-    (the fight's system)             (the target's)
-
-`orders` says who attacks whom, `d20` and `two_d6` roll, and `blows` does the rest. `hits` makes the
-blows that need no roll. Fighters are assumed to be in the referee's fight.
+`orders` decides who attacks whom. `d20` or `two_d6` rolls the attack, as the fight's system says.
+`blows` works out the damage and hands it to the target's harm model. Abilities, Arts and conditions
+take part by listening to the moments of `bot.rules.moments`.
 """
 
 from bot.rules.attacks.orders import attack

@@ -2,20 +2,17 @@
 
 from bot.dice import Amount, parse_amount
 from bot.rules.actions import Kind
-from bot.rules.effects import abilities, arts, conditions
 from bot.rules.events import DamageRolled, Remarked, Roll, Wounding
 from bot.rules.fight import Fighter
-from bot.rules.harm import HARM_MODELS, Blow
+from bot.rules.harm import harm_model_of
 from bot.rules.harm.armor import WOUNDS
-from bot.rules.questions import RAW
-from bot.rules.referee import Referee, Unit
-from bot.rules.sheets.ability import Condition
+from bot.rules.moments import Blow, Unit
+from bot.rules.referee import Referee
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 
 POINTS_IN_A_WOUND = 6
 # More than any fighter could survive, and few enough to roll.
 _MOST_WOUNDS_ROLLED = 2000
-_RAW_CONDITIONS = {"stun": "stunned", "entangle": "entangled", "hurt": "hurt"}
 
 
 def kind_of(weapon: Weapon) -> Kind:
@@ -23,53 +20,54 @@ def kind_of(weapon: Weapon) -> Kind:
 
 
 def strike(ref: Referee, blow: Blow, weapon: Weapon) -> None:
-    """An attack that hit, with the abilities that it sets off."""
-    attacker, target = blow.source, blow.target
-    assert attacker
+    """Deal the blow of an attack that hit, and then announce the hit."""
     landed = deal(ref, blow)
-    if attacker.sheet.abilities and landed:
-        abilities.trigger(ref, "hit", attacker, target, weapon)
-    if target.sheet.abilities and (landed or blow.reducers):
-        abilities.trigger(ref, "struck", target, attacker, weapon, blow.reducers, landed)
+    for listener in ref.listeners.attack_hit:
+        listener(ref, blow, weapon, landed)
 
 
-def deal(ref: Referee, blow: Blow, *, wakes: bool = True) -> bool:
-    """Returns whether it landed, which one that was reduced to nothing has not."""
-    target, damage = blow.target, blow.damage
-    sheet = target.sheet
-    way = HARM_MODELS[sheet.system or ref.fight.system]
-    in_wounds, wounds = way.unit == "wounds", 0
-    if type(damage) is Weapon:
-        if damage.damage == NO_DAMAGE and not blow.extra_wound:
-            ref.tell(Remarked("no-damage", target.name))
+def deal(ref: Referee, blow: Blow) -> bool:
+    """Deal a blow, and return whether it landed. A blow that comes to nothing has not landed."""
+    model = harm_model_of(ref.fight, blow.target)
+
+    # 1. Some weapons hit without doing harm.
+    if isinstance(blow.damage, Weapon):
+        if blow.damage.damage == NO_DAMAGE and not blow.extra_wound:
+            ref.tell(Remarked("no-damage", blow.target.name))
             return True
-        if in_wounds and not (wounds := wounds_of(damage, blow.position)):
-            _hinder(ref, blow)
+        if model.unit == "wounds" and not wounds_of(blow.damage, blow.position):
+            for hinder in ref.listeners.raw_hit:
+                hinder(ref, blow)
             return True
-    elif blow.unit == "wounds" and isinstance(damage, Amount):
-        damage = blow.damage = roll_in_full(ref, blow.source, damage, "wounds")
-    reducible = False
-    if sheet.arts or sheet.abilities:
-        by_art = ref.arts and arts.reduces(ref, blow)
-        reducible = by_art or (ref.reducers and abilities.reduces(ref, blow))
-    if wounds:
-        amount = wounds + blow.extra_wound
-        if ref.heard:
-            ref.tell(Wounding(amount, 0))
-    elif in_wounds:
+
+    # 2. The damage is rolled, and counted in the unit that the target takes.
+    if blow.unit == "wounds" and isinstance(blow.damage, Amount):
+        blow.damage = roll_in_full(ref, blow.source, blow.damage, "wounds")
+    if model.unit == "wounds":
         amount = _wounds(ref, blow)
-    elif type(damage) is int and not damage:
+    elif blow.damage == 0:
         amount = 0
+    elif model.needs_amount(blow.target) or _could_be_reduced(ref, blow):
+        amount = _points(ref, blow)
     else:
-        amount = _points(ref, blow) if reducible or way.needs_amount(target) else 1
-    if reducible and amount:
-        amount = abilities.reduce(ref, blow, arts.reduce(ref, blow, amount))
+        amount = 1  # Any hit staggers a solid fighter, so no damage is rolled.
+
+    # 3. Shield Arm and abilities reduce it. If nothing is left, the blow has not landed.
+    for reduce in ref.listeners.reduce:
+        if amount:
+            amount = reduce(ref, blow, amount)
     if not amount:
         return False
-    way.land(ref, blow, amount)
-    if target.conditions and wakes:
-        conditions.wake(ref, target)
+
+    # 4. The blow lands as the target's system says, and wakes a sleeper.
+    model.land(ref, blow, amount)
+    for listener in ref.listeners.blow_landed:
+        listener(ref, blow)
     return True
+
+
+def _could_be_reduced(ref: Referee, blow: Blow) -> bool:
+    return any(could_reduce(ref, blow) for could_reduce in ref.listeners.could_reduce)
 
 
 def wounds_of(weapon: Weapon, position: bool = False) -> int:
@@ -85,7 +83,7 @@ def roll_in_full(ref: Referee, by: Fighter | None, amount: Amount, unit: Unit) -
     """Points are at least 1, and wounds at least 0."""
     roll = ref.roll_amount(amount, by)
     total = max(roll.total, int(unit == "points"))
-    if ref.heard and (roll.faces or unit == "points"):
+    if roll.faces or unit == "points":
         ref.tell(DamageRolled(by.name if by else None, roll, total))
     return total
 
@@ -108,35 +106,23 @@ def _points(ref: Referee, blow: Blow) -> int:
         return damage
     else:
         roll = as_points(ref, by, damage)
-    points = roll.total if roll.total > 0 else 1
+    points = max(roll.total, 1)
     if blow.extra_wound:
         extra = as_points(ref, by, 1)
         points += extra.total
-    if ref.heard:
-        ref.tell(DamageRolled(by.name if by else None, roll, points, extra))
+    ref.tell(DamageRolled(by.name if by else None, roll, points, extra))
     return points
 
 
 def _wounds(ref: Referee, blow: Blow) -> int:
-    """Of a blow that is no weapon's."""
+    """Return the wounds that a blow deals to a target who takes wounds."""
     damage, points = blow.damage, 0
-    if isinstance(damage, int) and blow.unit == "wounds":
+    if isinstance(damage, Weapon):
+        wounds = wounds_of(damage, blow.position) + blow.extra_wound
+    elif isinstance(damage, int) and blow.unit == "wounds":
         wounds = damage
     else:
-        wounds = as_wounds(points := _points(ref, blow))
-    if ref.heard:
-        ref.tell(Wounding(wounds, points))
+        points = _points(ref, blow)
+        wounds = as_wounds(points)
+    ref.tell(Wounding(wounds, points))
     return wounds
-
-
-def _hinder(ref: Referee, blow: Blow) -> None:
-    """What a raw weapon does to one who takes wounds."""
-    assert blow.source
-    target = blow.target
-    name = _RAW_CONDITIONS[ref.ask(RAW, blow.source, list(_RAW_CONDITIONS), target.name)]
-    conditions.wake(ref, target)
-    ref.effects = True
-    turns = 1 if name == "stunned" else None
-    conditions.give(
-        ref, target, name, Condition() if ref.format_1 else conditions.usual(name, turns)
-    )

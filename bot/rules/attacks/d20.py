@@ -1,11 +1,10 @@
 """The d20 attack that `stagger` and `hp` fights share."""
 
 from bot.rules.attacks import blows
-from bot.rules.effects import abilities, arts
 from bot.rules.events import Attacked, Remarked
 from bot.rules.fight import Fighter
-from bot.rules.harm import Blow
-from bot.rules.referee import Referee, Stroke
+from bot.rules.moments import Blow, Stroke
+from bot.rules.referee import Referee
 from bot.rules.sheets.weapons import Weapon
 
 
@@ -16,27 +15,33 @@ def hits(face: int, modifier: int, ac: int) -> bool:
 def attack(
     ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon, stroke: Stroke
 ) -> None:
-    sheet, roll = attacker.sheet, ref.roll(20, 1, attacker)
-    modifier, ac = sheet.attack + weapon.bonus + stroke.bonus, target.ac
-    if attacker.conditions:
-        modifier += attacker.attack_modifier
+    roll, ac = ref.roll(20, 1, attacker), target.ac
+    modifier = attacker.sheet.attack + weapon.bonus + stroke.bonus + attacker.attack_modifier
     hit = hits(roll.total, modifier, ac)
-    if ref.heard:
-        ref.tell(Attacked(attacker.name, target.name, weapon.name, roll, modifier, ac, hit))
-        if stroke.position and ref.fight.system_of(target) != "armor":
-            ref.tell(Remarked("position-unused", attacker.name))
+    ref.tell(Attacked(attacker.name, target.name, weapon.name, roll, modifier, ac, hit))
+    if stroke.position and ref.fight.system_of(target) != "armor":
+        ref.tell(Remarked("position-unused", attacker.name))
     if hit:
         attacker.tally.hits += 1
-        blow = Blow(
-            attacker, target, blows.kind_of(weapon), weapon, True, "points", stroke.position
-        )
-        if ref.arts and (sheet.arts or sheet.abilities) and arts.instead(ref, blow, weapon, stroke):
-            abilities.trigger(ref, "hit", attacker, target, weapon)
-            abilities.trigger(ref, "struck", target, attacker, weapon)
-        else:
-            blows.strike(ref, blow, weapon)
-    elif target.sheet.arts or target.sheet.abilities:
-        total, may_turn = roll.total + modifier, ref.arts and roll.total != 1
-        if may_turn and (other := arts.deflect(ref, attacker, target, weapon, total)):
-            blows.strike(ref, Blow(attacker, other, blows.kind_of(weapon), weapon, True), weapon)
-        abilities.trigger(ref, "missed", target, attacker, weapon)
+        kind = blows.kind_of(weapon)
+        blow = Blow(attacker, target, kind, weapon, True, "points", stroke.position)
+        _hit(ref, blow, weapon, stroke)
+        return
+    if roll.total != 1:
+        for redirect in ref.listeners.redirect_miss:
+            if other := redirect(ref, attacker, target, weapon, roll.total + modifier):
+                blow = Blow(attacker, other, blows.kind_of(weapon), weapon, attack=True)
+                blows.strike(ref, blow, weapon)
+                break
+    for listener in ref.listeners.attack_missed:
+        listener(ref, attacker, target, weapon)
+
+
+def _hit(ref: Referee, blow: Blow, weapon: Weapon, stroke: Stroke) -> None:
+    """Deal the damage of a hit, unless a listener does something else in its place."""
+    for replace_damage in ref.listeners.replace_damage:
+        if replace_damage(ref, blow, weapon, stroke):
+            for listener in ref.listeners.attack_hit:
+                listener(ref, blow, weapon, True)
+            return
+    blows.strike(ref, blow, weapon)

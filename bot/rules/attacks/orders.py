@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from bot.refusal import Refusal
 from bot.rules.actions import Attack
-from bot.rules.effects import abilities, arts
 from bot.rules.events import Remarked
 from bot.rules.field import gear, groups, turns
 from bot.rules.fight import Fight, Fighter
-from bot.rules.referee import PLAIN, Referee, Stroke
+from bot.rules.moments import PLAIN, Stroke
+from bot.rules.referee import Referee
 from bot.rules.sheets.weapons import Weapon
 
 NextTarget = Callable[[Fighter, Weapon], Fighter | None]
@@ -35,8 +35,8 @@ def attack(ref: Referee, action: Attack) -> None:
         for target in targets
     ):
         raise _out_of_reach(attackers[0], targets[0], weapons.get(attackers[0].id))
-    if action.sunder not in (None, "damage"):
-        arts.require_sundering(ref, attackers)
+    for listener in ref.listeners.attack_ordered:
+        listener(ref, action, attackers)
     stroke, dealt = Stroke(action.bonus, action.position, action.sunder), -1
     for attacker in attackers:
         if not any(target.status == "up" for target in targets):
@@ -103,13 +103,13 @@ def take_turn_attacking(
     then: NextTarget | None = None,
 ) -> None:
     """The whole routine, or with `weapon` one attack."""
-    parties = None
-    if not ref.fight.round and (ref.effects or ref.stances):
-        parties = [attacker] if ref.system.has_rounds else [attacker, target]
-        for fighter in parties:
-            if fighter.stance or fighter.conditions or fighter.sheet.abilities:
-                turns.begin_turn(ref, [fighter])
-    if parties and (attacker.status != "up" or target.status != "up"):
+    # Without rounds, the attack is a whole turn. In `armor` it is the target's turn too.
+    takers = []
+    if not ref.fight.round:
+        takers = [attacker] if ref.system.has_rounds else [attacker, target]
+    for fighter in takers:
+        turns.begin_turn(ref, [fighter])
+    if takers and (attacker.status != "up" or target.status != "up"):
         ref.tell(Remarked("no-attack", attacker.name))
     else:
         turns.spend_turn(ref, attacker)
@@ -117,24 +117,21 @@ def take_turn_attacking(
             _make_routine(ref, attacker, target, stroke, then)
         else:
             make_attack(ref, attacker, target, stroke, weapon)
-    if parties:
-        turns.end_turn(ref, parties)
+    turns.end_turn(ref, takers)
 
 
 def _make_routine(
     ref: Referee, attacker: Fighter, target: Fighter, stroke: Stroke, then: NextTarget | None
 ) -> None:
-    alert = not attacker.conditions or attacker.can_act
+    alert = attacker.can_act
     for weapon in gear.routine(attacker):
-        if attacker.status != "up" or (attacker.conditions and alert and not attacker.can_act):
+        if attacker.status != "up" or (alert and not attacker.can_act):
             return
         if target.status != "up":
             if not then or not (another := then(target, weapon)):
                 return
             target = another
-        if (attacker.dropped or attacker.harm.weapons) and gear.is_lost(attacker, weapon.name):
-            continue
-        if attacker.area == target.area or reaches(attacker, target, weapon):
+        if not gear.is_lost(attacker, weapon.name) and reaches(attacker, target, weapon):
             make_attack(ref, attacker, target, stroke, weapon)
 
 
@@ -148,12 +145,12 @@ def make_attack(
     """One attack, which spends nothing."""
     if weapon is None:
         weapon = attacker.sheet.in_hand
-    if target.id not in attacker.engaged and weapon.reach != "ranged":
+    if weapon.reach != "ranged":
         ref.engage(attacker, target)
     attacker.tally.attacks += 1
     ref.system.attack(ref, attacker, target, weapon, stroke)
-    if ref.falls:
-        abilities.after_falls(ref)
+    for listener in ref.listeners.attack_ended:
+        listener(ref)
 
 
 def _out_of_reach(attacker: Fighter, target: Fighter, weapon: Weapon | None) -> Refusal:

@@ -1,13 +1,13 @@
 """The 2d6 attack of an `armor` fight, with its costs and its striking back."""
 
 from bot.rules.attacks import blows
-from bot.rules.effects import abilities
 from bot.rules.events import Advantage, LeftToGm, Remarked, Struck, Swung
 from bot.rules.fight import Fighter
-from bot.rules.harm import Blow, harm_model_of
+from bot.rules.harm import harm_model_of
 from bot.rules.harm.armor import band
+from bot.rules.moments import Blow, Stroke
 from bot.rules.questions import BLOW, BLOWS, COST, CRITICAL
-from bot.rules.referee import Referee, Stroke
+from bot.rules.referee import Referee
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 
 __all__ = ["attack", "band", "modifiers"]
@@ -18,7 +18,7 @@ _PICKS = {"critical": 3, "success": 2, "partial": 1}
 def modifiers(attacker: Fighter, weapon: Weapon) -> tuple[str, int, int]:
     """The stat that is added, its value, and what conditions add."""
     stat = "dex" if weapon.reach == "ranged" else "str"
-    return stat, attacker.stat(stat), attacker.attack_modifier if attacker.conditions else 0
+    return stat, attacker.stat(stat), attacker.attack_modifier
 
 
 def attack(
@@ -28,20 +28,20 @@ def attack(
     roll = ref.roll(6, 2, attacker)
     total = roll.total + strength + weapon.proficient + stroke.bonus + hindrance
     result = band(total)
-    if ref.heard:
-        added = [(stat, strength), ("proficient", +weapon.proficient), ("bonus", stroke.bonus)]
-        added += [("conditions", hindrance)] * bool(hindrance)
-        ref.tell(Swung(attacker.name, target.name, weapon.name, roll, added, total, result))
+    added = [(stat, strength), ("proficient", +weapon.proficient), ("bonus", stroke.bonus)]
+    if hindrance:
+        added.append(("conditions", hindrance))
+    ref.tell(Swung(attacker.name, target.name, weapon.name, roll, added, total, result))
     if result == "miss":
         if held := _to_strike_back_with(ref, attacker, target, weapon):
             _strike_back(ref, attacker, target, held)
-        if target.sheet.abilities:
-            abilities.trigger(ref, "missed", target, attacker, weapon)
+        for listener in ref.listeners.attack_missed:
+            listener(ref, attacker, target, weapon)
         return
     attacker.tally.hits += 1
     blow = Blow(attacker, target, blows.kind_of(weapon), weapon, True, "wounds", stroke.position)
     # A sleeper whom this blow wakes has missed the moment to strike back.
-    alert = not target.conditions or target.can_act
+    alert = target.can_act
     move = _choose_the_blow if ref.fight.rules.blow == "choose" else _follow_the_table
     if move(ref, attacker, blow, weapon, result):
         if not alert:
@@ -58,7 +58,8 @@ def _follow_the_table(
     """Returns whether there is a cost, as `_choose_the_blow` does."""
     extra = None
     if result == "critical":
-        choices = ["wound"] * _harms(ref, weapon, blow.target, blow.position) + ["advantage"]
+        harms = _harms(ref, weapon, blow.target, blow.position)
+        choices = ["wound", "advantage"] if harms else ["advantage"]
         extra = ref.ask(CRITICAL, attacker, choices, blow.target.name)
         blow.extra_wound = extra == "wound"
     if result != "partial" or ref.fight.rules.partial == "damage":
@@ -92,7 +93,7 @@ def _to_strike_back_with(
 ) -> Weapon | None:
     """If they cannot, the GM is told to narrate."""
     weapon = target.sheet.in_hand
-    if target.conditions and not target.can_act:
+    if not target.can_act:
         ref.tell(Remarked("no-strike-back", target.name))
     elif not _harms(ref, weapon, attacker):
         ref.tell(LeftToGm(target.name, weapon.name, "raw"))
@@ -104,6 +105,5 @@ def _to_strike_back_with(
 
 
 def _strike_back(ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon) -> None:
-    if ref.heard:
-        ref.tell(Struck(attacker.name, target.name, weapon.name, back=True))
+    ref.tell(Struck(attacker.name, target.name, weapon.name, back=True))
     blows.strike(ref, Blow(target, attacker, blows.kind_of(weapon), weapon, True), weapon)

@@ -1,5 +1,1 @@
-"""Conditions, saves, and abilities, the five Arts among them.
-
-They hook into named moments of a blow and of a turn. Callers look at a sheet's `arts` and
-`abilities` first, so that a fighter with neither pays nothing for them.
-"""
+"""Conditions, saves, automatic hits, healing, abilities and the five Arts."""

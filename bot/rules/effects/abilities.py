@@ -1,19 +1,19 @@
 """A table's own abilities: when each happens, whom it reaches, and what it does to them."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 from msgspec.structs import replace
 
 from bot.dice import Amount, parse_amount
 from bot.refusal import Refusal
-from bot.rules import care
 from bot.rules.actions import Give, Use
-from bot.rules.attacks import hits, orders
-from bot.rules.effects import conditions
+from bot.rules.attacks import orders
+from bot.rules.effects import care, conditions, hits
 from bot.rules.events import Deprived, Given, Invoked, Reduced, Remarked
 from bot.rules.field import gear, turns
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import Blow, harm_model_of
+from bot.rules.harm import harm_model_of
+from bot.rules.moments import Blow
 from bot.rules.questions import ABILITY, standing_key
 from bot.rules.referee import Referee
 from bot.rules.sheets.ability import MOST_ABILITIES, Ability, Condition, When
@@ -99,7 +99,27 @@ def take_turn_using(ref: Referee, owner: Fighter, ability: Ability, named: list[
             after_falls(ref)
 
 
-def trigger(
+def after_hit(ref: Referee, blow: Blow, weapon: Weapon, landed: bool) -> None:
+    """Set off the attacker's `hit` abilities, and then the target's `struck` abilities."""
+    assert blow.source
+    if landed:
+        _trigger(ref, "hit", blow.source, blow.target, weapon)
+    _trigger(ref, "struck", blow.target, blow.source, weapon, blow.reducers, landed)
+
+
+def after_miss(ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon) -> None:
+    _trigger(ref, "missed", target, attacker, weapon)
+
+
+def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
+    """Set off the `fall` abilities of those whom a condition felled, then `turn` abilities."""
+    after_falls(ref)
+    for fighter in takers:
+        _trigger(ref, "turn", fighter)
+        after_falls(ref)
+
+
+def _trigger(
     ref: Referee,
     when: When,
     owner: Fighter,
@@ -131,7 +151,7 @@ def after_falls(ref: Referee) -> None:
                 _happen(ref, owner, ability, fall.by, targets)
 
 
-def reduces(ref: Referee, blow: Blow) -> bool:
+def could_reduce(ref: Referee, blow: Blow) -> bool:
     return bool(_reducers(blow))
 
 
@@ -171,7 +191,7 @@ def reached(
     """In order. `others` are the targets of `/use`, or the other party."""
     whom = ability.whom
     if whom == "other":
-        targets = sorted(others, key=lambda it: it.id) if others[1:] else others
+        targets = sorted(others, key=lambda it: it.id)
     elif whom == "self":
         targets = [owner]
     elif whom == "engaged":
@@ -192,7 +212,6 @@ def _answers(ability: Ability, weapon: Weapon | None) -> bool:
     return not ability.only or not weapon or _is_such(ability.only, weapon.name, weapon.reach)
 
 
-@lru_cache(maxsize=1024)
 def _is_such(only: str, name: str, reach: str) -> bool:
     if reaches := _REACHES.get(fold(only)):
         return reach in reaches
@@ -204,12 +223,8 @@ def _is_such(only: str, name: str, reach: str) -> bool:
 def _happen(
     ref: Referee, owner: Fighter, ability: Ability, other: Fighter | None, targets: list[Fighter]
 ) -> None:
-    for target in targets:
-        if _touches(ref, owner, ability, target):
-            break
-    else:
-        if affects_anyone(ability):
-            return
+    if affects_anyone(ability) and not any(_touches(ref, owner, ability, it) for it in targets):
+        return
     if _is_ready(owner, ability) and _agrees(ref, owner, ability, other):
         _pay(ref, owner, ability, targets)
         _take_effect(ref, owner, ability, targets)
@@ -242,11 +257,8 @@ def _pay(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter])
     ref.spend(len(targets) or 1)
     if ability.uses is not None:
         owner.harm.used[ability.name] = owner.harm.used.get(ability.name, 0) + 1
-    if ref.heard:
-        names, left = [it.name for it in targets], uses_left(owner, ability)
-        ref.tell(
-            Invoked(owner.name, ability.name, names, ability.text, left, ability.when == "use")
-        )
+    names, left = [it.name for it in targets], uses_left(owner, ability)
+    ref.tell(Invoked(owner.name, ability.name, names, ability.text, left, ability.when == "use"))
 
 
 def _take_effect(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter]) -> None:
@@ -278,17 +290,17 @@ def _condition(ability: Ability, name: str, owner: Fighter) -> Condition:
     return replace(usual, damage=damage, attack=ability.attack, ac=ability.ac, effect=effect)
 
 
-def _do(ref: Referee, owner: Fighter, deed: str, target: Fighter) -> None:
+def _do(ref: Referee, owner: Fighter, effect: str, target: Fighter) -> None:
     weapon = target.sheet.in_hand
-    if deed == "attack":
+    if effect == "attack":
         if _can_attack(owner, target):
             orders.make_attack(ref, owner, target)
-    elif deed == "take-out":
+    elif effect == "take-out":
         ref.fell(target, owner)
     elif gear.can_be_lost(weapon):
-        now = gear.lose(target, weapon, broken=deed == "sunder")
-        ref.tell(Deprived(target.name, weapon.name, now, deed == "sunder"))
-    elif deed == "sunder" and target.shield_dice:
+        now = gear.lose(target, weapon, broken=effect == "sunder")
+        ref.tell(Deprived(target.name, weapon.name, now, effect == "sunder"))
+    elif effect == "sunder" and target.shield_dice:
         target.harm.shield = True
         ref.tell(Deprived(target.name, None, weapon.name, True))
     else:

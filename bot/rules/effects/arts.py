@@ -5,23 +5,24 @@ moments that it hooks into; the functions after the list are those moments.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from msgspec import Struct
 
 from bot.dice import parse_amount
 from bot.refusal import Refusal
+from bot.rules.actions import Attack
 from bot.rules.attacks import blows
+from bot.rules.attacks.averages import average
 from bot.rules.effects import saves
 from bot.rules.events import Blocked, Disarmed, Gored, Remarked, Sundered
 from bot.rules.field import gear
 from bot.rules.fight import Fight, Fighter, Question
-from bot.rules.harm import Blow, harm_model_of
+from bot.rules.harm import harm_model_of
+from bot.rules.moments import Blow, Stroke
 from bot.rules.questions import QuestionKind, register
-from bot.rules.referee import Referee, Stroke
+from bot.rules.referee import Referee
 from bot.rules.sheets.sheet import Character
 from bot.rules.sheets.weapons import Weapon
-from bot.rules.tactics.worth import average
 
 
 class Technique(Struct, frozen=True):
@@ -120,7 +121,10 @@ def _iron_rain(ref: Referee, blow: Blow, weapon: Weapon, stroke: Stroke) -> bool
     assert attacker
     held, choices = target.sheet.in_hand, ["damage"]
     if weapon.reach != "ranged":
-        choices += ["weapon"] * gear.can_be_lost(held) + ["shield"] * target.shield_dice
+        if gear.can_be_lost(held):
+            choices.append("weapon")
+        if target.shield_dice:
+            choices.append("shield")
     if chosen not in choices:
         if chosen:
             ref.tell(Remarked("sunder-not-on-offer", attacker.name))
@@ -141,8 +145,10 @@ def _iron_rain(ref: Referee, blow: Blow, weapon: Weapon, stroke: Stroke) -> bool
     return True
 
 
-def require_sundering(ref: Referee, attackers: list[Fighter]) -> None:
-    """For an attack that comes with Iron Rain's answer."""
+def require_sundering(ref: Referee, action: Attack, attackers: list[Fighter]) -> None:
+    """Refuse an attack with the `sunder` option if none of the attackers can use Iron Rain."""
+    if action.sunder in (None, "damage"):
+        return
     if not ref.system.has_rounds:
         raise Refusal(f"Iron Rain does not apply in {ref.fight.system}. Leave sunder out.")
     if not any(art.hit is _iron_rain for attacker in attackers for art in known(attacker)):
@@ -165,18 +171,15 @@ TECHNIQUES = tuple(art.name for art in ARTS)
 
 
 def known(character: Character) -> tuple[Technique, ...]:
-    sheet = character.sheet
-    if not sheet.abilities:
-        return ARTS[: sheet.arts]
-    return _known(sheet.arts, *[it.name for it in sheet.abilities if it.when == "art"])
+    """Return the techniques that a character knows, in the order of `ARTS`."""
+    arts: tuple[Technique, ...] = ARTS[: character.sheet.arts]
+    for ability in character.sheet.abilities:
+        if ability.when == "art":
+            arts = tuple(art for art in ARTS if art in arts or art.name == ability.name)
+    return arts
 
 
-@lru_cache(maxsize=256)
-def _known(first: int, *given: str) -> tuple[Technique, ...]:
-    return tuple(art for rank, art in enumerate(ARTS) if rank < first or art.name in given)
-
-
-def reduces(ref: Referee, blow: Blow) -> bool:
+def could_reduce(ref: Referee, blow: Blow) -> bool:
     return any(art.stops and art.stops(ref.fight, blow) for art in known(blow.target))
 
 
@@ -186,8 +189,8 @@ def reduce(ref: Referee, blow: Blow, amount: int) -> int:
         if amount and art.stops and (stopped := art.stops(ref.fight, blow)):
             amount = max(0, amount - stopped)
             ref.tell(Blocked(blow.target.name, stopped, amount, art.name))
-    for art in () if amount else arts:
-        if art.stopped:
+    for art in arts:
+        if art.stopped and not amount:
             art.stopped(ref, blow)
     return amount
 
@@ -196,7 +199,7 @@ def steps_past(mover: Fighter, foe: Fighter) -> bool:
     return any(art.passes and art.passes(foe) for art in known(mover))
 
 
-def deflect(
+def redirect_miss(
     ref: Referee, attacker: Fighter, defender: Fighter, weapon: Weapon, total: int
 ) -> Fighter | None:
     for art in known(defender):
@@ -205,6 +208,6 @@ def deflect(
     return None
 
 
-def instead(ref: Referee, blow: Blow, weapon: Weapon, stroke: Stroke) -> bool:
+def replace_damage(ref: Referee, blow: Blow, weapon: Weapon, stroke: Stroke) -> bool:
     assert blow.source
     return any(art.hit and art.hit(ref, blow, weapon, stroke) for art in known(blow.source))

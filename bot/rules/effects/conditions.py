@@ -1,23 +1,24 @@
 """Conditions: giving them, what they do as a turn begins, and how they end."""
 
-from functools import lru_cache
 from itertools import groupby
 
 from msgspec.structs import replace
 
 from bot.dice import parse_amount
 from bot.refusal import Refusal
-from bot.rules import harm
 from bot.rules.actions import SetCondition
 from bot.rules.attacks import blows
 from bot.rules.events import ConditionSet, Remarked, Suffered
 from bot.rules.fight import Fight, Fighter
+from bot.rules.moments import Blow
+from bot.rules.questions import RAW
 from bot.rules.referee import Referee
 from bot.rules.sheets.ability import MOST_CONDITIONS, USUAL_EFFECTS, Condition
 from bot.rules.sheets.names import find, fold, same_as
 
+_RAW_CONDITIONS = {"stun": "stunned", "entangle": "entangled", "hurt": "hurt"}
 
-@lru_cache(maxsize=256)
+
 def usual(name: str, turns: int | None = None) -> Condition:
     """What a condition does by its name alone."""
     effect = USUAL_EFFECTS.get(fold(name), "none")
@@ -26,14 +27,13 @@ def usual(name: str, turns: int | None = None) -> Condition:
 
 def give(ref: Referee, fighter: Fighter, name: str, condition: Condition) -> None:
     """One that they already have is replaced."""
-    if fighter.conditions and name not in fighter.conditions:
+    if name not in fighter.conditions:
         name = same_as(name, fighter.conditions) or name
     if name not in fighter.conditions and len(fighter.conditions) >= MOST_CONDITIONS:
         ref.tell(Remarked("too-many-conditions", fighter.name))
         return
     fighter.conditions[name] = condition
-    if ref.heard:
-        ref.tell(_told(ref.fight, fighter, name))
+    ref.tell(_told(ref.fight, fighter, name))
 
 
 def _told(fight: Fight, fighter: Fighter, name: str) -> ConditionSet:
@@ -89,33 +89,52 @@ def _require_own_mark(action: SetCondition, fighter: Fighter, name: str) -> None
         raise Refusal(f"No player marked {fighter.name} as {name}, so only a GM can change that.")
 
 
-def count_round(ref: Referee, fighter: Fighter) -> None:
-    for name, condition in list(fighter.conditions.items()):
-        if condition.rounds == 1:
-            end(ref, fighter, name)
-        elif condition.rounds:
-            fighter.conditions[name] = replace(condition, rounds=condition.rounds - 1)
+def count_round(ref: Referee, takers: list[Fighter]) -> None:
+    """Count down the conditions that last for some rounds, and end those that have run out."""
+    for fighter in takers:
+        for name, condition in fighter.conditions.copy().items():
+            if condition.rounds == 1:
+                end(ref, fighter, name)
+            elif condition.rounds:
+                fighter.conditions[name] = replace(condition, rounds=condition.rounds - 1)
 
 
-def begin_turn(ref: Referee, fighter: Fighter) -> None:
-    for name, condition in list(fighter.conditions.items()):
-        if condition.turns:
-            fighter.conditions[name] = replace(condition, turns=condition.turns - 1)
-        if condition.damage and fighter.status == "up":
-            ref.tell(Suffered(fighter.name, name))
-            blow = harm.Blow(None, fighter, "other", parse_amount(condition.damage), guarded=False)
-            blow.unit, blow.pierce = ref.system.unit, "all"
-            blows.deal(ref, blow, wakes=False)
+def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
+    """Count down the conditions that last for some turns, and deal their damage."""
+    for fighter in takers:
+        for name, condition in fighter.conditions.copy().items():
+            if condition.turns:
+                fighter.conditions[name] = replace(condition, turns=condition.turns - 1)
+            if condition.damage and fighter.status == "up":
+                ref.tell(Suffered(fighter.name, name))
+                blow = Blow(None, fighter, "other", parse_amount(condition.damage))
+                blow.unit, blow.pierce = ref.system.unit, "all"
+                blow.guarded = blow.wakes = False
+                blows.deal(ref, blow)
 
 
 def end_turn(ref: Referee, fighter: Fighter) -> None:
-    for name in [name for name, it in fighter.conditions.items() if it.turns == 0]:
-        end(ref, fighter, name)
-
-
-def wake(ref: Referee, fighter: Fighter) -> None:
-    for name in [name for name, it in fighter.conditions.items() if it.wakes]:
-        if fighter.status == "up":
+    """End the conditions whose last turn is over."""
+    for name, condition in fighter.conditions.copy().items():
+        if condition.turns == 0:
             end(ref, fighter, name)
-        else:
-            del fighter.conditions[name]
+
+
+def wake(ref: Referee, blow: Blow) -> None:
+    """End the conditions that a hit ends. Nothing is said if the blow felled the target."""
+    target = blow.target
+    for name, condition in target.conditions.copy().items():
+        if condition.wakes and blow.wakes:
+            if target.status == "up":
+                end(ref, target, name)
+            else:
+                del target.conditions[name]
+
+
+def hinder(ref: Referee, blow: Blow) -> None:
+    """Let the wielder of a raw weapon choose to stun, entangle or hurt the target."""
+    assert blow.source
+    name = _RAW_CONDITIONS[ref.ask(RAW, blow.source, list(_RAW_CONDITIONS), blow.target.name)]
+    wake(ref, blow)
+    turns = 1 if name == "stunned" else None
+    give(ref, blow.target, name, Condition() if ref.format_1 else usual(name, turns))

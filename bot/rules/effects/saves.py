@@ -13,10 +13,7 @@ def roll(
     """`against` is None for Iron Rain's shards. `half` is the damage left for one who saves."""
     thrown, needed = ref.roll(20, 1, fighter), fighter.sheet.save_against(against or "breath")
     passed = thrown.total + bonus >= needed
-    if ref.heard:
-        ref.tell(
-            Saved(fighter.name, thrown, needed, passed, against, bonus, half if passed else None)
-        )
+    ref.tell(Saved(fighter.name, thrown, needed, passed, against, bonus, half if passed else None))
     return passed
 
 

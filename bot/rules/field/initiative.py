@@ -21,15 +21,14 @@ def contenders(fight: Fight) -> list[Turn]:
 
 def begin_round(ref: Referee) -> None:
     fight = ref.fight
-    turns = ref.contenders or contenders(fight)
+    turns = contenders(fight)
     rolls: list[tuple[Turn, Roll]] = []
     if fight.rules.initiative == "fixed" and _rolled_by_sides(fight):
         fight.order += [turn for turn in turns if turn not in fight.order]
     else:
         fight.order = _roll_off(ref, turns, rolls)
     _count_round(fight, surprise=False)
-    if ref.heard:
-        _tell_order(ref, turns, rolls)
+    _tell_order(ref, turns, rolls)
 
 
 def _rolled_by_sides(fight: Fight) -> bool:
@@ -73,9 +72,7 @@ def _roll_off(ref: Referee, turns: list[Turn], rolls: list[tuple[Turn, Roll]]) -
         rolls.append((turn, roll))
         by_total.setdefault(roll.total, []).append(turn)
     order: list[Turn] = []
-    totals = [*by_total]
-    totals.sort()
-    while totals:
-        tied = by_total[totals.pop()]
+    for total in sorted(by_total, reverse=True):
+        tied = by_total[total]
         order += tied if len(tied) == 1 else _roll_off(ref, tied, rolls)
     return order

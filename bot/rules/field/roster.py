@@ -6,7 +6,7 @@ from bot.dice import parse_amount
 from bot.refusal import Refusal
 from bot.rules.actions import Edit, Enlist, Remove
 from bot.rules.events import Counted, Edited, Fell, HitPointsRolled, Joined, Remarked, Removed
-from bot.rules.field import areas, gear
+from bot.rules.field import gear
 from bot.rules.fight import FIRST_AREA, Fight, Fighter, Origin
 from bot.rules.harm import harm_model_of
 from bot.rules.referee import Referee
@@ -17,6 +17,7 @@ from bot.rules.sheets.sheet import Options
 MOST_FIGHTERS = 200
 MOST_AT_ONCE = 50
 _MOST_HIT_POINTS = 9999
+_AREAS_REMEMBERED = 50
 
 
 def require_room(fight: Fight, count: int) -> None:
@@ -40,7 +41,7 @@ def enlist(ref: Referee, action: Enlist) -> None:
     _require_free(fight, names)
     side = side_called(fight, action.side or ("foes" if action.owner is None else "party"))
     master = _master_called(fight, action.master, action.side) if action.master else None
-    area = areas.area_called(ref, action.area or (master.area if master else FIRST_AREA))
+    area = area_called(ref, action.area or (master.area if master else FIRST_AREA))
     newcomers = []
     for name in names:
         fight.last_id += 1
@@ -123,6 +124,16 @@ def _require_free(fight: Fight, names: list[str], but: list[Fighter] | None = No
             )
 
 
+def area_called(ref: Referee, typed: str) -> str:
+    """An area as it is already spelled, or else a new one."""
+    fight = ref.fight
+    if known := same_as(typed, fight.known_areas):
+        return known
+    fight.areas = [*fight.areas, typed][-_AREAS_REMEMBERED:]
+    ref.tell(Remarked("new-area", typed))
+    return typed
+
+
 def side_called(fight: Fight, typed: str) -> str:
     return same_as(typed, [*fight.sides, "party", "foes"]) or typed
 
@@ -160,7 +171,7 @@ def edit(ref: Referee, action: Edit) -> None:
         gear.remark_on_routine(ref, fighters[0])
     _remark_on(ref, fighters[0], fighters[0].name, arts=arts, master=master)
     if action.area:
-        _place(ref, fighters, areas.area_called(ref, action.area))
+        _place(ref, fighters, area_called(ref, action.area))
     if action.name:
         _rename(fight, fighters, action.name)
 

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 
 from bot.refusal import Refusal
 from bot.rules.actions import Done, Next
-from bot.rules.effects import abilities, conditions
 from bot.rules.events import Idled, PassedOver, Remarked, TurnBegan
-from bot.rules.field import footing, hiding, initiative, morale
+from bot.rules.field import hiding, initiative
 from bot.rules.fight import IN_PLAY, Fighter
 from bot.rules.harm import stagger
 from bot.rules.referee import Referee
@@ -44,54 +43,40 @@ def require_moment(ref: Referee, moment: str | None) -> None:
 def begin_next_turn(ref: Referee) -> list[Fighter]:
     """Returns those whose turn it is. Someone must be in play."""
     fight = ref.fight
-    if ref.effects:
-        end_turn(ref, fight.fighters.values())
+    end_turn(ref, fight.fighters.values())
     takers: list[Fighter] = []
     while not takers:
         fight.place += 1
         if fight.place >= len(fight.order):
             initiative.begin_round(ref)
-        takers = ref.takers(fight.order[fight.place])
-    if ref.heard:
-        ref.tell(TurnBegan(fight.turn_name(fight.turn) or ""))
-    if ref.stances or ref.effects:
-        begin_turn(ref, takers)
-    if ref.morale:
-        morale.check_if_due(ref, takers[0].side)
+        takers = fight.takers(fight.order[fight.place])
+    ref.tell(TurnBegan(fight.turn_name(fight.turn) or ""))
+    begin_turn(ref, takers)
+    for listener in ref.listeners.side_ready:
+        listener(ref, takers[0].side)
     return takers
 
 
 def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
-    affected = []
+    """Begin the turn of these fighters. Each step is done for all of them before the next."""
+    # 1. Whoever is recovering becomes solid.
     for fighter in takers:
-        if fighter.stance:
-            stagger.rally(ref, fighter, fighter.stance)
-        if ref.effects and (fighter.conditions or fighter.sheet.abilities):
-            affected.append(fighter)
+        stagger.rally(ref, fighter)
+
+    # 2. While rounds are running, conditions count a round and executions go on.
     if ref.fight.round:
-        for fighter in affected:
-            if fighter.conditions:
-                conditions.count_round(ref, fighter)
-        if ref.executions:
-            footing.advance_executions(ref, takers)
-    if affected:
-        for fighter in affected:
-            if fighter.conditions:
-                conditions.begin_turn(ref, fighter)
-        if ref.falls:
-            abilities.after_falls(ref)
-        for fighter in affected:
-            for ability in fighter.sheet.abilities:
-                if ability.when == "turn":
-                    abilities.trigger(ref, "turn", fighter)
-                    abilities.after_falls(ref)
-                    break
+        for listener in ref.listeners.round_passed:
+            listener(ref, takers)
+
+    # 3. Conditions deal their damage, and then `turn` abilities happen.
+    for listener in ref.listeners.turn_began:
+        listener(ref, takers)
 
 
 def end_turn(ref: Referee, fighters: Iterable[Fighter]) -> None:
     for fighter in fighters:
-        if fighter.conditions:
-            conditions.end_turn(ref, fighter)
+        for listener in ref.listeners.turn_ended:
+            listener(ref, fighter)
 
 
 @contextmanager
@@ -122,8 +107,7 @@ def flag_timing(ref: Referee, fighter: Fighter) -> None:
 
 
 def spend_turn(ref: Referee, fighter: Fighter) -> None:
-    if ref.heard:
-        flag_timing(ref, fighter)
+    flag_timing(ref, fighter)
     fighter.acted = ref.system.has_rounds and not ref.fight.between
     fighter.holding = False
 
@@ -149,13 +133,9 @@ def idle_away(ref: Referee, fighter: Fighter) -> None:
 
 
 def settle(ref: Referee) -> None:
-    """What follows any move: the fallen's last abilities, foiled executions, and shaken morale."""
-    if ref.falls:
-        abilities.after_falls(ref)
-    if ref.executions:
-        footing.foil_executions(ref)
-    if ref.morale and not ref.fight.round:
-        morale.check_all_due(ref)
+    """Announce that a move is over, so that `fall` abilities and morale checks can follow it."""
+    for listener in ref.listeners.move_ended:
+        listener(ref)
 
 
 def move_along(ref: Referee, *, spent: bool) -> None:

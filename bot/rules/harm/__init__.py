@@ -3,11 +3,11 @@
 from bot.rules.fight import Fight
 from bot.rules.harm.armor import ArmorDice
 from bot.rules.harm.hit_points import HitPoints
+from bot.rules.harm.model import HarmModel
 from bot.rules.harm.stagger import Stagger
-from bot.rules.harm.way import Blow, HarmModel
 from bot.rules.sheets.sheet import Character
 
-__all__ = ["WAYS", "Blow", "Way", "harm_model_of"]
+__all__ = ["HARM_MODELS", "HarmModel", "harm_model_of"]
 
 HARM_MODELS: dict[str, HarmModel] = {"stagger": Stagger(), "hp": HitPoints(), "armor": ArmorDice()}
 

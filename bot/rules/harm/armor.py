@@ -3,7 +3,8 @@
 from bot.dice import STATS
 from bot.rules.events import ArmorRolled, Debility, StayRolled, Wounded
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm.way import Blow, HarmModel
+from bot.rules.harm.model import HarmModel
+from bot.rules.moments import Blow
 from bot.rules.questions import DEBILITY, STAY
 from bot.rules.referee import Referee
 
@@ -31,9 +32,8 @@ class ArmorDice(HarmModel):
             if not amount:
                 return
         most, before = target.sheet.wounds, target.harm.wounds
-        target.harm.wounds = lost = before + amount if before + amount < most else most
-        if ref.heard:
-            ref.tell(Wounded(target.name, amount, most - lost, most, before == most))
+        target.harm.wounds = lost = min(before + amount, most)
+        ref.tell(Wounded(target.name, amount, most - lost, most, before == most))
         if lost == most and not (target.owner is not None and _stays_in(ref, target)):
             ref.fell(target, blow.source)
 
@@ -61,8 +61,7 @@ def _roll_armor(ref: Referee, target: Fighter, dice: int, wounds: int, pierced: 
         stopped += face >= STOPS_ON and stopped < wounds
         if face == BREAKS_ON:
             broke += _break(ref, target)
-    if ref.heard:
-        ref.tell(ArmorRolled(target.name, roll, stopped, broke, pierced, stopped == wounds))
+    ref.tell(ArmorRolled(target.name, roll, stopped, broke, pierced, stopped == wounds))
     return stopped
 
 
@@ -86,11 +85,9 @@ def _stays_in(ref: Referee, pc: Fighter) -> bool:
         return False
     roll, strength = ref.roll(6, 2, pc), pc.stat("str")
     result = band(roll.total + strength)
-    if ref.heard:
-        ref.tell(StayRolled(pc.name, roll, strength, result != "miss"))
+    ref.tell(StayRolled(pc.name, roll, strength, result != "miss"))
     if result == "partial":
         stat = ref.ask(DEBILITY, pc, list(STATS))
         pc.harm.debilities[stat] = pc.harm.debilities.get(stat, 0) + 1
-        if ref.heard:
-            ref.tell(Debility(pc.name, stat, pc.stat(stat)))
+        ref.tell(Debility(pc.name, stat, pc.stat(stat)))
     return result != "miss"

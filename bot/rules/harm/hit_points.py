@@ -2,7 +2,8 @@
 
 from bot.rules.events import Damaged
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm.way import Blow, HarmModel
+from bot.rules.harm.model import HarmModel
+from bot.rules.moments import Blow
 from bot.rules.questions import GUARD
 from bot.rules.referee import Referee
 
@@ -14,7 +15,7 @@ class HitPoints(HarmModel):
 
     def land(self, ref: Referee, blow: Blow, amount: int) -> None:
         fight, target = ref.fight, blow.target
-        if blow.guarded and ref.minions:
+        if blow.guarded:
             master = fight.master_of(target) or target
             together = master.status == "up" and master.area == target.area
             if together and (minions := guards(fight, master)):
@@ -71,10 +72,9 @@ def _take(
 ) -> int:
     """Returns the damage beyond what the fighter had."""
     had = fighter.sheet.hp - fighter.harm.hp
-    taken = damage if damage < had else had
+    taken = min(damage, had)
     fighter.harm.hp += taken
-    if ref.heard:
-        ref.tell(Damaged(fighter.name, taken, had - taken, fighter.sheet.hp, rolled_over))
+    ref.tell(Damaged(fighter.name, taken, had - taken, fighter.sheet.hp, rolled_over))
     if taken == had:
         ref.fell(fighter, by)
     return damage - taken

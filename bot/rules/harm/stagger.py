@@ -2,7 +2,8 @@
 
 from bot.rules.events import Contested, Staggered, Steadied
 from bot.rules.fight import Fight, Fighter, Stance
-from bot.rules.harm.way import Blow, HarmModel
+from bot.rules.harm.model import HarmModel
+from bot.rules.moments import Blow
 from bot.rules.referee import Referee
 
 RECOVERS_ON = 4
@@ -13,22 +14,20 @@ class Stagger(HarmModel):
     house_rules = ("rally", "helpless", "recovery")
 
     def needs_amount(self, target: Fighter) -> bool:
-        return target.stance is not None and target.stance.staggered
+        return target.staggered
 
     def land(self, ref: Referee, blow: Blow, amount: int) -> None:
         target, rules = blow.target, ref.fight.rules
         stance = target.stance
         if stance is None or not stance.staggered:
             target.stance = Stance(True, False, stance is not None and stance.breathed)
-            if ref.heard:
-                ref.tell(Staggered(target.name))
+            ref.tell(Staggered(target.name))
             return
         roll = ref.roll(target.sheet.hd, 1, target)
         survived = roll.total >= amount
         if survived and roll.total >= RECOVERS_ON and rules.rally == "on":
             stance.recovering = True
-        if ref.heard:
-            ref.tell(Contested(target.name, amount, roll, survived, survived and stance.recovering))
+        ref.tell(Contested(target.name, amount, roll, survived, survived and stance.recovering))
         if not survived:
             ref.fell(target, blow.source, helpless=rules.helpless == "on")
 
@@ -36,8 +35,7 @@ class Stagger(HarmModel):
         return fighter.staggered
 
     def endurance(self, fighter: Fighter) -> float:
-        stance = fighter.stance
-        return (4 if stance is not None and stance.staggered else 9) + fighter.sheet.hd / 25
+        return (4 if fighter.staggered else 9) + fighter.sheet.hd / 25
 
     def facts(self, fight: Fight, fighter: Fighter) -> dict[str, object]:
         stance = "staggered" if fighter.staggered else "solid"
@@ -48,10 +46,10 @@ def steady(fighter: Fighter) -> None:
     fighter.stance = Stance(breathed=True) if fighter.stance and fighter.stance.breathed else None
 
 
-def rally(ref: Referee, fighter: Fighter, stance: Stance) -> None:
-    """As their turn begins."""
-    stance.breathed = False
-    if stance.recovering or not stance.staggered:
+def rally(ref: Referee, fighter: Fighter) -> None:
+    """Make a recovering fighter solid, and let any other roll for breath again."""
+    if fighter.recovering:
         fighter.stance = None
-        if stance.recovering and ref.heard:
-            ref.tell(Steadied(fighter.name, "rally"))
+        ref.tell(Steadied(fighter.name, "rally"))
+    else:
+        fighter.stance = Stance(staggered=True) if fighter.staggered else None

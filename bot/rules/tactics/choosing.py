@@ -5,13 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 
-from bot.rules.attacks import blows, hits, orders
-from bot.rules.effects import abilities
+from bot.rules.attacks import blows, orders
+from bot.rules.effects import abilities, hits
 from bot.rules.events import Remarked
-from bot.rules.field import areas, footing, turns
+from bot.rules.field import footing, turns
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import HARM_MODELS
-from bot.rules.referee import PLAIN, Referee
+from bot.rules.harm import harm_model_of
+from bot.rules.moments import PLAIN
+from bot.rules.movement import areas
+from bot.rules.referee import Referee
 from bot.rules.sheets.sheet import Harm, Sheet
 from bot.rules.sheets.weapons import Weapon
 from bot.rules.tactics import moves, weighing
@@ -33,18 +35,12 @@ class Tactic:
         self.breathes, self.uses_abilities = breathes, uses_abilities
         self.guesses = guesses
         """A player's minion must not go by an NPC's numbers, or its choice would betray them."""
-        self.steady = False
-        """It need not look again as a turn begins, unless fighters can recover by themselves."""
         self.attacked: dict[int, int] = {}
         """How many have gone for each foe in this turn."""
 
-    def look_again(self) -> None:
-        """For one that is kept from turn to turn."""
-        self.attacked = {}
-
     def take_turn(self, ref: Referee, fighter: Fighter, rolls: bool = True) -> None:
         """Without `rolls`, the attack is an automatic hit."""
-        if fighter.stance and self.spends_it_breathing(ref, fighter):
+        if self.spends_it_breathing(ref, fighter):
             return
         if fighter.status != "up":
             return
@@ -56,7 +52,7 @@ class Tactic:
         self, ref: Referee, fighter: Fighter, target: Fighter | None, worth: float | None = None
     ) -> bool:
         """If one would do more than an attack on that target, whose `worth` may be known."""
-        if not fighter.sheet.abilities:
+        if not abilities.usable(fighter):
             return False
         fight = ref.fight
         seen = _as_players_see(fight) if self.guesses and fight.players(fighter) else fight
@@ -76,7 +72,7 @@ class Tactic:
             ref.tell(Remarked("no-target", fighter.name))
             turns.idle_away(ref, fighter)
         elif rolls:
-            then = partial(self._follow_up, ref.fight, fighter) if fighter.sheet.routine else None
+            then = partial(self._follow_up, ref.fight, fighter)
             orders.take_turn_attacking(ref, fighter, target, PLAIN, None, then)
         else:
             weapon = fighter.sheet.in_hand
@@ -127,39 +123,6 @@ class Tactic:
         return self.target(ref.fight, fighter)
 
 
-class Steady(Tactic):
-    """For a fight in which a blow lands where it is aimed: the weakest stays so till it falls."""
-
-    def __init__(self, aim: str, *, breathes: bool) -> None:
-        super().__init__(aim, breathes=breathes)
-        self.steady = True
-        self._quarry: Fighter | None = None
-        self._next: list[Fighter] = []
-        """The other foes, with the weakest last."""
-
-    def look_again(self) -> None:
-        self._quarry, self._next = None, []
-
-    def take_turn(self, ref: Referee, fighter: Fighter, rolls: bool = True) -> None:
-        winded = self.breathes and fighter.stance
-        if winded or fighter.sheet.routine or fighter.status != "up" or not rolls:
-            Tactic.take_turn(self, ref, fighter, rolls)
-            return
-        quarry = self._quarry
-        while quarry is None or quarry.status != "up":
-            self._next = self._next or self._line_up(ref, fighter)
-            quarry = self._quarry = self._next.pop()
-        orders.take_turn_attacking(ref, fighter, quarry)
-
-    def _line_up(self, ref: Referee, fighter: Fighter) -> list[Fighter]:
-        fight, foes = ref.fight, moves.foes_of(ref.fight, fighter)
-        if ref.stances:
-            # The order would be out of date by the next turn.
-            return [weakest(fight, foes)]
-        foes.sort(key=lambda foe: HARM_MODELS[foe.sheet.system or fight.system].endurance(foe))
-        return foes[::-1]
-
-
 def _as_players_see(fight: Fight) -> Fight:
     seen = fight.copy()
     for fighter in seen.fighters.values():
@@ -169,11 +132,5 @@ def _as_players_see(fight: Fight) -> Fight:
 
 
 def weakest(fight: Fight, foes: list[Fighter]) -> Fighter:
-    """The first of those nearest to falling."""
-    chosen, least, usual = foes[0], inf, HARM_MODELS[fight.system]
-    for foe in foes:
-        system = foe.sheet.system
-        left = (HARM_MODELS[system] if system else usual).endurance(foe)
-        if left < least:
-            chosen, least = foe, left
-    return chosen
+    """Return the foe who is nearest to falling. In a tie, return the one who comes first."""
+    return min(foes, key=lambda foe: harm_model_of(fight, foe).endurance(foe))

@@ -19,14 +19,8 @@ def foes_of(fight: Fight, fighter: Fighter) -> list[Fighter]:
 
 
 def targets(fight: Fight, fighter: Fighter, weapon: Weapon | None = None) -> list[Fighter]:
-    """The foes whom they can attack from where they stand."""
-    side, area, foes = fighter.side, fighter.area, []
-    for it in fight.fighters.values():
-        if it.side == side or it.status != "up":
-            continue
-        if it.area == area or orders.reaches(fighter, it, weapon):
-            foes.append(it)
-    return foes
+    """Return the foes whom a fighter can attack without moving."""
+    return [foe for foe in foes_of(fight, fighter) if orders.reaches(fighter, foe, weapon)]
 
 
 def chance_to_hit(
@@ -37,7 +31,7 @@ def chance_to_hit(
     if fight.system == "armor":
         _, strength, hindrance = two_d6.modifiers(attacker, weapon)
         return _chance_on_2d6(strength + hindrance + weapon.proficient)
-    hindrance = attacker.attack_modifier if attacker.conditions else 0
+    hindrance = attacker.attack_modifier
     return _chance_on_d20(attacker.sheet.attack + weapon.bonus + hindrance, target.ac)
 
 
@@ -89,7 +83,9 @@ def _helpless_beside(fight: Fight, fighter: Fighter) -> list[Fighter]:
 def legal_moves(fight: Fight, fighter: Fighter) -> list[Action]:
     """Each use of their turn, and each move to a foe. An ability is aimed at one at a time."""
     name = fighter.name
-    moves: list[Action] = [actions.Breath(name)] * footing.can_catch_breath(fight, fighter)
+    moves: list[Action] = []
+    if footing.can_catch_breath(fight, fighter):
+        moves.append(actions.Breath(name))
     if fighter.status != "up":
         return moves
     sheet = fighter.sheet

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 from bot.rules.fight import Fight, Fighter
-from bot.rules.systems import SYSTEMS
-from bot.rules.tactics.choosing import Steady, Tactic
+from bot.rules.tactics.choosing import Tactic
 from bot.rules.tactics.smart import Smart
 
 Tactics = Literal["attack", "careful", "smart", "auto"]
@@ -18,9 +17,7 @@ Plan: TypeAlias = Tactics | Mapping[str, Tactics]
 def tactics_for(fight: Fight, plan: Plan) -> dict[int, Tactic]:
     """By fighter. Those of a side who play alike share one."""
     wanted = {key: (it.side, _name(fight, plan, it)) for key, it in fight.fighters.items()}
-    kinds = dict.fromkeys(wanted.values())
-    steady = len(kinds) == len(fight.sides) == 2 and _blows_land_as_aimed(fight)
-    shared = {it: _tactic(it[1], steady=steady) for it in kinds}
+    shared = {(side, name): _tactic(name) for side, name in wanted.values()}
     return {key: shared[it] for key, it in wanted.items()}
 
 
@@ -29,22 +26,9 @@ def _name(fight: Fight, plan: Plan, fighter: Fighter) -> Tactics:
     return "attack" if name == "auto" and fight.players(fighter) else name
 
 
-def _tactic(name: Tactics, *, steady: bool) -> Tactic:
+def _tactic(name: Tactics) -> Tactic:
     if name == "smart":
         return Smart()
     if name == "auto":
         return Tactic("spread", uses_abilities=True)
-    return (Steady if steady else Tactic)("weakest", breathes=name == "careful")
-
-
-def _blows_land_as_aimed(fight: Fight) -> bool:
-    fighters = fight.fighters.values()
-    # Striking back is not aimed, which matters if those who suffer it are also attacked.
-    rolling = {it.side for it in fighters if it.owner is not None}
-    return (
-        len({it.area for it in fighters}) == 1
-        and (SYSTEMS[fight.system].has_rounds or len(rolling) == 1)
-        and not any(
-            it.sheet.arts or it.sheet.abilities or it.conditions or it.master for it in fighters
-        )
-    )
+    return Tactic("weakest", breathes=name == "careful")

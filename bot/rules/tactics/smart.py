@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from bot.rules import actions
 from bot.rules.attacks import orders
-from bot.rules.field import areas, footing, gear
+from bot.rules.field import footing, gear
 from bot.rules.fight import Fight, Fighter
 from bot.rules.harm import harm_model_of
-from bot.rules.referee import PLAIN, Referee
+from bot.rules.moments import PLAIN
+from bot.rules.movement import areas
+from bot.rules.referee import Referee
 from bot.rules.sheets.weapons import Weapon
 from bot.rules.tactics import moves, weighing
 from bot.rules.tactics.choosing import Tactic
@@ -31,19 +33,19 @@ class Smart(Tactic):
 
     def take_turn(self, ref: Referee, fighter: Fighter, rolls: bool = True) -> None:
         fight = ref.fight
-        if ref.executions and fighter.status == "up" and (fallen := moves.to_aid(fight, fighter)):
+        if fighter.status == "up" and (fallen := moves.to_aid(fight, fighter)):
             # Whoever is helped up can act at once, so that it costs their side nothing.
             ally = min(fallen, key=lambda it: (it.acted, not it.can_act))
             footing.aid(ref, actions.Aid(fighter.name, ally.name))
             return
-        if (fighter.stance and self.spends_it_breathing(ref, fighter)) or fighter.status != "up":
+        if self.spends_it_breathing(ref, fighter) or fighter.status != "up":
             return
         free = ref.system.has_rounds and not fighter.engaged and fighter.can_move
         target, swing = self._best_attack(fight, fighter, anywhere=free)
         if (
             self.use_ability(ref, fighter, target, swing.worth)
             or (fighter.dropped and self._picks_up(ref, fighter, target, swing))
-            or (ref.executions and self._executes(ref, fighter, target))
+            or self._executes(ref, fighter)
         ):
             return
         if target is None or not rolls:
@@ -98,14 +100,14 @@ class Smart(Tactic):
         threat = self._swing(fight, foe, fighter, near=True).worth + _HARMLESS
         if foe.sheet.abilities:
             threat *= _GIFTED
-        if foe.conditions and not foe.can_act:
+        if not foe.can_act:
             threat *= _HARMLESS
         return threat / (harm_model_of(fight, foe).endurance(foe) + _HARMLESS)
 
     def _swing(self, fight: Fight, fighter: Fighter, foe: Fighter, *, near: bool) -> _Swing:
         """Their best weapon against that foe; worth less than 0 if none reaches."""
         lost = (*fighter.dropped, *fighter.harm.weapons)
-        hindrance = fighter.attack_modifier if fighter.conditions else 0
+        hindrance = fighter.attack_modifier
         key = fighter.id, foe.id, fighter.sheet.weapon, lost, hindrance, foe.ac, near
         if key not in self._swings:
             swings = [_Swing(-1, None)]
@@ -138,7 +140,7 @@ class Smart(Tactic):
         gear.equip(ref, actions.Equip(fighter.name, name))
         return True
 
-    def _executes(self, ref: Referee, fighter: Fighter, target: Fighter | None) -> bool:
+    def _executes(self, ref: Referee, fighter: Fighter) -> bool:
         """It takes a round and any help foils it, so it pays only when no foe can give any."""
         fight = ref.fight
         doomed = {it.executing.target for it in fight.fighters.values() if it.executing}

@@ -2,14 +2,15 @@
 
 from bot.dice import parse_amount
 from bot.rules.attacks import blows
+from bot.rules.attacks.averages import average
 from bot.rules.effects import abilities, arts, conditions
 from bot.rules.field import gear
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import Blow, harm_model_of
+from bot.rules.harm import harm_model_of
+from bot.rules.moments import Blow
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 from bot.rules.tactics import moves
-from bot.rules.tactics.worth import average
 
 # Nothing is counted on to last longer than this, in a fight that may be over by then.
 HORIZON = 3
@@ -20,14 +21,11 @@ def better_than_attacking(
     fight: Fight, fighter: Fighter, target: Fighter | None, attack: float | None = None
 ) -> tuple[Ability, list[Fighter]] | None:
     """The ability, with its target, that does most; if that is more than an attack would."""
-    ready = abilities.usable(fighter)
-    if not ready:
-        return None
     best, most = None, 0.0
     if target:
         attack = turn_worth(fight, fighter, target) if attack is None else attack
         most = min(attack, harm_model_of(fight, target).endurance(target))
-    for ability in ready:
+    for ability in abilities.usable(fighter):
         aims = (
             [[it] for it in moves.aims(fight, fighter, ability)]
             if ability.whom == "other"

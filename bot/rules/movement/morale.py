@@ -5,8 +5,9 @@ from typing import Literal
 from bot.refusal import Refusal
 from bot.rules.actions import CheckMorale, Flee
 from bot.rules.events import MoraleRolled, Quit, Remarked
-from bot.rules.field import areas, groups
+from bot.rules.field import groups
 from bot.rules.fight import Fighter
+from bot.rules.movement import areas
 from bot.rules.questions import MORALE
 from bot.rules.referee import Referee
 from bot.rules.sheets.names import listed
@@ -17,7 +18,7 @@ FEARLESS = 12
 def check_if_due(ref: Referee, side: str) -> bool:
     """Once for a side's first loss, and once for half. Returns whether one was due."""
     fight = ref.fight
-    if side in ref.calm or fight.between or fight.checks.get(side) == 2:
+    if fight.between or fight.checks.get(side) == 2:
         return False
     members, down, has_lost = [], 0, False
     for fighter in fight.fighters.values():
@@ -29,7 +30,6 @@ def check_if_due(ref: Referee, side: str) -> bool:
                 has_lost = True
     stage = 2 if down * 2 >= len(members) else int(down > 0 or has_lost)
     if stage <= fight.checks.get(side, 0):
-        ref.calm.add(side)
         return False
     fight.checks[side] = stage
     shaken = [it for it in members if _has_morale(it) and (it.sheet.morale or 0) < FEARLESS]
@@ -38,11 +38,10 @@ def check_if_due(ref: Referee, side: str) -> bool:
     return True
 
 
-def check_all_due(ref: Referee) -> None:
+def check_without_rounds(ref: Referee) -> None:
     """Those who flee may leave half of their side down, which is its second check."""
-    if None in ref.calm:
+    if ref.fight.round:
         return
-    ref.calm.add(None)
     for side in ref.fight.sides:
         while check_if_due(ref, side):
             pass

@@ -3,31 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar, Literal
 
-from msgspec import Struct
-
-from bot.dice import Amount
-from bot.rules.actions import Kind
 from bot.rules.fight import Fight, Fighter
-from bot.rules.referee import Referee, Unit
-from bot.rules.sheets.weapons import Weapon
-
-
-class Blow(Struct, gc=False):
-    source: Fighter | None
-    target: Fighter
-    kind: Kind
-    damage: Weapon | Amount | int
-    """A weapon's, of which the target takes dice or size; or so many of `unit`."""
-    attack: bool = False
-    """Abilities answer an attack, and no other blow."""
-    unit: Unit = "points"
-    position: bool = False
-    extra_wound: bool = False
-    pierce: Literal["none", "half", "all"] = "none"
-    guarded: bool = True
-    """Minions may take it."""
-    reducers: tuple[str, ...] = ()
-    """The abilities that have reduced it, and are paid for."""
+from bot.rules.moments import Blow, Unit
+from bot.rules.referee import Referee
 
 
 class HarmModel(ABC):

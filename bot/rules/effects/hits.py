@@ -12,8 +12,9 @@ from bot.rules.effects import conditions, saves
 from bot.rules.events import Caught, LeftToGm, Struck
 from bot.rules.field import groups
 from bot.rules.fight import Fighter
-from bot.rules.harm import Blow, harm_model_of
-from bot.rules.referee import Referee, Unit
+from bot.rules.harm import harm_model_of
+from bot.rules.moments import Blow, Unit
+from bot.rules.referee import Referee
 from bot.rules.sheets.ability import Condition, Save
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 

@@ -5,30 +5,17 @@ from bot.rules.actions import Disengage, Engage, Hold, Move
 from bot.rules.attacks import orders
 from bot.rules.effects import arts
 from bot.rules.events import Disengaged, Engaged, Held, Moved, Remarked
-from bot.rules.field import groups, turns
+from bot.rules.field import groups, roster, turns
 from bot.rules.fight import Fighter
 from bot.rules.questions import PARTING
 from bot.rules.referee import Referee
-from bot.rules.sheets.names import same_as
-
-_AREAS_REMEMBERED = 50
-
-
-def area_called(ref: Referee, typed: str) -> str:
-    """An area as it is already spelled, or else a new one."""
-    fight = ref.fight
-    if known := same_as(typed, fight.known_areas):
-        return known
-    fight.areas = [*fight.areas, typed][-_AREAS_REMEMBERED:]
-    ref.tell(Remarked("new-area", typed))
-    return typed
 
 
 def move(ref: Referee, action: Move) -> None:
     movers = groups.able(
         groups.those_up(ref.fight, action.fighters, "move"), action.grouped, "move"
     )
-    area = area_called(ref, action.area)
+    area = roster.area_called(ref, action.area)
     if all(mover.area == area for mover in movers):
         raise Refusal(
             f"{movers[0].name} is already in {area}. Name another area; any name will do."

@@ -1,0 +1,1 @@
+"""Moving and fleeing. Both can give foes a free attack."""
