@@ -8,7 +8,7 @@ from bot.rules import engine, questions
 from bot.rules.actions import Action
 from bot.rules.events import Event, Roll
 from bot.rules.field import turns
-from bot.rules.fight import Answer, Fight, Fighter, Question, freeze, thaw
+from bot.rules.fight import Answer, Fight, Fighter, Question, Status, freeze, thaw
 from bot.rules.harm import harm_model_of
 from bot.rules.listeners import LISTENERS
 from bot.rules.referee import Referee, Roller
@@ -36,6 +36,7 @@ class Bouts(Referee):
         super().__init__(start, SYSTEMS[start.system], LISTENERS, self.tapes)
         self.start = freeze(start)
         """The encoded fight. A caller may replace it with one that has other hit points."""
+        self.sides_up = start.sides_up
         self._tactics = tactics_for(start, plan)
         self._distinct_tactics = set(self._tactics.values())
         self._someone_rose = False
@@ -55,6 +56,11 @@ class Bouts(Referee):
     def stand(self, fighter: Fighter) -> None:
         self._someone_rose = True
         super().stand(fighter)
+        self.sides_up = self.fight.sides_up
+
+    def take_down(self, fighter: Fighter, status: Status) -> None:
+        super().take_down(fighter, status)
+        self.sides_up = self.fight.sides_up
 
     def play(self, stops_at: float, opening: Opening | None = None) -> int:
         """Play one fight, leave it in `self.fight`, and return how many rounds it lasted.
@@ -67,7 +73,7 @@ class Bouts(Referee):
         # If nobody gets weaker in this many moves, nobody ever will, even at one hit in twenty.
         most_patience = max(3000, 100 * len(fight.fighters))
         patience, endurance = most_patience // 10, None
-        while len(fight.sides_up) > 1 and not self._fight_ends_in_turn(takers):
+        while len(self.sides_up) > 1 and not self._fight_ends_in_turn(takers):
             patience -= len(takers)
             if patience < 0:
                 before, endurance, patience = endurance, self._endurance(), most_patience
@@ -92,7 +98,7 @@ class Bouts(Referee):
         for fighter in takers:
             if not fighter.acted and self._move(fighter):
                 turns.settle(self)
-                if len(self.fight.sides_up) < 2:
+                if len(self.sides_up) < 2:
                     return True
         return False
 
@@ -134,6 +140,7 @@ class Bouts(Referee):
     def _set_up(self, opening: Opening | None) -> Fight:
         first_answer = opening if isinstance(opening, Answer) else None
         self.fight = self._answered(thaw(self.start), first_answer)
+        self.sides_up = self.fight.sides_up
         self.falls, self.in_ability, self._someone_rose = [], False, False
         self._forget_turn()
         if opening is not None and not isinstance(opening, Answer):

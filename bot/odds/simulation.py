@@ -104,9 +104,9 @@ def _play_batch(fight: Fight, plan: Plan, seed: int, stops_at: float, batch: Bat
         except Stalemate:
             forecast.stalemates += 1
         else:
-            winners = bouts.fight.sides_up
-            forecast.wins.update(winners)
-            forecast.draws += not winners
+            for side in bouts.sides_up:
+                forecast.wins[side] += 1
+            forecast.draws += not bouts.sides_up
         forecast.fights += 1
         down += [it.name for it in bouts.fight.fighters.values() if it.status != "up"]
     forecast.downs.update(down)

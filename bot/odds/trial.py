@@ -25,7 +25,7 @@ class Trial:
         except Stalemate:
             pass
         else:
-            self._won |= (self._side in self.bouts.fight.sides_up) << self.fights
+            self._won |= (self._side in self.bouts.sides_up) << self.fights
         self.fights += 1
 
     @property

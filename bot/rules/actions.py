@@ -5,11 +5,12 @@ where one who was ordered by name acts regardless.
 """
 
 from collections.abc import Mapping
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.rules.personal import NameDigest
 from bot.rules.sheets.ability import Ability, Effect, Save
 from bot.rules.sheets.sheet import Character, Options
 
@@ -17,7 +18,8 @@ Kind = Literal["weapon", "unarmed", "arms", "other"]
 
 
 class _Action(Struct, tag=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
+    command: ClassVar[str] = ""
+    """The command's name in the history, if that is not the class name in lower case."""
 
 
 class Enlist(_Action):
@@ -33,10 +35,12 @@ class Enlist(_Action):
     """Rolled in place of `count`."""
     fixed_hp: bool = False
     """Their hit points were typed, so `hitpoints:roll` leaves them alone."""
-    player: str = ""
+    player: NameDigest = ""
 
 
 class Edit(_Action):
+    command = "fight edit"
+
     fighters: list[str]
     options: Options = {}
     name: str | None = None
@@ -45,23 +49,31 @@ class Edit(_Action):
     master: str | None = None
     """An empty string frees a minion."""
     owner: int | None = None
-    player: str = ""
+    player: NameDigest = ""
 
 
 class Remove(_Action):
+    command = "fight remove"
+
     fighters: list[str]
 
 
 class SetRules(_Action):
+    command = "fight rules"
+
     rules: dict[str, str]
 
 
 class SetGm(_Action):
+    command = "fight gm"
+
     member: int
     remove: bool = False
 
 
 class SetPolicy(_Action):
+    command = "policy"
+
     fighters: list[str]
     answers: dict[str, str]
 
@@ -150,6 +162,8 @@ class Repair(_Action):
 
 
 class SetCondition(_Action):
+    command = "condition"
+
     target: str
     name: str
     rounds: int | None = None
@@ -167,12 +181,16 @@ class SetCondition(_Action):
 
 
 class RollSave(_Action):
+    command = "save"
+
     targets: list[str]
     against: Save = "breath"
     bonus: int = 0
 
 
 class Give(_Action):
+    command = "ability give"
+
     fighters: list[str]
     ability: Ability
     remove: bool = False
@@ -185,6 +203,8 @@ class Use(_Action):
 
 
 class CheckMorale(_Action):
+    command = "morale"
+
     targets: list[str]
     bonus: int = 0
 
@@ -196,6 +216,8 @@ class Flee(_Action):
 
 
 class Reveal(_Action):
+    command = "fight reveal"
+
     fighters: list[str]
 
 
@@ -217,6 +239,8 @@ class Auto(_Action):
 
 
 class Rest(_Action):
+    command = "party rest"
+
     fighters: list[str]
     kind: Literal["night", "town"]
 

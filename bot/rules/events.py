@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from bot.rules.personal import WrittenText
 from bot.rules.sheets.ability import Ability, Condition, Save
 from bot.rules.sheets.sheet import Options
 
@@ -22,7 +23,7 @@ class _Event(Struct, tag=True, omit_defaults=True, forbid_unknown_fields=True, g
 
 class Began(_Event):
     system: str
-    title: str
+    title: WrittenText
 
 
 class Ended(_Event):
@@ -65,7 +66,7 @@ class Answered(_Event):
     choice: str
     always: bool = False
     """It has just become the standing answer."""
-    note: str = ""
+    note: WrittenText = ""
     topic: str = ""
 
 
@@ -130,7 +131,7 @@ class PartyNews(_Event):
 
     tiding: Tiding
     names: list[str] = []
-    title: str = ""
+    title: WrittenText = ""
     other: str = ""
     """A master, a system, or a member's id."""
 

@@ -9,6 +9,7 @@ from bot.refusal import Refusal
 from bot.rules.actions import Action
 from bot.rules.events import Roll
 from bot.rules.house_rules import HouseRules
+from bot.rules.personal import NameDigest
 from bot.rules.sheets.ability import Condition
 from bot.rules.sheets.sheet import Character, Harm, SystemName
 
@@ -77,7 +78,7 @@ class Fighter(Character, kw_only=True):
     area: str = FIRST_AREA
     owner: int | None = None
     """The player of a PC."""
-    player: str = ""
+    player: NameDigest = ""
     """A digest of that player's name, by which the PC can be called. See `field.naming`."""
     master: int | None = None
     origin: Origin | None = None
@@ -116,7 +117,10 @@ class Fighter(Character, kw_only=True):
     @property
     def can_act(self) -> bool:
         """As far as conditions go; and likewise `can_move`."""
-        return "cannot-act" not in [condition.effect for condition in self.conditions.values()]
+        for condition in self.conditions.values():  # noqa: SIM110
+            if condition.effect == "cannot-act":
+                return False
+        return True
 
     @property
     def can_move(self) -> bool:

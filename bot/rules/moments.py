@@ -3,7 +3,7 @@
 `bot.rules.listeners` says which functions listen to each moment, and in which order.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -83,7 +83,7 @@ class Moments(Struct, Generic[Ref], frozen=True):
     """The turn of these fighters has begun, with or without rounds."""
     side_ready: Sequence[Callable[[Ref, str], object]]
     """This side's turn in a round has begun, and its fighters are about to act."""
-    turn_ended: Sequence[Callable[[Ref, Fighter], None]]
-    """A turn is over. With rounds, this is announced for every fighter."""
+    turn_ended: Sequence[Callable[[Ref, Collection[Fighter]], None]]
+    """A turn is over. With rounds, listeners get every fighter, and without them its takers."""
     move_ended: Sequence[Callable[[Ref], None]]
     """A command is over, or the move of one fighter who is played automatically."""

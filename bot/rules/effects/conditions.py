@@ -1,5 +1,6 @@
 """Conditions: giving them, what they do as a turn begins, and how they end."""
 
+from collections.abc import Collection
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -113,11 +114,12 @@ def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
                 blows.deal(ref, blow)
 
 
-def end_turn(ref: Referee, fighter: Fighter) -> None:
+def end_turn(ref: Referee, fighters: Collection[Fighter]) -> None:
     """End the conditions whose last turn is over."""
-    for name, condition in fighter.conditions.copy().items():
-        if condition.turns == 0:
-            end(ref, fighter, name)
+    for fighter in fighters:
+        for name in [*fighter.conditions]:
+            if fighter.conditions[name].turns == 0:
+                end(ref, fighter, name)
 
 
 def wake(ref: Referee, blow: Blow) -> None:

@@ -1,6 +1,6 @@
 """Turns: their beginning and end, spending one, and passing it on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from bot.refusal import Refusal
@@ -60,8 +60,7 @@ def begin_next_turn(ref: Referee) -> list[Fighter]:
 def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
     """Begin the turn of these fighters. Each step is done for all of them before the next."""
     # 1. Whoever is recovering becomes solid.
-    for fighter in takers:
-        stagger.rally(ref, fighter)
+    stagger.rally(ref, takers)
 
     # 2. While rounds are running, conditions count a round and executions go on.
     if ref.fight.round:
@@ -73,10 +72,9 @@ def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
         listener(ref, takers)
 
 
-def end_turn(ref: Referee, fighters: Iterable[Fighter]) -> None:
-    for fighter in fighters:
-        for listener in ref.listeners.turn_ended:
-            listener(ref, fighter)
+def end_turn(ref: Referee, fighters: Collection[Fighter]) -> None:
+    for listener in ref.listeners.turn_ended:
+        listener(ref, fighters)
 
 
 @contextmanager

@@ -46,10 +46,12 @@ def steady(fighter: Fighter) -> None:
     fighter.stance = Stance(breathed=True) if fighter.stance and fighter.stance.breathed else None
 
 
-def rally(ref: Referee, fighter: Fighter) -> None:
-    """Make a recovering fighter solid, and let any other roll for breath again."""
-    if fighter.recovering:
-        fighter.stance = None
-        ref.tell(Steadied(fighter.name, "rally"))
-    else:
-        fighter.stance = Stance(staggered=True) if fighter.staggered else None
+def rally(ref: Referee, takers: list[Fighter]) -> None:
+    """Make those who are recovering solid, and let the others roll for breath again."""
+    for fighter in takers:
+        if stance := fighter.stance:
+            stance.breathed = False
+            if stance.recovering or not stance.staggered:
+                fighter.stance = None
+            if stance.recovering:
+                ref.tell(Steadied(fighter.name, "rally"))

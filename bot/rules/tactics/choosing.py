@@ -133,4 +133,9 @@ def _as_players_see(fight: Fight) -> Fight:
 
 def weakest(fight: Fight, foes: list[Fighter]) -> Fighter:
     """Return the foe who is nearest to falling. In a tie, return the one who comes first."""
-    return min(foes, key=lambda foe: harm_model_of(fight, foe).endurance(foe))
+    chosen, least = foes[0], inf
+    for foe in foes:
+        endurance = harm_model_of(fight, foe).endurance(foe)
+        if endurance < least:
+            chosen, least = foe, endurance
+    return chosen

@@ -20,7 +20,12 @@ def foes_of(fight: Fight, fighter: Fighter) -> list[Fighter]:
 
 def targets(fight: Fight, fighter: Fighter, weapon: Weapon | None = None) -> list[Fighter]:
     """Return the foes whom a fighter can attack without moving."""
-    return [foe for foe in foes_of(fight, fighter) if orders.reaches(fighter, foe, weapon)]
+    foes = []
+    for other in fight.fighters.values():
+        is_foe = other.side != fighter.side and other.status == "up"
+        if is_foe and orders.reaches(fighter, other, weapon):
+            foes.append(other)
+    return foes
 
 
 def chance_to_hit(
