@@ -1,12 +1,10 @@
-"""Reading files, the awkward ones too, and how long a second import holds the write lock.
+"""Measures reading files, awkward ones too, and how long an import holds the write lock.
 
-Targets: any file within 5 s of CPU and 100 MB; twice the file, under thrice the time; another
-server's write waits under 0.25 s. Runs against any version of the bot that has `sheet_files`.
+A file must take under 5 s of CPU and 100 MB, and under three times as long as half of it.
+Another server's write must wait under 0.25 s.
 """
 
 import asyncio
-import importlib
-import importlib.util
 import io
 import sys
 import tempfile
@@ -18,14 +16,12 @@ from contextlib import suppress
 
 import openpyxl
 
+from bot.importers import sheet_files
 from bot.refusal import Refusal
 from bot.services.library import saved_sheets
 from bot.storage.admin.migrate import migrate
 from bot.storage.database import Database
 from bot.storage.queries.sheets import Library
-
-HOME = "bot.bestiary" if importlib.util.find_spec("bot.bestiary") else "bot.services"
-sheet_files = importlib.import_module(f"{HOME}.sheet_files")
 
 MEGABYTE = 1024 * 1024
 LINE = "AC 6 [13], HD 4 (18hp), Att 2 x claw (1d3), 1 x bite (1d6), THAC0 16 [+3], ML 7"
@@ -47,7 +43,7 @@ def markdown(rows: int) -> bytes:
 
 
 def formatted(rows: int) -> bytes:
-    """One monster, above rows of empty cells that have a format."""
+    """Make a workbook with one monster, above rows of empty cells that have a format."""
     book, plain, out = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
     book.active.append(["name", "hp"])
     book.active.append(["Orc", 5])
@@ -64,6 +60,16 @@ def formatted(rows: int) -> bytes:
     return out.getvalue()
 
 
+def stray(row: int) -> bytes:
+    """Make a workbook with one monster, and a space in column T of this row."""
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["name", "hp"])
+    book.active.append(["Orc", 5])
+    book.active[f"T{row}"] = " "
+    book.save(out)
+    return out.getvalue()
+
+
 FILES: dict[str, tuple[Callable[[int], bytes], int]] = {
     "1,000 rows of our own": (ours, 1000),
     "1,000 rows of another game's": (theirs, 1000),
@@ -72,6 +78,7 @@ FILES: dict[str, tuple[Callable[[int], bytes], int]] = {
     "1 MB of blank lines": (lambda n: ours(1) + b"\n" * n, MEGABYTE - 20),
     "1 MB of labels": (lambda n: b"AC 5 HD 2 ML 7 SV 9 " * 99 + b"\n" + b"Att 1 D 2 " * n, 100_000),
     "10,000 empty formatted rows": (formatted, 10_000),
+    "a space in T1048576": (stray, 1_048_576),
 }
 
 

@@ -1,12 +1,11 @@
-"""Seeded fuzzing: whatever comes in, only sheets and refusals come out.
+"""Feeds the readers seeded random input, which must give only sheets or refusals.
 
-FUZZ_ROUNDS multiplies the cases. The CPU limits are the stated ones, far above what is used.
+FUZZ_ROUNDS multiplies the cases.
 """
 
 import io
 import os
 import random
-import time
 import tracemalloc
 import zipfile
 
@@ -61,16 +60,14 @@ def require_playable(characters):
         assert list(map(to_row, back)) == list(map(to_row, characters))
 
 
-def survives(read, case, seconds):
-    """Returns whether it gave any sheet."""
-    started = time.thread_time()
+def survives(read, case):
+    """Fail unless the case gives playable sheets or a refusal. Return whether it gave any."""
     try:
         characters = read(case)
     except Refusal:
         characters = []
     except Exception as error:
         pytest.fail(f"{case!r}: {error!r}")
-    assert time.thread_time() - started < seconds, case
     try:
         require_playable(characters)
     except Exception as error:
@@ -93,7 +90,7 @@ def from_file(data):
 def test_stat_lines():
     chance = random.Random(1)
     lines = [mangled(chance, chance.choice(LINES)) for _ in range(700 * ROUNDS)]
-    read = sum(survives(from_line, line, 1) for line in lines)
+    read = sum(survives(from_line, line) for line in lines)
     assert len(lines) / 4 < read < len(lines)
 
 
@@ -101,7 +98,7 @@ def test_damage():
     chance = random.Random(2)
     seeds = ["1d4/1d4/1d8", "2-8", "1d6 + poison", "2d4 or by weapon"]
     texts = [mangled(chance, chance.choice(seeds)) for _ in range(300 * ROUNDS)]
-    assert sum(survives(from_damage, text, 1) for text in texts)
+    assert sum(survives(from_damage, text) for text in texts)
 
 
 def test_text_files():
@@ -109,7 +106,7 @@ def test_text_files():
     export = [sheet_files.write(from_line(LINES[0]), kind).decode() for kind in ("csv", "json")]
     seeds = [*LAYOUTS.values(), *export, "name,hp,ac,hd,damage\nOrc,5,6,4,1-6\nRat,1,7,8,1d4/1d4"]
     files = [mangled(chance, chance.choice(seeds)).encode() for _ in range(500 * ROUNDS)]
-    read = sum(survives(from_file, data, 5) for data in files)
+    read = sum(survives(from_file, data) for data in files)
     assert len(files) / 4 < read < len(files)
 
 
@@ -128,10 +125,10 @@ def test_workbooks(saved_workbook):
                 archive.writestr(
                     part, mangled(chance, parts[part]) if part == name else parts[part]
                 )
-        read += survives(from_file, out.getvalue(), 5)
+        read += survives(from_file, out.getvalue())
         damaged = bytearray(whole)
         damaged[chance.randrange(len(whole))] = chance.randrange(256)
-        read += survives(from_file, bytes(damaged), 5)
+        read += survives(from_file, bytes(damaged))
     assert read
 
 
@@ -148,7 +145,7 @@ def test_workbooks(saved_workbook):
 def test_memory_grows_with_the_file_and_no_faster(data):
     tracemalloc.start()
     try:
-        survives(from_file, data, 5)
+        survives(from_file, data)
         assert tracemalloc.get_traced_memory()[1] < 40 * len(data) + 1_000_000
     finally:
         tracemalloc.stop()

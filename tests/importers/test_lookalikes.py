@@ -1,9 +1,9 @@
-"""Numbers that look like one thing and mean another."""
+"""Tests numbers that look like one thing and mean another."""
 
 import pytest
 
 from bot.importers import read_sheet, sheet_files
-from bot.rules.sheets.options import read_amount
+from bot.rules.sheets.amounts import read_amount
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import pytest
 
 from bot.importers import read_sheet, spell_routine, to_row
 from bot.refusal import Refusal
-from bot.rules.sheets.options import new_character, read_amount, revise
+from bot.rules.sheets.amounts import read_amount
+from bot.rules.sheets.options import new_character, revise
 from bot.rules.sheets.weapons import weapon_called
 
 

@@ -8,9 +8,9 @@ from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.amounts import is_date, lists_attacks, split_rider, was_reworded
 from bot.rules.sheets.names import fold, same_as, tidy
-from bot.rules.sheets.options import SUFFIXES, WEAPON_FIELDS, read_option, read_options
+from bot.rules.sheets.options import SUFFIXES, read_option, read_options
 from bot.rules.sheets.routines import compact
-from bot.rules.sheets.sheet import Options
+from bot.rules.sheets.sheet import WEAPON_FIELDS, Options
 from bot.rules.sheets.weapons import KNOWN_WEAPONS, weapon_called
 
 # Each of these options overrides the listed fields too, and not only the field of its own name.

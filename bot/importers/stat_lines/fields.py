@@ -9,6 +9,7 @@ from bot.dice import STATS
 from bot.importers.files.text import one_line
 from bot.importers.stat_lines.labels import NO_RULE, SPELLINGS, field_called
 from bot.rules.sheets.ability import SAVES
+from bot.rules.sheets.options import BY_NAME
 
 LONGEST_LINE = 6000
 
@@ -37,28 +38,31 @@ _LABEL = re.compile(rf"(?<![\w#'’])({_WORDS})(?![^\W\d]|['’])\.?( ?[:=])? ?"
 
 _END = r"(?= ?(?:$|[,;|\n.·•]|[a-z#]))"
 _NUMBER = r"[-+]? ?\.?\d"
-_BEGINNINGS = {
-    "attacks": r"[-+\d\[]|[a-z]",
-    "attack": r"[-+\d\[]|[a-z]",
-    "routine": r"[\d\[]|[a-z]",
-    "damage": r"[-+]?\d|d\d|by weapon|weapon|as weapon|special|none|nil",
-    "hd": rf"{_NUMBER}|d\d",
-    "hit dice": rf"{_NUMBER}|d\d",
-    "save": r"\d|[a-z]{1,2} ?:? ?\d|n[hm]\b|as\b|fighter|cleric|thief|magic|dwarf|elf|normal",
-    "save as": r"\w",
-    "class": "fighter|cleric|thief|magic|none",
-    "weapon": r"(?!or\b|and\b)[^\W\d]",
-    "reach": "melee|ranged|unarmed",
-    "size": r"\w",
-    "armor": r"none|light|heavy|trollskin|-?\d",
-    "system": "stagger|hp|armou?r|none",
-    "shield": r"(?:yes|no|true|false)\b",
-    "proficient": r"(?:yes|no|true|false)\b",
-    "notes": r"\S",
-    "name": "(?!)",
-    "stats": "(?!)",
-    NO_RULE: r"\S",
-} | {str(save): rf"\d\d?{_END}(?!d\d| ?x\b)" for save in SAVES}
+# Each pattern matches the beginning of a value that suits its field.
+_BEGINNINGS = (
+    {name: field.kind.opening for name, field in BY_NAME.items()}
+    | {
+        "attacks": r"[-+\d\[]|[a-z]",
+        "attack": r"[-+\d\[]|[a-z]",
+        "routine": r"[\d\[]|[a-z]",
+        "damage": r"[-+]?\d|d\d|by weapon|weapon|as weapon|special|none|nil",
+        "hd": rf"{_NUMBER}|d\d",
+        "hit dice": rf"{_NUMBER}|d\d",
+        "save": r"\d|[a-z]{1,2} ?:? ?\d|n[hm]\b|as\b|fighter|cleric|thief|magic|dwarf|elf|normal",
+        "save as": r"\w",
+        "class": "fighter|cleric|thief|magic|none",
+        "weapon": r"(?!or\b|and\b)[^\W\d]",
+        "reach": "melee|ranged|unarmed",
+        "size": r"\w",
+        "armor": r"none|light|heavy|trollskin|-?\d",
+        "system": "stagger|hp|armou?r|none",
+        "notes": r"\S",
+        "name": "(?!)",
+        "stats": "(?!)",
+        NO_RULE: r"\S",
+    }
+    | {str(save): rf"\d\d?{_END}(?!d\d| ?x\b)" for save in SAVES}
+)
 _BEGINS = {field: re.compile(pattern, re.I) for field, pattern in _BEGINNINGS.items()}
 _A_NUMBER = re.compile(_NUMBER)
 _A_MODIFIER = re.compile(rf"[-+]\d\d?{_END}(?!d\d)", re.I)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from bot.rules.sheets.names import fold
+from bot.rules.sheets.options import BY_NAME
 
 _NAMES = {
     "name": "name, monster, monster name, creature, creature name, npc, npc name, enemy, foe",
@@ -43,13 +44,7 @@ _NAMES = {
     "cha": "cha, charisma, ch",
     "notes": "notes, note",
     "stats": "stats, stat line, stat block",
-    **{
-        option: option
-        for option in (
-            *("class", "arts", "weapon", "reach", "size", "proficient", "bonus", "shield"),
-            *("armor", "resilience", "wounds", "system"),
-        )
-    },
+    "weapon": "weapon",
 }
 _NO_RULE = (
     "mv, move, movement, speed, al, align, alignment, xp, xp value, exp, experience, cl xp, "
@@ -71,7 +66,7 @@ SPELLINGS = {
     spelling: field
     for field, spellings in (_NAMES | {NO_RULE: _NO_RULE}).items()
     for spelling in spellings.split(", ")
-}
+} | {spelling: name for name, field in BY_NAME.items() for spelling in (name, *field.aliases)}
 
 
 @lru_cache(maxsize=4096)

@@ -14,18 +14,15 @@ from bot.importers.stat_lines.numbers import LARGEST, LONGEST_VALUE, HitDice, le
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.amounts import average, size_by
+from bot.rules.sheets.fields import YesNo
 from bot.rules.sheets.names import fold, listed
-from bot.rules.sheets.options import LONGEST_NOTES, MOST_WEAPONS, SUFFIXES, read_option
+from bot.rules.sheets.options import BY_NAME, MOST_WEAPONS, SUFFIXES, read_option
 from bot.rules.sheets.routines import compact, spell_routine
-from bot.rules.sheets.sheet import Options
+from bot.rules.sheets.sheet import LONGEST_NOTES, Options
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon, kind_of, weapon_called
 
 UNNAMED = "attack"
 
-_BY_NAME = (
-    *("class", "arts", "reach", "size", "proficient", "bonus", "shield", "armor", "resilience"),
-    *("wounds", "system", "max", *SAVES),
-)
 # Other games use these words for other things.
 _SHARED_WORDS = ("class", "size", "armor", "reach", "bonus", "system", *SAVES)
 _ONE_DIE = re.compile(r"d\d+", re.I)
@@ -133,7 +130,7 @@ class _Reader:
             known["ac"] = known.pop("armor")
 
     def read(self) -> Reading:
-        for field in _BY_NAME:
+        for field in BY_NAME:
             self._step(self._by_name, field)
         self._step(self._armor_class, "aac", "ac", "dac")
         self._step(self._hit_die, "hd")
@@ -182,8 +179,9 @@ class _Reader:
         return True
 
     def _by_name(self, field: str, text: str) -> None:
-        value, *rest = re.split(r"[,;|] ?(?!\d)", text, maxsplit=1)
-        if not value and field in ("shield", "proficient"):
+        kind = BY_NAME[field].kind
+        value, *rest = [text] if kind.has_items else re.split(r"[,;|] ?(?!\d)", text, maxsplit=1)
+        if not value and isinstance(kind, YesNo):
             value = "yes"
         try:
             self.options[field] = read_option(field, value.replace("armour", "armor"))
