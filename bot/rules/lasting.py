@@ -1,7 +1,7 @@
-"""What outlasts a fight, and how a change to it is carried over to a saved sheet.
+"""Works out the harm and conditions that last after a fight, and how they change a saved sheet.
 
-A fighter is a copy, perhaps with other numbers, and perhaps of a sheet that has changed since. So a
-sheet is never given a fighter's harm, only the difference that the fight or the party made to it.
+A fighter is a copy of a sheet. It may have been given other numbers, and the sheet may have changed
+since. So the sheet never gets the fighter's harm itself, only the change in that harm.
 """
 
 from collections.abc import Mapping
@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 
 def of(fight: Fight, fighter: Fighter) -> Lasting:
+    """Return the part of a fighter's state that a saved sheet also stores."""
     return Lasting(
         fighter.harm, fighter.conditions, fighter.standing_answers, _footing(fight, fighter)
     )
@@ -26,13 +27,13 @@ def _footing(fight: Fight, fighter: Fighter) -> Footing:
     if fighter.status == "helpless":
         return "helpless"
     if fighter.status == "out":
-        # Hit points tell their own story, and mean nothing to a fight in another system.
+        # Being at 0 hit points is already stored as harm, and must not count in another system.
         return "" if fight.system_of(fighter) == "hp" and not fighter.hp else "out"
     return "recovering" if fighter.recovering else "staggered" if fighter.staggered else ""
 
 
 def assume(fight: Fight, fighter: Fighter, lasting: Lasting) -> None:
-    """Make a fighter who has yet to do anything so."""
+    """Give a newly made fighter the harm, conditions and footing in `lasting`."""
     fighter.bear(lasting.harm)
     fighter.conditions = dict(lasting.conditions)
     fighter.standing_answers = dict(lasting.standing_answers)
@@ -51,24 +52,24 @@ def take_footing(fight: Fight, fighter: Fighter, footing: Footing) -> None:
         fighter.status = "helpless" if footing == "helpless" and staggers else "out"
 
 
-def borne(sheet: Sheet, harm: Harm) -> Harm:
-    """As much of it as the sheet has to lose."""
+def capped(sheet: Sheet, harm: Harm) -> Harm:
+    """Return the harm, limited to what a character with this sheet can lose."""
     character = Character("", sheet)
     character.bear(harm)
     return character.harm
 
 
 def fitted(harm: Harm, old: Sheet, new: Sheet) -> Harm:
-    """The same loss under other numbers, which fell nobody."""
-    hp = min(harm.hp, new.hp - (harm.hp < old.hp))
-    wounds = min(harm.wounds, new.wounds - (harm.wounds < old.wounds))
-    return borne(new, replace(harm, hp=hp, wounds=wounds))
+    """Fit harm to a sheet with other maximums. A character who was up keeps at least 1 point."""
+    hp = min(harm.hp, new.hp - 1 if harm.hp < old.hp else new.hp)
+    wounds = min(harm.wounds, new.wounds - 1 if harm.wounds < old.wounds else new.wounds)
+    return capped(new, replace(harm, hp=hp, wounds=wounds))
 
 
 def carried_over(saved: Lasting, sheet: Sheet, before: Lasting, after: Lasting) -> Lasting:
-    """`saved`, changed as `before` was changed into `after`."""
+    """Return `saved`, changed by the difference from `before` to `after`."""
     return Lasting(
-        borne(sheet, _shifted(saved.harm, before.harm, after.harm)),
+        capped(sheet, _shifted(saved.harm, before.harm, after.harm)),
         _merged(saved.conditions, before.conditions, after.conditions),
         _merged(saved.standing_answers, before.standing_answers, after.standing_answers),
         saved.footing if before.footing == after.footing else after.footing,
@@ -104,18 +105,18 @@ def _tallied(
 def _merged(saved: dict[str, T], before: dict[str, T], after: dict[str, T]) -> dict[str, T]:
     if saved == before:
         return dict(after)
-    kept = {name: it for name, it in saved.items() if name in after or name not in before}
-    return kept | {name: it for name, it in after.items() if before.get(name) != it}
+    remaining = {key: value for key, value in saved.items() if key in after or key not in before}
+    return remaining | {key: value for key, value in after.items() if before.get(key) != value}
 
 
 def after_fight(saved: Lasting, sheet: Sheet, fight: Fight, fighter: Fighter) -> Lasting:
-    """What a sheet keeps as its fighter leaves."""
+    """Return what to save to a sheet when its fighter leaves the fight."""
     assert fighter.origin
     came, left = fighter.origin.harm, fighter.harm
-    # What the fighter's own numbers had no room for was not healed or mended.
-    most, base = fighter.sheet, borne(fighter.sheet, came)
-    base.hp = _base(came.hp, left.hp, most.hp, at_0=saved.harm.hp == sheet.hp)
-    base.wounds = _base(
+    # If the fighter had lower maximums, the harm that did not fit must not count as healed.
+    most, base = fighter.sheet, capped(fighter.sheet, came)
+    base.hp = _starting_loss(came.hp, left.hp, most.hp, at_0=saved.harm.hp == sheet.hp)
+    base.wounds = _starting_loss(
         came.wounds, left.wounds, most.wounds, at_0=saved.harm.wounds == sheet.wounds
     )
     harm = replace(_shifted(saved.harm, base, left))
@@ -127,14 +128,18 @@ def after_fight(saved: Lasting, sheet: Sheet, fight: Fight, fighter: Fighter) ->
         name: it for name, it in fighter.conditions.items() if it.lasting and it.turns != 0
     }
     footing = _footing(fight, fighter)
-    # After a fight there is time to catch breath and to help a PC up. A fallen hireling stays down.
+    # After a fight, everyone recovers their footing. Only a fallen hireling stays down.
     if footing != saved.footing and not (footing == "out" and fighter.owner is None):
         footing = ""
-    return Lasting(borne(sheet, harm), conditions, dict(fighter.standing_answers), footing)
+    return Lasting(capped(sheet, harm), conditions, dict(fighter.standing_answers), footing)
 
 
-def _base(came: int, left: int, most: int, *, at_0: bool) -> int:
-    """The loss to count from, where the maximum may have been lowered during the fight."""
+def _starting_loss(came: int, left: int, most: int, *, at_0: bool) -> int:
+    """Return the loss that the fighter started with, allowing for a maximum lowered in the fight.
+
+    `came` and `left` are the losses on joining and on leaving, and `most` is the final maximum.
+    `at_0` says that the saved sheet had no points left.
+    """
     if came < most or (not left and most > 1):
         return came
     return most if at_0 else most - 1

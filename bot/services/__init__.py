@@ -1,1 +1,1 @@
-"""Use cases. Each is one transaction: load, authorise, apply, save."""
+"""The use cases. Each one loads, checks permissions, applies rules and saves in one transaction."""

@@ -1,4 +1,4 @@
-"""The released path of a public name."""
+"""Keeps a public name importable from the path under which it was released."""
 
 from bot.services.session.play import act
 

@@ -19,10 +19,13 @@ class LoneCharacterFeature(Feature):
         intent: play.Intent,
         rolls: str | None = None,
     ) -> None:
-        """`names` are the options that name someone. The first says whom it is about."""
+        """Run the command on a saved character if one is meant, or else on the fight or party.
+
+        `names` has the options that name someone. The first of them decides which it is.
+        """
         caller = responder.caller
         if await lone_character.is_meant(self.database, caller, names[0]):
-            events = await lone_character.tend(
+            events = await lone_character.act(
                 self.database, self.dispatcher.dice, caller, names, intent, rolls
             )
             await responder.send(replies.fitted(narrate(events, Voice()), Message()))

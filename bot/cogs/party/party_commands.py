@@ -1,4 +1,4 @@
-"""`/party`: those who stay together between fights."""
+"""The `/party` commands, for characters who stay together between fights."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -28,6 +28,8 @@ from bot.ui.party.roll_call import roll_call
 
 
 def _in_party(offer: Callable[[Access, Filled], list[Offer]]) -> Source:
+    """Make `offer` suggest from the party, even while the channel has a fight."""
+
     async def source(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
         return offer(Access((await parties.show(database, caller)).view.fight, caller), filled)
 
@@ -45,7 +47,7 @@ async def _parties(database: Database, caller: Caller, filled: Filled) -> list[O
     return [(it.title, counted(len(it.fighters), "member")) for it in run]
 
 
-class Party(Feature, commands.GroupCog, group_name="party"):
+class Party(Feature, commands.GroupCog, group_name="party", group_extras={"on_party": True}):
     """Keep a party together between fights"""
 
     @app_commands.choices(system=SYSTEM_CHOICES)

@@ -1,4 +1,4 @@
-"""`/fight add`: NPCs from the bestiary, from a stat line, or from the options alone."""
+"""`/fight add` adds NPCs from the bestiary, from a stat line, or from the options alone."""
 
 from collections.abc import Mapping
 
@@ -16,8 +16,9 @@ from bot.rules.sheets.sheet import Character, Options
 from bot.services.caller import Caller
 from bot.services.fight.hints import never_read_hints
 from bot.services.library.saved_sheets import bestiary, character_of
-from bot.services.session import play
-from bot.services.session.sessions import Report, open_session
+from bot.services.session import commands
+from bot.services.session.base import Report
+from bot.services.session.sessions import open_session
 from bot.storage.database import Connection, Database
 from bot.storage.queries import sheets
 
@@ -34,21 +35,21 @@ async def add(
     typed: Mapping[str, object],
     hidden: bool = False,
 ) -> tuple[Report, list[str]]:
-    """Also returns the bestiary entries that the name may have been meant for."""
+    """Add NPCs. If the name is not in the bestiary, also return the similar names that are."""
     async with open_session(database, caller) as session:
-        access = play.foreseen_access(session)
+        access = session.foreseen_access()
         access.require_gm("add NPCs")
         entry = await sheets.called(session.connection, bestiary(caller), fold(fighters_name(name)))
         reading = read_sheet(typed, character_of(entry).sheet.arsenal if entry else ())
         least, count_dice = read_count(count)
         require_room(access.fight, least)
         character, meant = await npc(session.connection, caller, name, reading.options)
-        above = access.one(master) if master else None
-        if above and above.id in access.fight.hidden and not hidden:
-            raise Refusal(f"{above.name} is hidden, so add their minions with hidden:true too.")
-        action = Enlist(character, least, master=above.name if above else None, hidden=hidden)
+        leader = access.one(master) if master else None
+        if leader and leader.id in access.fight.hidden and not hidden:
+            raise Refusal(f"{leader.name} is hidden, so add their minions with hidden:true too.")
+        action = Enlist(character, least, master=leader.name if leader else None, hidden=hidden)
         action = replace(action, count_dice=count_dice, fixed_hp=typed.get("hp") is not None)
-        report = await play.submit(session, dice, placed(action, side, area))
+        report = await commands.submit(session, dice, placed(action, side, area))
         hints = never_read_hints(access.fight, access.fight.system_of(character), typed)
         return replace(report, notes=reading.notes + hints), meant
 
@@ -56,7 +57,7 @@ async def add(
 async def npc(
     connection: Connection, caller: Caller, name: str, options: Options
 ) -> tuple[Character, list[str]]:
-    """The caller's bestiary entry of that name; or a new NPC, with the entries named nearly so."""
+    """Return the caller's bestiary entry of that name, or a new NPC and any similar names."""
     name = fighters_name(name)
     if row := await sheets.called(connection, bestiary(caller), fold(name)):
         character = character_of(row)
@@ -68,7 +69,7 @@ async def npc(
 
 
 def read_count(typed: int | str) -> tuple[int, str | None]:
-    """A number; or 1, and the dice to roll."""
+    """Return (number, None) for a plain number, or (1, dice) for dice that are rolled later."""
     if isinstance(typed, int) or typed.strip().lstrip("+-").isdecimal():
         return int(str(typed).strip()[:9]), None
     amount = read_amount(typed)
@@ -81,6 +82,7 @@ def read_count(typed: int | str) -> tuple[int, str | None]:
 
 
 def _span(amount: Amount) -> tuple[int, int]:
+    """Return the lowest and highest totals, or (0, 0) if the dice are too large to work out."""
     pools = amount.command.rolls[0].dice
     if any(it.explode for it in pools) or sum(it.count * it.sides for it in pools) > 500:
         return 0, 0

@@ -1,4 +1,4 @@
-"""A fight as a JSON file: readable facts, and for a GM the whole state as well."""
+"""Writes a fight as a JSON file of readable facts and its state, and reads such a file back."""
 
 from typing import Any
 
@@ -15,8 +15,10 @@ from bot.services.caller import Caller
 from bot.services.formats.documents import UNREADABLE
 from bot.services.formats.upgrades import FORMAT, upgraded
 from bot.services.party import parties
+from bot.services.party.session import NoParty
 from bot.services.session.access import Access
-from bot.services.session.sessions import NoFight, NoParty, View, look
+from bot.services.session.base import View
+from bot.services.session.sessions import NoFight, look
 from bot.storage.database import Database
 
 _NO_SECRET = ("stance", "recovering")
@@ -34,7 +36,7 @@ def document(view: View, caller: Caller) -> dict[str, Any]:
         "turn": fight.turn_name(fight.turn),
         "question": question
         and {"kind": question.kind, "fighter": question.fighter, "choices": question.choices},
-        "waiting": view.waiting + view.unseen * access.is_gm,
+        "waiting": view.waiting + (view.unseen if access.is_gm else 0),
         "fighters": fighters(fight, access.hidden, dark=access.secrets_apply),
     }
     if access.secrets_apply:
@@ -44,7 +46,7 @@ def document(view: View, caller: Caller) -> dict[str, Any]:
 
 
 def _for_players(fight: Fight) -> Fight:
-    """With no trace of those who are hidden, nor of the notes that a GM keeps on NPCs."""
+    """Return a copy of the fight without its hidden fighters or the GM's notes on NPCs."""
     state = fight.copy()
     if state.pending and "hidden" in state.pending.rewind:
         state.pending = None
@@ -114,7 +116,10 @@ class _Export(Struct, tag_field="format", tag=FORMAT):
 
 
 def read(data: bytes) -> tuple[Fight, bool]:
-    """The fight in a file that someone may have edited, and whether its facts agree with it."""
+    """Read an exported fight, which someone may have edited.
+
+    Also return whether the file's readable facts still agree with its state.
+    """
     try:
         plain = upgraded(msgspec.json.decode(spreadsheets.decode(data), type=dict[str, Any]))
         file = msgspec.convert(plain, _Export, str_keys=True)
@@ -131,7 +136,8 @@ def read(data: bytes) -> tuple[Fight, bool]:
         for option in ("hd", "hp", "wounds", "resilience", "arts"):
             read_option(option, row[option])
         fighter.bear(fighter.harm)
-    # An older file has fewer keys.
+    # An older file has fewer keys, so only the keys that it has are compared.
     facts = fighters(fight, list(fight.hidden.values()))
     pairs = zip(file.fighters, facts, strict=False)
-    return fight, len(facts) == len(file.fighters) and all(ours | it == ours for it, ours in pairs)
+    agree = all(ours | theirs == ours for theirs, ours in pairs)
+    return fight, agree and len(facts) == len(file.fighters)

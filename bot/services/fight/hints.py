@@ -1,4 +1,4 @@
-"""Pointing out a typed number that this fight will never read."""
+"""Points out typed options that the fight's system does not use."""
 
 from collections.abc import Mapping
 
@@ -9,17 +9,17 @@ from bot.rules.systems import never_read
 
 
 def never_read_hints(fight: Fight, system: str, typed: Mapping[str, object]) -> list[str]:
-    """Only for options given one by one: a stat line rightly has numbers for every system."""
+    """Return hints on unused options. A stat line gets none, since it serves every system."""
     system = system if system in HARM_MODELS else fight.system
     unread = never_read(fight, system)
-    idle = [name for name, value in typed.items() if value is not None and name in unread]
+    unused = [name for name, value in typed.items() if value is not None and name in unread]
     hints = []
-    for other, way in HARM_MODELS.items():
-        if its := [name for name in idle if name in way.reads]:
-            idle = [name for name in idle if name not in its]
+    for other, model in HARM_MODELS.items():
+        if used := [name for name in unused if name in model.reads]:
+            unused = [name for name in unused if name not in used]
             hints.append(
-                f"{system} makes no use of {listed(its, 'or')}; stats:system {other} would"
+                f"{system} makes no use of {listed(used, 'or')}; stats:system {other} would"
             )
-    if idle:
-        hints.append(f"attack rolls in {fight.system} fights make no use of {listed(idle, 'or')}")
+    if unused:
+        hints.append(f"attack rolls in {fight.system} fights make no use of {listed(unused, 'or')}")
     return hints

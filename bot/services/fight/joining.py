@@ -1,4 +1,4 @@
-"""`/join`: a PC from a saved character, or from the options alone."""
+"""`/join` adds a PC from a saved character, or from the options alone."""
 
 from collections.abc import Mapping
 
@@ -15,12 +15,14 @@ from bot.rules.sheets.options import amend, new_character
 from bot.services.caller import Caller
 from bot.services.fight.enlisting import placed
 from bot.services.fight.hints import never_read_hints
-from bot.services.fight.lasting_harm import by_sheet, require_free
+from bot.services.fight.lasting_harm import by_sheet, require_free, waiting_to_join
 from bot.services.formats.documents import DamagedDocument
 from bot.services.library.saved_sheets import character_of, characters
-from bot.services.party.members import AWAY
-from bot.services.session import play
-from bot.services.session.sessions import Report, open_session, party_record
+from bot.services.party.members import is_away
+from bot.services.party.session import party_record
+from bot.services.session import commands
+from bot.services.session.base import Report
+from bot.services.session.sessions import open_session
 from bot.storage.database import Connection, Database
 from bot.storage.queries import parties, sheets
 
@@ -40,33 +42,30 @@ async def join(
         row = await sheets.called(session.connection, characters(caller), wanted)
         if row:
             character = character_of(row)
-            waiting = (order.action for order in session.record.waiting)
-            if row.fight_id == session.row.id or any(
-                isinstance(action, Enlist) and action.saved_as == row.id for action in waiting
-            ):
+            if row.fight_id == session.row.id or row.id in waiting_to_join(session.record):
                 raise Refusal(
                     f"{character.name} has already joined. To bring a second fighter, use "
                     "/join name: with another name."
                 )
             require_free(row.fight_id, character.name)
-            pointers = await _leave_camp(session.connection, row.id)
+            remarks = await _check_parties(session.connection, row.id)
             reading = read_sheet(typed or {}, character.sheet.arsenal)
-            # Options are for this fight. They heal and repair nothing.
+            # The options apply only to this fight, and they do not heal or repair anything.
             amend(character, reading.options)
         else:
-            pointers = await _saved_like(session.connection, caller, name) if name else []
+            remarks = await _hint_at_similar_names(session.connection, caller, name) if name else []
             name = fighters_name(name or tidy(caller.name)[:LONGEST_NAME])
             character = new_character(name, reading.options, pc=True)
-        fight = play.foreseen_access(session).fight
+        fight = session.foreseen_access().fight
         require_room(fight, 1)
         action = Enlist(character, owner=caller.user_id, saved_as=row.id if row else None)
         action.player = naming.name_hash(caller.name)
-        report = await play.submit(session, dice, placed(action, side, area))
+        report = await commands.submit(session, dice, placed(action, side, area))
         hints = never_read_hints(fight, fight.system_of(character), typed or {})
-        return replace(report, notes=reading.notes + hints + pointers)
+        return replace(report, notes=reading.notes + hints + remarks)
 
 
-async def _saved_like(connection: Connection, caller: Caller, typed: str) -> list[str]:
+async def _hint_at_similar_names(connection: Connection, caller: Caller, typed: str) -> list[str]:
     rows = {row.folded_name: row for row in await sheets.in_library(connection, characters(caller))}
     wanted = fold(typed)
     alike = [it for it in rows if it.startswith(wanted) or wanted in it.split()]
@@ -80,8 +79,8 @@ async def _saved_like(connection: Connection, caller: Caller, typed: str) -> lis
     ]
 
 
-async def _leave_camp(connection: Connection, sheet_id: int) -> list[str]:
-    """Returns notes on the hirelings who stay behind."""
+async def _check_parties(connection: Connection, sheet_id: int) -> list[str]:
+    """Refuse if the character has a question open in a party. Return notes on hirelings left."""
     notes = []
     for row in await parties.of_sheet(connection, sheet_id):
         try:
@@ -90,13 +89,13 @@ async def _leave_camp(connection: Connection, sheet_id: int) -> list[str]:
             continue
         if not (member := by_sheet(party).get(sheet_id)):
             continue
-        # Or else a fight would be a way out from under a trap.
+        # Otherwise a player could escape a trap by joining a fight.
         if party.question and party.question.fighter == member.name:
             raise Refusal(
                 f"{member.name} has a question open in their party, {party.title}. Answer it "
                 "first, with its buttons or with /answer."
             )
-        if staying := [it.name for it in party.minions(member) if it.area != AWAY]:
+        if staying := [it.name for it in party.minions(member) if not is_away(it)]:
             notes.append(
                 f"Left with the party: {listed(staying)}. /fight start party:true brings hirelings"
             )

@@ -1,7 +1,7 @@
-"""Saved characters enter a fight with their harm, and leave it with whatever it did to them.
+"""Brings a saved character's harm into a fight, and saves it back when they leave.
 
-A sheet holds its character's harm. A fight claims the sheet, and nothing else changes that harm
-until the fight lets it go.
+A fight claims the character's sheet. Nothing else may change the harm on that sheet until the
+fight releases it.
 """
 
 from contextlib import suppress
@@ -28,23 +28,34 @@ from bot.storage.queries.lasting_sheets import LastingRow
 
 
 def read(row: LastingRow) -> tuple[Character, Lasting]:
-    it = decode_sheet(row.body)
-    return it, Lasting(it.harm, it.conditions, it.standing_answers, cast(Footing, row.footing))
+    """Return a saved character, and the part of it that fights and parties change."""
+    saved, footing = decode_sheet(row.body), cast(Footing, row.footing)
+    return saved, Lasting(saved.harm, saved.conditions, saved.standing_answers, footing)
 
 
-def holding(character: Character, held: Lasting) -> Character:
-    harm = lasting.borne(character.sheet, held.harm)
-    return Character(character.name, character.sheet, harm, held.conditions, held.standing_answers)
+def with_state(character: Character, state: Lasting) -> Character:
+    name, sheet, harm = character.name, character.sheet, lasting.capped(character.sheet, state.harm)
+    return Character(name, sheet, harm, state.conditions, state.standing_answers)
 
 
-async def keep(
-    connection: Connection, row: LastingRow, character: Character, held: Lasting
+async def _save(
+    connection: Connection, row: LastingRow, character: Character, state: Lasting
 ) -> None:
-    row.body, row.footing = encode_sheet(holding(character, held)), held.footing
+    row.body, row.footing = encode_sheet(with_state(character, state)), state.footing
     await lasting_sheets.save(connection, row)
 
 
+async def save_difference(
+    connection: Connection, row: LastingRow, before: Lasting, after: Lasting
+) -> None:
+    """Change a saved sheet by the difference from `before` to `after`."""
+    character, saved = read(row)
+    state = lasting.carried_over(saved, character.sheet, before, after)
+    await _save(connection, row, character, state)
+
+
 def by_sheet(fight: Fight) -> dict[int, Fighter]:
+    """Return the fighters who come from saved sheets, by the ids of those sheets."""
     return {fighter.origin.id: fighter for fighter in fight.fighters.values() if fighter.origin}
 
 
@@ -52,80 +63,84 @@ def _claimed(fight: Fight) -> dict[int, Fighter]:
     return {} if fight.ended else by_sheet(fight)
 
 
-async def as_saved(connection: Connection, action: Enlist) -> Enlist:
-    """With the harm that the sheet has now, under its lock."""
+async def with_saved_harm(connection: Connection, action: Enlist) -> Enlist:
+    """Lock the joining character's sheet, and return the action with the harm that it has now."""
     assert action.saved_as
     for row in (await lasting_sheets.by_ids(connection, [action.saved_as], "wait")).values():
-        saved, held = read(row)
-        harm = lasting.fitted(held.harm, saved.sheet, action.character.sheet)
-        return replace(action, character=holding(action.character, replace(held, harm=harm)))
+        character, saved = read(row)
+        harm = lasting.fitted(saved.harm, character.sheet, action.character.sheet)
+        return replace(action, character=with_state(action.character, replace(saved, harm=harm)))
     return action
 
 
-async def lock_for(connection: Connection, record: Record) -> None:
-    """At once and so in order, all the sheets that the waiting commands could claim or release."""
-    waiting = [it.action for it in record.waiting if isinstance(it.action, Enlist | Remove)]
-    if waiting:
-        await lasting_sheets.by_ids(connection, [*by_sheet(record.fight), *awaited(record)], "wait")
+async def lock_for_waiting(connection: Connection, record: Record) -> None:
+    """Lock every sheet that the waiting commands could claim or release.
+
+    One query locks them all in order of their ids, which prevents a deadlock.
+    """
+    if any(isinstance(order.action, Enlist | Remove) for order in record.waiting):
+        ids = [*by_sheet(record.fight), *waiting_to_join(record)]
+        await lasting_sheets.by_ids(connection, ids, "wait")
 
 
-def awaited(record: Record) -> list[int]:
-    """The sheets of those who are waiting in line to join."""
+def waiting_to_join(record: Record) -> list[int]:
+    """Return the sheet ids of the characters whose command to join is waiting."""
     waiting = (order.action for order in record.waiting)
-    return [it.saved_as for it in waiting if isinstance(it, Enlist) and it.saved_as]
+    return [action.saved_as for action in waiting if isinstance(action, Enlist) and action.saved_as]
 
 
-async def follow(
+async def claim_and_release(
     connection: Connection, fight_id: int, before: Fight, after: Fight, *, undoing: bool
 ) -> list[Event]:
-    """Claim the characters that a change brings in, and release those that it lets go.
+    """Claim the sheets of characters who enter the fight, and release those of ones who leave.
 
-    It notes in `after` what their sheets held, and returns what the table must be warned of.
+    What each sheet held is noted on its fighter in `after`. Return warnings for the table.
     """
     were, are = _claimed(before), _claimed(after)
-    told: list[Event] = []
+    warnings: list[Event] = []
     for row in (await lasting_sheets.by_ids(connection, were.keys() ^ are.keys(), "wait")).values():
-        character, held = read(row)
+        character, saved = read(row)
         if fighter := are.get(row.id):
             require_free(row.fight_id, fighter.name)
             if undoing:
-                held = _take_back(after, fighter, character.sheet, held, told)
+                saved = _undo_leaving(after, fighter, character.sheet, saved, warnings)
             else:
-                _bring_in(after, fighter, character.sheet, held, told)
+                _bring_in(after, fighter, character.sheet, saved, warnings)
         elif not undoing:
-            held = lasting.after_fight(held, character.sheet, before, were[row.id])
-            if (stays := by_sheet(after).get(row.id)) and stays.origin:
-                stays.origin = replace(stays.origin, left=held)
+            saved = lasting.after_fight(saved, character.sheet, before, were[row.id])
+            if (still_listed := by_sheet(after).get(row.id)) and still_listed.origin:
+                still_listed.origin = replace(still_listed.origin, left=saved)
         row.fight_id = fight_id if fighter else None
-        await keep(connection, row, character, held)
-    return told
+        await _save(connection, row, character, saved)
+    return warnings
 
 
 def _bring_in(
-    fight: Fight, fighter: Fighter, sheet: Sheet, held: Lasting, told: list[Event]
+    fight: Fight, fighter: Fighter, sheet: Sheet, saved: Lasting, warnings: list[Event]
 ) -> None:
     origin = fighter.origin
     assert origin
-    harm = lasting.fitted(held.harm, sheet, fighter.sheet)
-    # Only a redo brings in a fighter who was made from the sheet as it once was.
-    if origin.found != held if origin.found else origin.harm != harm:
-        lasting.assume(fight, fighter, replace(held, harm=harm))
-        told.append(PartyNews("rejoined", [fighter.name]))
+    harm = lasting.fitted(saved.harm, sheet, fighter.sheet)
+    # A redo brings back the fighter as they first joined, but the sheet may have changed since.
+    outdated = origin.found != saved if origin.found else origin.harm != harm
+    if outdated:
+        lasting.assume(fight, fighter, replace(saved, harm=harm))
+        warnings.append(PartyNews("rejoined", [fighter.name]))
     elif not origin.found:
-        lasting.take_footing(fight, fighter, held.footing)
-    fighter.origin = replace(origin, harm=harm, found=held)
+        lasting.take_footing(fight, fighter, saved.footing)
+    fighter.origin = replace(origin, harm=harm, found=saved)
 
 
-def _take_back(
-    fight: Fight, fighter: Fighter, sheet: Sheet, held: Lasting, told: list[Event]
+def _undo_leaving(
+    fight: Fight, fighter: Fighter, sheet: Sheet, saved: Lasting, warnings: list[Event]
 ) -> Lasting:
-    """What the sheet held while they were in the fight."""
+    """Return what the sheet held during the fight. Warn if it has changed since they left."""
     assert fighter.origin
     found = fighter.origin.found or Lasting(fighter.origin.harm)
     left = lasting.after_fight(found, sheet, fight, fighter)
-    # Format 1 saved no standing answers.
-    if held != (left if fighter.origin.found else replace(held, harm=left.harm)):
-        told.append(Remarked("overtaken", fighter.name))
+    # A fighter from format 1 has no `found`, so only the harm can be compared.
+    if saved != (left if fighter.origin.found else replace(saved, harm=left.harm)):
+        warnings.append(Remarked("overtaken", fighter.name))
     return found
 
 
@@ -140,18 +155,19 @@ def require_free(fight_id: int | None, name: str) -> None:
 async def as_they_stand(
     connection: Connection, row: sheets.SheetRow
 ) -> tuple[Character, int | None]:
-    """A saved character with the harm of any fight that they are in, and that fight's channel."""
-    character, held = read(LastingRow(row.id, row.fight_id, row.body, ""))
+    """Return a saved character with the harm from any fight that they are in, and its channel."""
+    character, saved = read(LastingRow(row.id, row.fight_id, row.body, ""))
     if not row.fight_id:
         return character, None
-    claimant = await fights.by_id(connection, row.fight_id)
-    return holding(character, so_far(claimant, row.id, character.sheet, held)), claimant.channel_id
+    fight_row = await fights.by_id(connection, row.fight_id)
+    state = so_far(fight_row, row.id, character.sheet, saved)
+    return with_state(character, state), fight_row.channel_id
 
 
-def so_far(claimant: fights.FightRow, sheet_id: int, sheet: Sheet, held: Lasting) -> Lasting:
-    """What the sheet would be given if its fight ended now."""
+def so_far(fight_row: fights.FightRow, sheet_id: int, sheet: Sheet, saved: Lasting) -> Lasting:
+    """Return what would be saved to the sheet if its fight ended now."""
     with suppress(DamagedDocument):
-        fight = decode(claimant.state, Record).fight
+        fight = decode(fight_row.state, Record).fight
         if fighter := _claimed(fight).get(sheet_id):
-            return lasting.after_fight(held, sheet, fight, fighter)
-    return held
+            return lasting.after_fight(saved, sheet, fight, fighter)
+    return saved

@@ -1,4 +1,4 @@
-"""Closing a damaged fight, so that its channel and its characters are free again."""
+"""Closes a damaged fight, so that its channel and its characters are free again."""
 
 import logging
 import re
@@ -16,7 +16,7 @@ _GMS = re.compile(r'"gms":\[([0-9,]*)')
 
 
 async def close(database: Database, caller: Caller) -> None:
-    """The state stays as it is, for the host to look at."""
+    """Mark the fight as ended. Its stored state is not changed, so the host can examine it."""
     async with database.write(caller.channel_id) as connection:
         row = await fights.latest(connection, caller.channel_id)
         if row is None or row.ended_at is not None:

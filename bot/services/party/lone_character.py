@@ -1,6 +1,6 @@
-"""A player's commands for a saved character who is in neither the fight nor the party here.
+"""Runs a command on a player's saved character who is not in the channel's fight or party.
 
-They go through the engine, as a party of one that lasts for one command and keeps no history.
+The rules run on a temporary party, which lasts for that one command and has no history.
 """
 
 from collections.abc import Sequence
@@ -14,35 +14,35 @@ from bot.rules.fight import Fight, Fighter, Origin
 from bot.rules.sheets.names import UnknownName, fold, same_as, split_number
 from bot.services.caller import Caller
 from bot.services.fight import lasting_harm
+from bot.services.fight.session import FightSession
 from bot.services.formats.documents import DamagedDocument, Record, decode
 from bot.services.library import saved_sheets
 from bot.services.party.members import SIDE
+from bot.services.party.session import NoParty, find_party
 from bot.services.session import play
 from bot.services.session.access import Access
-from bot.services.session.sessions import NoFight, NoParty, Session, find_party, is_insider
+from bot.services.session.sessions import NoFight
 from bot.storage.database import Connection, Database
 from bot.storage.queries import fights, lasting_sheets, parties, sheets
 
 
 async def is_meant(database: Database, caller: Caller, typed: str | None) -> bool:
-    """Whether that name, or leaving it out, means such a character."""
+    """Return True if the typed name, or the lack of one, means such a saved character."""
     async with database.read() as connection:
-        row, library = (
-            await fights.latest(connection, caller.channel_id),
-            saved_sheets.characters(caller),
-        )
+        row = await fights.latest(connection, caller.channel_id)
+        library = saved_sheets.characters(caller)
         if row and row.ended_at is None:
-            # With a fight on, only a saved character's whole name does.
+            # During a fight, the character's whole name must be typed.
             if not typed or not await sheets.called(connection, library, fold(typed)):
                 return False
-            session = Session(connection, caller, row, decode(row.state, Record))
-            return not _is_a_name(play.foreseen_access(session), typed)
+            session = FightSession(connection, caller, row, decode(row.state, Record))
+            return not _names_a_fighter(session.foreseen_access(), typed)
         try:
-            access = play.foreseen_access(await find_party(connection, caller))
+            access = (await find_party(connection, caller)).foreseen_access()
         except (NoParty, DamagedDocument):
             return True
-        if is_insider(access):
-            if not typed or _is_a_name(access, typed):
+        if access.takes_part:
+            if not typed or _names_a_fighter(access, typed):
                 return False
             if await sheets.called(connection, library, fold(typed)):
                 return True
@@ -53,12 +53,12 @@ async def is_meant(database: Database, caller: Caller, typed: str | None) -> boo
         return False
 
 
-def _is_a_name(access: Access, typed: str) -> bool:
+def _names_a_fighter(access: Access, typed: str) -> bool:
     names = access.fight.names
     return bool(same_as(typed, [*names, *(split_number(name)[0] for name in names)]))
 
 
-async def tend(
+async def act(
     database: Database,
     dice: DiceSource,
     caller: Caller,
@@ -66,22 +66,20 @@ async def tend(
     intent: play.Intent,
     rolls: str | None,
 ) -> list[Event]:
-    """`names` are those that the command has in it. None is the active character."""
+    """Run the command. `names` has the characters it names, where None means the active one."""
     async with database.write(caller.user_id) as connection:
         ids = await _sheets_called(connection, caller, names)
-        rows, before = (
-            await lasting_sheets.by_ids(connection, ids, "wait"),
-            Fight("hp", between=True),
-        )
+        rows = await lasting_sheets.by_ids(connection, ids, "wait")
+        before = Fight("hp", between=True)
         for row in rows.values():
-            character, held = lasting_harm.read(row)
+            character, saved = lasting_harm.read(row)
             if row.fight_id:
                 raise Refusal(f"{character.name} is in a fight. Use this in that fight's channel.")
             if row.id == ids[0]:
-                only_wounded = held.harm.wounds and not held.harm.hp
+                only_wounded = saved.harm.wounds and not saved.harm.hp
                 before.system = character.sheet.system or ("armor" if only_wounded else "hp")
             fighter = Fighter(character.name, character.sheet, id=row.id, side=SIDE)
-            fighter.owner, fighter.origin = caller.user_id, Origin(row.id, held.harm)
+            fighter.owner, fighter.origin = caller.user_id, Origin(row.id, saved.harm)
             before.fighters[row.id] = fighter
         for row in rows.values():
             lasting.assume(before, before.fighters[row.id], lasting_harm.read(row)[1])
@@ -93,14 +91,12 @@ async def tend(
             raise Refusal("That would raise a question, which takes a fight or a party to answer.")
         in_full = isinstance(action, actions.Heal) and not (action.amount or action.debility)
         for key, fighter in after.fighters.items():
-            # Only a party can rest, so nothing else would bring them back.
+            # Only a party can rest, so for anyone else a full heal also restores spent uses.
             if in_full and fighter.harm.used and not await parties.of_sheet(connection, key):
                 fighter.harm.used = {}
                 events.append(PartyNews("uses-back", [fighter.name]))
-            character, held = lasting_harm.read(rows[key])
             change = lasting.of(before, before.fighters[key]), lasting.of(after, fighter)
-            held = lasting.carried_over(held, character.sheet, *change)
-            await lasting_harm.keep(connection, rows[key], character, held)
+            await lasting_harm.save_difference(connection, rows[key], *change)
         return events
 
 

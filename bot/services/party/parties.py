@@ -1,4 +1,4 @@
-"""`/party`: making one, who is in it, its rests, and taking it into a fight."""
+"""Creates a party, changes its members, rests it, and takes it into a fight."""
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
@@ -11,53 +11,47 @@ from bot.dice import DiceSource
 from bot.importers import read_sheet
 from bot.refusal import Refusal
 from bot.rules import actions, lasting
-from bot.rules.events import Event, PartyNews
+from bot.rules.events import PartyNews
 from bot.rules.field import naming
 from bot.rules.fight import FIRST_AREA, Fight, Origin
 from bot.rules.house_rules import HouseRules
 from bot.rules.sheets.names import checked, find, listed, same_as
 from bot.services.caller import Caller
 from bot.services.fight import enlisting, intents
+from bot.services.fight.session import new_fight
 from bot.services.formats.documents import DamagedDocument, Entry, Record, decode
 from bot.services.library import saved_sheets
-from bot.services.party.members import AWAY, SIDE, free_the_masterless
-from bot.services.session import play
+from bot.services.party.members import SIDE, drop_missing_masters, is_away
+from bot.services.party.session import PartySession, find_party, load_party, party_record
+from bot.services.session import commands
 from bot.services.session.access import Access
-from bot.services.session.sessions import (
-    Report,
-    Session,
-    View,
-    at_party,
-    find_party,
-    party_record,
-    require_insider,
-)
+from bot.services.session.base import Report, View
 from bot.storage.database import Connection, Database
 from bot.storage.queries import claims, fights, parties, sheets
 
 MOST_RUN = 25
-"""Parties of one GM on one server."""
+"""The most parties that one GM may run on one server."""
 LONGEST_NAME = 80
 
 
 class Standing(Struct):
-    """A party with each member as they stand."""
+    """A party to display, including the harm that its members have taken in current fights."""
 
     view: View
     fighting_in: dict[int, int]
-    """The channel of each member who is in a fight."""
+    """Maps the id of each member who is in a fight to that fight's channel."""
 
 
 @asynccontextmanager
-async def _open_session(database: Database, caller: Caller) -> AsyncIterator[Session]:
+async def _open_session(database: Database, caller: Caller) -> AsyncIterator[PartySession]:
     async with database.write(caller.channel_id) as connection:
-        yield require_insider(await find_party(connection, caller, lock=True))
+        yield (await find_party(connection, caller, lock=True)).require_insider()
 
 
 async def create(database: Database, caller: Caller, name: str, system: str) -> Report:
     name = checked(name, "A party's name", LONGEST_NAME)
     async with database.write(caller.home) as connection:
-        replaced = await _make_room(connection, caller)
+        replaced = await _check_replacing(connection, caller)
         run = await _run_by(connection, replace(caller, manages_server=False))
         if same_as(name, (it.title for it in run.values())):
             raise Refusal(
@@ -72,7 +66,7 @@ async def create(database: Database, caller: Caller, name: str, system: str) -> 
         row = await parties.create(connection, caller.guild_id)
         await parties.assign(connection, row, caller.home)
         party = Fight(system, name, [caller.user_id], between=True)
-        session = Session(connection, caller, row, Record(party))
+        session = PartySession(connection, caller, row, Record(party))
         formed = PartyNews("formed", title=name, other=system)
         await session.write(Entry("command", caller.user_id, "/party create", 1, [formed]))
         return replace(await session.save(), notes=replaced)
@@ -83,26 +77,26 @@ async def use(database: Database, caller: Caller, name: str) -> Report:
         run = await _run_by(connection, caller)
         if not run:
             raise Refusal("You run no party on this server. /party create makes one.")
-        # Two GMs may have chosen one name. The caller's own wins, and then the newest.
+        # Two parties may have the same name. Prefer the caller's own, and then the newest.
         order = sorted(run, key=lambda key: (caller.user_id in run[key].gms, key))
         by_name = {run[key].title: key for key in order}
         party_id = by_name[find(name, list(by_name), "party that you run")]
         if caller.home in await parties.channels(connection, party_id):
             raise Refusal(f"{run[party_id].title} is already this channel's party.")
-        replaced = await _make_room(connection, caller)
+        replaced = await _check_replacing(connection, caller)
         row = await parties.by_id(connection, party_id, lock=True)
         if row is None or row.ended_at is not None:
             raise Refusal("That party has just disbanded, so nothing changed.")
         await parties.assign(connection, row, caller.home)
-        session = await at_party(connection, caller, row, lock=True)
+        session = await load_party(connection, caller, row, lock=True)
         adopted = PartyNews("adopted", other=str(caller.home))
         entry = Entry("command", caller.user_id, "/party use", session.next_number, [adopted])
         await session.write(entry)
         return replace(await session.save(), notes=replaced)
 
 
-async def _make_room(connection: Connection, caller: Caller) -> list[str]:
-    """Refuses unless the caller may replace the channel's party. Returns a note if there is one."""
+async def _check_replacing(connection: Connection, caller: Caller) -> list[str]:
+    """Refuse unless the caller may replace the channel's party. Return a note on the old party."""
     row = await parties.of_channel(connection, caller.home)
     if row is None or row.ended_at is not None:
         return []
@@ -115,7 +109,7 @@ async def _make_room(connection: Connection, caller: Caller) -> list[str]:
         raise Refusal(
             "This channel has a party. Only its GM, or anyone with Manage Server, can replace it."
         )
-    return [f"It takes the place of {title} here. /party use brings that back"] * bool(title)
+    return [f"It takes the place of {title} here. /party use brings that back"] if title else []
 
 
 async def _run_by(connection: Connection, caller: Caller) -> dict[int, Fight]:
@@ -139,12 +133,12 @@ async def join(database: Database, dice: DiceSource, caller: Caller, name: str |
         character = saved_sheets.character_of(row)
         action = actions.Enlist(character, side=SIDE, owner=caller.user_id, saved_as=row.id)
         action.player = naming.name_hash(caller.name)
-        return await play.submit(session, dice, action, called=f"/party join ({character.name})")
+        return await commands.submit(session, dice, action, label=f"/party join ({character.name})")
 
 
 async def leave(database: Database, dice: DiceSource, caller: Caller, name: str | None) -> Report:
     async with _open_session(database, caller) as session:
-        fighters = play.foreseen_access(session).fight.fighters.values()
+        fighters = session.foreseen_access().fight.fighters.values()
         mine = [it for it in fighters if it.owner == caller.user_id]
         if not mine:
             raise Refusal("You have no character in the party. /party remove dismisses someone.")
@@ -156,7 +150,7 @@ async def leave(database: Database, dice: DiceSource, caller: Caller, name: str 
         if len(mine) > 1:
             raise Refusal(f"Who leaves? Add name: with {listed([it.name for it in mine], 'or')}.")
         action = actions.Remove([mine[0].name])
-        return await play.submit(session, dice, action, called=f"/party leave ({mine[0].name})")
+        return await commands.submit(session, dice, action, label=f"/party leave ({mine[0].name})")
 
 
 async def hire(
@@ -168,23 +162,27 @@ async def hire(
     master: str | None,
     stats: str | None,
 ) -> tuple[Report, list[str]]:
-    """Also returns the bestiary entries that the name may have been meant for."""
+    """Add hirelings. If the name is not in the bestiary, also return the similar names that are."""
     async with _open_session(database, caller) as session:
-        access = play.foreseen_access(session)
+        access = session.foreseen_access()
         _require_gm(access, "hire anyone")
-        (least, count_dice), reading = enlisting.read_count(count), read_sheet({"stats": stats})
+        least, count_dice = enlisting.read_count(count)
+        reading = read_sheet({"stats": stats})
         character, meant = await enlisting.npc(session.connection, caller, name, reading.options)
         action = actions.Enlist(character, least, SIDE, FIRST_AREA, count_dice=count_dice)
-        action.master, action.fixed_hp = master and access.one(master).name, "hp" in reading.options
-        report = await play.submit(session, dice, action, called=f"/party hire ({character.name})")
+        action.master = master and access.one(master).name
+        action.fixed_hp = "hp" in reading.options
+        report = await commands.submit(
+            session, dice, action, label=f"/party hire ({character.name})"
+        )
         return replace(report, notes=reading.notes), meant
 
 
 async def remove(database: Database, dice: DiceSource, caller: Caller, name: str) -> Report:
     async with _open_session(database, caller) as session:
-        action = intents.remove(play.foreseen_access(session), name)
-        called = f"/party remove ({listed(action.fighters, most=3)})"
-        return await play.submit(session, dice, action, called=called)
+        action = intents.remove(session.foreseen_access(), name)
+        label = f"/party remove ({listed(action.fighters, most=3)})"
+        return await commands.submit(session, dice, action, label=label)
 
 
 async def rest(
@@ -195,11 +193,11 @@ async def rest(
     rolls: str | None,
 ) -> Report:
     async with _open_session(database, caller) as session:
-        access = play.foreseen_access(session)
+        access = session.foreseen_access()
         _require_gm(access, "call a rest")
         _require_members(access.fight)
         action = actions.Rest(access.fight.names, kind)
-        return await play.submit(session, dice, action, rolls, f"/party rest ({kind})")
+        return await commands.submit(session, dice, action, rolls, f"/party rest ({kind})")
 
 
 async def gm(
@@ -207,7 +205,7 @@ async def gm(
 ) -> Report:
     async with database.write(caller.channel_id) as connection:
         session = await find_party(connection, caller, lock=True)
-        access = play.foreseen_access(session)
+        access = session.foreseen_access()
         gms = [it for it in access.fight.gms if it]
         if gms:
             _require_gm(access, "add or remove GMs")
@@ -216,18 +214,18 @@ async def gm(
         if remove and len(gms) == 1:
             raise Refusal("A party needs a GM. Add the next with /party gm, then remove this one.")
         action = intents.gm(access, member, remove)
-        return await play.submit(session, dice, action, called="/party gm")
+        return await commands.submit(session, dice, action, label="/party gm")
 
 
 async def disband(database: Database, caller: Caller) -> Report:
     async with _open_session(database, caller) as session:
         _require_gm(session.access, "disband the party")
-        return await play.close(session, "/party disband")
+        return await commands.close(session, "/party disband")
 
 
-async def read_session(connection: Connection, caller: Caller) -> Session:
-    """For looking only."""
-    party = require_insider(await find_party(connection, caller))
+async def read_session(connection: Connection, caller: Caller) -> PartySession:
+    """Load the party without a lock, for a caller who is allowed to see it."""
+    party = (await find_party(connection, caller)).require_insider()
     if caller.fight_id not in (None, party.row.id):
         raise Refusal("That button belongs to a party that is no longer this channel's.")
     return party
@@ -236,13 +234,12 @@ async def read_session(connection: Connection, caller: Caller) -> Session:
 async def show(database: Database, caller: Caller) -> Standing:
     async with database.read() as connection:
         session = await read_session(connection, caller)
-        assert session.members
-        party, where = await session.members.as_they_stand(session.record.fight)
+        party, where = await session.members.for_display(session.record.fight)
         return Standing(replace(session.view, fight=party), where)
 
 
 async def as_fight(database: Database, caller: Caller) -> Fight:
-    """The channel's party as a fight that has yet to begin, of those who are free."""
+    """Return a fight that has not begun, holding the party's members who are not away."""
     async with database.read() as connection:
         session = await read_session(connection, caller)
         party = session.record.fight
@@ -258,44 +255,43 @@ async def start_fight(
     title: str | None,
     house_rules: Mapping[str, str],
 ) -> Report:
-    """By default in the party's system."""
+    """Start a fight with the party's members in it. `system` defaults to the party's."""
     async with database.write(caller.channel_id) as connection:
         session = await find_party(connection, caller, lock=True)
         party = session.record.fight
-        # Whoever starts a fight runs everyone in it.
+        # Whoever starts the fight becomes its GM, and so controls everyone in it.
         _require_gm(session.access, "bring the party into a fight")
         if party.question:
             raise Refusal(
                 f"The party's question about {party.question.fighter} is still open. /answer it, "
                 "or take its command back with /undo, and then start the fight."
             )
-
-        async def cast(new: Session) -> list[Event]:
-            fight = _with_party(new.record.fight, session)
-            fight.gms = [it for it in dict.fromkeys([*fight.gms, *party.gms]) if it]
-            await new.become(fight)
-            away = [it.name for it in party.fighters.values() if it.area == AWAY]
-            news = PartyNews("fighting", fight.names), PartyNews("passed-over", away)
-            return [it for it in news if it.names]
-
-        new = await play.begin(connection, caller, system or party.system, title, house_rules, cast)
+        new = await new_fight(connection, caller, system or party.system, title, house_rules)
+        fight = _with_party(new.record.fight, session)
+        fight.gms = [gm for gm in dict.fromkeys([*fight.gms, *party.gms]) if gm]
+        await new.set_state(fight)
+        entry = new.first_entry()
+        entry.known = commands.names_run_by_players(fight, fight)
+        entry.events.append(PartyNews("fighting", fight.names))
+        if away := [member.name for member in party.fighters.values() if is_away(member)]:
+            entry.events.append(PartyNews("passed-over", away))
+        await new.write(entry)
         return await new.save()
 
 
-def _with_party(empty: Fight, session: Session) -> Fight:
-    assert session.members
-    party = session.members.called(session.record.fight)
+def _with_party(empty: Fight, session: PartySession) -> Fight:
+    party = session.members.refreshed(session.record.fight)
     _require_members(party)
-    free = {key: it for key, it in party.fighters.items() if it.area != AWAY}
+    free = {key: it for key, it in party.fighters.items() if not is_away(it)}
     if not free:
         raise Refusal("All of the party are in a fight already. /party show says where.")
     fight = replace(empty, fighters=free, last_id=max(free), areas=[FIRST_AREA])
-    free_the_masterless(fight)
+    drop_missing_masters(fight)
     for member in free.values():
         assert member.origin
-        held = session.members.held(member)
-        lasting.assume(fight, member, held)
-        member.origin = Origin(member.origin.id, held.harm)
+        saved = session.members.saved_state(member)
+        lasting.assume(fight, member, saved)
+        member.origin = Origin(member.origin.id, saved.harm)
     return fight
 
 

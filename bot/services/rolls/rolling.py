@@ -20,18 +20,18 @@ class Roller(Struct):
     name: str | None = None
     stats: dict[str, int] | None = None
     system: str | None = None
-    """That of the channel's fight."""
+    """The system of the channel's fight, if there is one."""
 
 
 async def roller(database: Database, caller: Caller) -> Roller:
-    """The caller's only PC in this fight, or else their active character."""
+    """Find whose stats a roll uses: the caller's only PC here, or else their active character."""
     found = Roller()
     async with database.read() as connection:
         row = await sheets.called(connection, saved_sheets.characters(caller), None)
         character = (await as_they_stand(connection, row))[0] if row else None
         with suppress(NoFight):
             fight = (await load_session(connection, caller)).record.fight
-            pcs = [f for f in fight.fighters.values() if f.owner == caller.user_id]
+            pcs = [pc for pc in fight.fighters.values() if pc.owner == caller.user_id]
             character = pcs[0] if len(pcs) == 1 else character
             found.system = fight.system
     if character:

@@ -1,4 +1,4 @@
-"""A caller's place at one fight: whom they mean, and what they may do."""
+"""Finds the fighters that a caller names, and checks what the caller may do with them."""
 
 from collections.abc import Callable
 
@@ -17,12 +17,16 @@ class Access:
         self.caller = caller
         self.is_gm = caller.manages_server or caller.user_id in fight.gms
         self.active: int | None = None
-        """The id of the caller's active saved character, where that could matter."""
+        """The id of the caller's active saved character. It is set only if they have several."""
         self.notes: list[str] = []
-        """What was guessed in reading this command, for its reply."""
+        """Remarks for the reply, on what had to be guessed in this command."""
 
     def runs(self, fighter: Fighter) -> bool:
         return self.is_gm or self.caller.user_id in self.fight.players(fighter)
+
+    @property
+    def takes_part(self) -> bool:
+        return self.is_gm or any(map(self.runs, self.fight.fighters.values()))
 
     @property
     def secrets_apply(self) -> bool:
@@ -42,7 +46,10 @@ class Access:
         return fighter
 
     def is_ally(self, fighter: Fighter) -> bool:
-        """Anyone can take any side, so under secrets that is no claim on its NPCs."""
+        """Return True if the caller is a GM, or runs someone on the fighter's side.
+
+        Anyone can join any side, so that does not count for a secret NPC outside the players' side.
+        """
         if self.is_gm:
             return True
         if self.is_veiled(fighter) and fighter.side != PLAYERS_SIDE:
@@ -50,10 +57,11 @@ class Access:
         return any(it.side == fighter.side and self.runs(it) for it in self.fight.fighters.values())
 
     def is_veiled(self, fighter: Fighter) -> bool:
+        """Return True if the fighter's numbers are kept secret from the caller."""
         return self.secrets_apply and not self.fight.players(fighter)
 
     def require_ally(self, fighter: Fighter, *, looking_closely: bool = False) -> Fighter:
-        """`looking_closely` is for what would show their gear or their numbers."""
+        """Refuse a foe. Set `looking_closely` if the reply would show gear or numbers."""
         if self.is_veiled(fighter) and (looking_closely or fighter.side != PLAYERS_SIDE):
             raise Refusal(f"This fight has secrets, so only a GM can do that for {fighter.name}.")
         if not self.is_ally(fighter):
@@ -64,7 +72,7 @@ class Access:
 
     @property
     def hidden(self) -> list[Fighter]:
-        """Those whom only a GM can see or name."""
+        """Return the hidden fighters for a GM, and nobody for a player."""
         return list(self.fight.hidden.values()) if self.is_gm else []
 
     def one(self, typed: str) -> Fighter:
@@ -74,14 +82,14 @@ class Access:
         return naming.several(typed, list(self.fight.fighters.values()), self.hidden)
 
     def several(self, typed: str) -> list[Fighter]:
-        """In order of joining."""
+        """Return the named fighters in the order in which they joined."""
         return sorted(self.many(typed).fighters, key=lambda fighter: fighter.id)
 
     def own(self, typed: str | None, option: str = "by") -> Fighter:
         return self.require_runs(self.one(typed)) if typed else self._default(option)
 
     def own_many(self, typed: str | None, option: str = "by") -> Named:
-        """Of a group or a side, those whom the caller runs."""
+        """Return the named fighters. From a group or side, take only those the caller runs."""
         if not typed:
             return Named([self._default(option)], [])
         named = self.many(typed)
@@ -93,9 +101,10 @@ class Access:
         return self.own_many(typed, option).names
 
     def likeliest(self, able: Callable[[Fighter], bool]) -> list[Fighter]:
-        """Those whom a button should offer to act with."""
-        mine = [f for f in self.fight.fighters.values() if self.runs(f) and able(f)]
-        return [f for f in self._yet_to_act() if f in mine] or self._not_others(mine)
+        """Return the caller's `able` fighters that a button should offer, preferring those who
+        have yet to act."""
+        mine = [it for it in self.fight.fighters.values() if self.runs(it) and able(it)]
+        return [it for it in self._yet_to_act() if it in mine] or self._prefer_own(mine)
 
     def _default(self, option: str) -> Fighter:
         mine = [fighter for fighter in self.fight.fighters.values() if self.runs(fighter)]
@@ -106,15 +115,15 @@ class Access:
             return pcs[0]
         ready = [fighter for fighter in self._yet_to_act() if self.runs(fighter)]
         if not self.fight.round:
-            # With no turn to go by, a GM means one of the NPCs.
-            up = [f for f in self._not_others(mine) if f.status == "up"]
+            # Before round 1 it is nobody's turn, so a GM most likely means an NPC.
+            up = [it for it in self._prefer_own(mine) if it.status == "up"]
             ready = up if len(up) == 1 else [fighter for fighter in up if fighter in ready]
         if len(ready) == 1:
             return ready[0]
         for pc in pcs:
             if pc.origin and pc.origin.id == self.active and pc.status == "up" and not pc.acted:
                 return pc
-        names = [fighter.name for fighter in ready or self._not_others(mine)]
+        names = [fighter.name for fighter in ready or self._prefer_own(mine)]
         raise Refusal(f"Which fighter? Add {option}: with {listed(names, 'or')}.")
 
     def _yet_to_act(self) -> list[Fighter]:
@@ -126,7 +135,7 @@ class Access:
             if fighter.status == "up" and not fighter.acted and fighter.can_act
         ]
 
-    def _not_others(self, fighters: list[Fighter]) -> list[Fighter]:
-        """A GM runs anyone, but rarely means a player's fighter."""
+    def _prefer_own(self, fighters: list[Fighter]) -> list[Fighter]:
+        """Leave out other players' fighters, which a GM rarely means, unless none would remain."""
         me, players = self.caller.user_id, self.fight.players
-        return [f for f in fighters if me in (players(f) or [me])] or fighters
+        return [it for it in fighters if me in (players(it) or [me])] or fighters

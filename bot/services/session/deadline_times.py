@@ -1,4 +1,4 @@
-"""When a slow game's next reminder or timeout is due."""
+"""Works out when the next reminder or timeout of a slow fight is due."""
 
 from bot.services.formats.documents import Record, Watch
 
@@ -6,8 +6,8 @@ MOST_TIMEOUTS = 3
 HOUR = 3600
 
 
-def wind(record: Record, now: int, *, by_member: bool) -> int | None:
-    """After any change. Returns the next deadline, if there is one."""
+def update(record: Record, now: int, *, by_member: bool) -> int | None:
+    """Update `record.watch` after a change, and return the time of the next deadline, if any."""
     fight, watch = record.fight, record.watch
     rules = fight.rules
     waits = fight.question or (fight.round and len(fight.sides_up) > 1 and not fight.ended)
@@ -22,8 +22,8 @@ def wind(record: Record, now: int, *, by_member: bool) -> int | None:
     record.watch, watch.timeouts = watch, timeouts
     if paused(record):
         return None
-    hours = filter(None, (0 if watch.reminded else rules.remind, rules.timeout))
-    return min((watch.since + it * HOUR for it in hours), default=None)
+    delays = filter(None, (0 if watch.reminded else rules.remind, rules.timeout))
+    return min((watch.since + hours * HOUR for hours in delays), default=None)
 
 
 def paused(record: Record) -> bool:

@@ -1,4 +1,4 @@
-"""What a command is called in the history."""
+"""Names a command for the history."""
 
 from bot.rules import actions
 from bot.rules.fight import Fight
@@ -19,15 +19,15 @@ _COMMANDS = {
 }
 
 
-def label(fight: Fight, action: actions.Action) -> str:
-    """The command and whom it concerns. No numbers and no hidden fighter, which are secrets."""
+def label_of(fight: Fight, action: actions.Action) -> str:
+    """Return the command and the fighters it names. Numbers and hidden names are left out."""
     if isinstance(action, actions.Enlist):
         return f"/{'fight add' if action.owner is None else 'join'} ({action.character.name})"
     hidden = {fighter.name for fighter in fight.hidden.values()}
-    parties = (
-        list(dict.fromkeys("one unseen" if name in hidden else name for name in party))
-        for party in (actions.actors(action), actions.targets(action))
+    groups = (
+        list(dict.fromkeys("one unseen" if name in hidden else name for name in group))
+        for group in (actions.actors(action), actions.targets(action))
     )
-    names = " → ".join(listed(party, most=3) for party in parties if party)
+    names = " → ".join(listed(group, most=3) for group in groups if group)
     command = _COMMANDS.get(type(action), type(action).__name__.lower())
     return f"/{command} ({names})" if names else f"/{command}"

@@ -1,4 +1,4 @@
-"""Which messages show a question's buttons, so that they lose them once it is closed."""
+"""Tracks the messages that show a question's buttons, so that the buttons can be removed later."""
 
 from collections.abc import Mapping
 
@@ -12,8 +12,10 @@ _MOST = 10
 
 
 async def sweep(database: Database, caller: Caller, posted: Mapping[int, int]) -> list[int]:
-    """Remember the `posted` messages, by their question's serial. Forget those whose question is
-    closed, and return them: one of them may have been answered before it got here."""
+    """Remember the `posted` messages. Then forget and return all whose question is closed.
+
+    `posted` maps message ids to question serials. Such a question may already have been answered.
+    """
     if not posted:
         async with database.read() as connection:
             if not _closed((await load_session(connection, caller, even_ended=True)).record):
@@ -22,9 +24,9 @@ async def sweep(database: Database, caller: Caller, posted: Mapping[int, int]) -
         record = session.record
         record.prompts |= posted
         closed = _closed(record)
-        kept = [pair for pair in record.prompts.items() if pair[0] not in closed]
-        record.prompts = dict(kept[-_MOST:])
-        # Not `sitting.save`: this is nobody's command, and must not move a deadline.
+        still_open = [pair for pair in record.prompts.items() if pair[0] not in closed]
+        record.prompts = dict(still_open[-_MOST:])
+        # `session.save` would restart the deadline, which only a command should do.
         session.row.state = encode(record)
         await fights.save(session.connection, session.row)
     return closed

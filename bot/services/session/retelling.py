@@ -1,7 +1,8 @@
-"""What a reply told, read back from the history."""
+"""Rebuilds an earlier report from the history, so that its reply can be shown again."""
 
 from bot.services.caller import Caller
-from bot.services.session.sessions import Report, load_session
+from bot.services.session.base import Report
+from bot.services.session.sessions import load_session
 from bot.storage.database import Database
 
 

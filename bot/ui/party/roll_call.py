@@ -1,4 +1,4 @@
-"""`/party show`: how everyone is, at a glance."""
+"""The reply to `/party show`, with one line for each member's state."""
 
 from bot.rules.effects.abilities import uses_left
 from bot.rules.fight import Fight, Fighter
@@ -18,15 +18,17 @@ def roll_call(standing: Standing, page: int = 1) -> Message:
     nobody = "Nobody yet. Players bring a saved character with /party join."
     pages = paginate(lines or [nobody], _PAGE, _MEMBERS_A_PAGE)
     page = min(page, len(pages))
-    heading = f"GM: {mentions(party.gms) or 'nobody; /party gm takes the access'}"
+    heading = f"GM: {mentions(party.gms) or 'nobody; /party gm takes the seat'}"
     buttons = page_buttons(page, len(pages), "party", view.id)
     if party.question:
         heading += f"\n❓ Waiting for an answer about {bold(party.question.fighter)}"
         heading += f", with {counted(view.waiting, 'command')} in line." if view.waiting else "."
         buttons.insert(0, Button("Answer", address("question", view.id), "primary"))
     footer = [f"a party of {len(members)} in {party.system}"]
-    footer += [f"armor dice: {WHOLE} whole, {BROKEN} broken"] * any(map(armor_dice, members))
-    footer += [f"page {page} of {len(pages)}"] * (len(pages) > 1)
+    if any(map(armor_dice, members)):
+        footer.append(f"armor dice: {WHOLE} whole, {BROKEN} broken")
+    if len(pages) > 1:
+        footer.append(f"page {page} of {len(pages)}")
     body = "\n".join([heading, "", *pages[page - 1]])
     panel = Panel(escape(party.title) or "The party", body, " · ".join(footer))
     return Message(panel=panel, rows=[buttons] if buttons else [])
@@ -35,18 +37,23 @@ def roll_call(standing: Standing, page: int = 1) -> Message:
 def _member(party: Fight, member: Fighter, fighting_in: int | None) -> str:
     now, system, sheet = state(party, member, veiled=False), party.system_of(member), member.sheet
     facts = [now.words]
-    # What fights in other systems did stays with them, and so is shown.
-    told = system if member.status == "up" else ""
-    if member.harm.hp and told != "hp":
+    # Harm from fights in other systems also lasts, so it is shown too.
+    shown = system if member.status == "up" else ""
+    if member.harm.hp and shown != "hp":
         facts.append(f"{member.hp}/{sheet.hp} hp")
-    if member.harm.wounds and told != "armor":
+    if member.harm.wounds and shown != "armor":
         facts.append(f"{member.wounds}/{sheet.wounds} wounds left")
-    facts += [f"AC {member.ac}"] * (party.system != "armor")
+    if party.system != "armor":
+        facts.append(f"AC {member.ac}")
     facts += armor_dice(member) + debilities(member)
-    facts += [f"{names(member.harm.weapons)} broken"] * bool(member.harm.weapons)
-    facts += [escape(name) + " (lasting)" * it.lasting for name, it in member.conditions.items()]
+    if member.harm.weapons:
+        facts.append(f"{names(member.harm.weapons)} broken")
+    for name, condition in member.conditions.items():
+        facts.append(f"{escape(name)} (lasting)" if condition.lasting else escape(name))
     limited = (it for it in sheet.abilities if it.uses is not None)
     facts += [f"{escape(it.name)} {uses_left(member, it)}/{it.uses}" for it in limited]
-    facts += [f"⚔️ fighting in <#{fighting_in}>"] * bool(fighting_in)
+    if fighting_in:
+        facts.append(f"⚔️ fighting in <#{fighting_in}>")
+    indent = "↳ " if member.master else ""
     whose = "" if member.master else f" {mentions([member.owner or 0]) or '(hireling)'}"
-    return f"{'↳ ' * bool(member.master)}{now.mark} {bold(member.name)}{whose} {' · '.join(facts)}"
+    return f"{indent}{now.mark} {bold(member.name)}{whose} {' · '.join(facts)}"
