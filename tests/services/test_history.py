@@ -1,6 +1,6 @@
 """Undo, redo, the log, and the line behind a question."""
 
-from bot.services.session import play
+from bot.services.session import commands
 
 ASKED = """
     gm: /fight start system:hp
@@ -77,7 +77,7 @@ async def test_waiting_commands_run_in_order_and_the_senseless_are_dropped(table
 
 
 async def test_the_line_has_a_limit_and_ending_does_not_wait_in_it(table):
-    await table.play(ASKED + "bob: /hold\n" * play.MOST_WAITING)
+    await table.play(ASKED + "bob: /hold\n" * commands.MOST_WAITING)
     await table.play("""
         refused bob: /hold
         says 20

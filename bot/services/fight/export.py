@@ -5,7 +5,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from bot.importers import exported, spreadsheets, to_row
+from bot.importers import exported, to_row
+from bot.importers.files.text import decode
 from bot.refusal import Refusal
 from bot.rules.effects.abilities import uses_left
 from bot.rules.fight import Fight, Fighter, inconsistency
@@ -121,7 +122,7 @@ def read(data: bytes) -> tuple[Fight, bool]:
     Also return whether the file's readable facts still agree with its state.
     """
     try:
-        plain = upgraded(msgspec.json.decode(spreadsheets.decode(data), type=dict[str, Any]))
+        plain = upgraded(msgspec.json.decode(decode(data)[0], type=dict[str, Any]))
         file = msgspec.convert(plain, _Export, str_keys=True)
     except UNREADABLE as error:
         raise Refusal(

@@ -15,6 +15,7 @@ from bot.rules.fight import Fight, Fighter, inconsistency
 from bot.rules.patch import Patch
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.sheet import Character
+from bot.rules.tagged import AnyOf
 from bot.services.formats.upgrades import FORMAT as FORMAT
 from bot.services.formats.upgrades import upgraded
 
@@ -55,7 +56,7 @@ class Order(_Stored):
 
     user: int
     label: str
-    action: Action
+    action: AnyOf[Action]
     faces: tuple[int, ...] = ()
     own_dice: bool = False
     """True if `faces` may be used only for this player's fighters, as in a fight with secrets."""
@@ -103,7 +104,7 @@ class Entry(Document):
     label: str
     command: int
     """The number of the entry with which the command began."""
-    events: list[Event] = []
+    events: list[AnyOf[Event]] = []
     back: Patch = {}
     """The patch that restores the state before the command, or for an undo, before the undo."""
     below: int = 0
