@@ -1,4 +1,4 @@
-"""The released path of a public name."""
+"""`Desk` is the released name of `Dispatcher`, and must stay importable from here."""
 
 from bot.cogs.framework.dispatcher import Dispatcher as Desk
 

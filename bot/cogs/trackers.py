@@ -1,4 +1,4 @@
-"""The released path of a public name."""
+"""`Trackers` was released in this module, and must stay importable from here."""
 
 from bot.cogs.tracker.trackers import Trackers
 

@@ -1,4 +1,4 @@
-"""The released path of a public name."""
+"""`Visit` is the released name of `Responder`, and must stay importable from here."""
 
 from bot.cogs.framework.responder import Responder as Visit
 

@@ -1,4 +1,4 @@
-"""The released path of a public name."""
+"""`reply` was released in this module, and must stay importable from here."""
 
 from bot.ui.fight.replies import reply
 

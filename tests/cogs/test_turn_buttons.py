@@ -23,7 +23,7 @@ def newest(table, words):
 
 async def test_a_gm_starts_a_fight_and_fills_it_from_the_bestiary(table):
     channel = table.bot.get_partial_messageable(table.channel.id)
-    await channel.send(**wire.to_send(Message("Hello", rows=[[setting_up.START]])))
+    await channel.send(**wire.to_send(Message("Hello", rows=[[setting_up.START_BUTTON]])))
     await table.play("""
         gm: click Start a fight
         gm: choose post

@@ -1,16 +1,16 @@
-"""Attacking, and answering the questions that it raises."""
+"""Attacking, catching breath, and dealing with helpless fighters."""
 
 from typing import Literal
 
-from bot.cogs.framework.feature import About, Feature, one_of, slash
+from bot.cogs.framework.feature import Feature, click, slash
 from bot.cogs.framework.options import ATTACK, BY, ROLLS, Bonus, from_fight
 from bot.cogs.framework.responder import Responder
-from bot.rules.questions import KINDS
+from bot.cogs.framework.single_use import AskFirst
+from bot.refusal import Refusal
+from bot.rules.actions import Attack, Breath
 from bot.services.fight import intents
-from bot.services.session import play
-from bot.services.session.sessions import access_of
-from bot.ui.fight import settings, suggestions
-from bot.ui.fight.questions import WORDS
+from bot.services.session.access import Access
+from bot.ui.fight import actors, pickers, suggestions, turns
 
 _HELPLESS = {"target": from_fight("Who is helpless", suggestions.helpless), "by": BY}
 
@@ -31,69 +31,55 @@ class Attacks(Feature):
         sunder: Literal["damage", "weapon", "shield"] | None = None,
         rolls: str | None = None,
     ) -> None:
-        await self.dispatcher.act(
-            responder,
-            lambda access: intents.attack(access, target, by, weapon, bonus, position, sunder),
-            rolls,
+        await self.act(
+            responder, intents.attack, target, by, weapon, bonus, position, sunder, rolls=rolls
         )
 
-    @slash(
-        "Answer the open question",
-        {
-            "choice": from_fight("One of the answers on offer", suggestions.answers),
-            "note": "A few words for the log, such as what the advantage or cost is",
-            "rolls": ROLLS,
-        },
-        on_party=True,
-    )
-    async def answer(
-        self, responder: Responder, choice: str, note: str | None = None, rolls: str | None = None
+    @click(pickers.AIM, private=True)
+    async def click_aim(
+        self, responder: Responder, fight_id: int, chosen: str = "", page: int = 1
     ) -> None:
-        report = await play.answer(
-            self.database, self.dispatcher.dice, responder.caller, choice, note=note, rolls=rolls
-        )
-        await self.dispatcher.announce(responder, report)
+        access = await self.access(responder)
+        await responder.replace(pickers.attack_picker(access, fight_id, chosen, page))
 
-    @slash(
-        "Show or set standing answers, so that a question is not asked",
-        {
-            "fighter": from_fight("Whose; by default your own", suggestions.own_or_group),
-            **{
-                name: About(WORDS[name].about, kind=one_of(("ask", *KINDS[name].standing)))
-                for name in sorted(KINDS)
-            },
-            "name": from_fight(
-                "With ability: which one; by default all", suggestions.asking_abilities
-            ),
-        },
-        on_party=True,
-    )
-    async def policy(
-        self,
-        responder: Responder,
-        fighter: str | None = None,
-        name: str | None = None,
-        **answers: str,
+    @click(pickers.ATTACK)
+    async def click_attack(
+        self, responder: Responder, fight_id: int, moment: str, by: str, target: str
     ) -> None:
-        if answers or name:
-            await self.dispatcher.act(
-                responder, lambda access: intents.policy(access, fighter, answers, name)
-            )
-        else:
-            access = await access_of(self.database, responder.caller)
-            first, *_ = access.own_many(fighter, "fighter").fighters
-            await responder.send(settings.standing_answers(first))
+        def intent(access: Access) -> Attack:
+            names = actors.acting_names(access, by, moment)
+            foe = actors.chosen_fighters(access, target)[0]
+            return Attack(names, foe.name, grouped=names if actors.is_group(by) else [])
+
+        await self.act_on_click(responder, intent)
 
     @slash("In stagger: catch breath, to be solid again", {"by": BY, "rolls": ROLLS})
     async def breath(
         self, responder: Responder, by: str | None = None, rolls: str | None = None
     ) -> None:
-        await self.dispatcher.act(responder, lambda access: intents.breath(access, by), rolls)
+        await self.act(responder, intents.breath, by, rolls=rolls)
+
+    @click(turns.BREATH)
+    async def click_breath(
+        self, responder: Responder, fight_id: int, moment: str, chosen: str, page: int = 1
+    ) -> None:
+        def intent(access: Access) -> Breath:
+            if chosen != turns.NOT_CHOSEN:
+                return Breath(actors.acting_names(access, chosen, moment)[0])
+            winded = turns.winded(access)
+            if not winded:
+                actors.require_someone_up(access)
+                raise Refusal("No fighter of yours has breath to catch: that is for the staggered.")
+            if len(winded) > 1 or not actors.is_own(access, winded[0]):
+                raise AskFirst(turns.who_picker(access, fight_id, turns.BREATH, winded, page))
+            return Breath(actors.acting_names(access, actors.token(winded[0]), moment)[0])
+
+        await self.act_on_click(responder, intent)
 
     @slash("Spend a turn to help a helpless ally up", _HELPLESS)
     async def aid(self, responder: Responder, target: str, by: str | None = None) -> None:
-        await self.dispatcher.act(responder, lambda access: intents.aid(access, target, by))
+        await self.act(responder, intents.aid, target, by)
 
     @slash("Spend a turn to begin finishing off a helpless foe", _HELPLESS)
     async def execute(self, responder: Responder, target: str, by: str | None = None) -> None:
-        await self.dispatcher.act(responder, lambda access: intents.execute(access, target, by))
+        await self.act(responder, intents.execute, target, by)

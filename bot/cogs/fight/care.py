@@ -96,9 +96,9 @@ class Care(LoneCharacterFeature):
         rounds: Duration | None = None,
         remove: bool = False,
     ) -> None:
-        does = turns, damage, attack, ac, effect, lasting
+        details = turns, damage, attack, ac, effect, lasting
         await self.tend(
             responder,
             [target],
-            lambda access: intents.condition(access, target, name, rounds, remove, *does),
+            lambda access: intents.condition(access, target, name, rounds, remove, *details),
         )

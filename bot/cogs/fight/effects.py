@@ -49,10 +49,8 @@ class Effects(LoneCharacterFeature):
         turns: Duration | None = None,
         rolls: str | None = None,
     ) -> None:
-        how = kind, save, saved, once, pierce, condition, turns
-        await self.dispatcher.act(
-            responder, lambda access: intents.hit(access, target, by, damage, *how), rolls
-        )
+        details = kind, save, saved, once, pierce, condition, turns
+        await self.act(responder, intents.hit, target, by, damage, *details, rolls=rolls)
 
     @slash(
         "Roll a save",
@@ -106,9 +104,7 @@ class Effects(LoneCharacterFeature):
     async def morale(
         self, responder: Responder, target: str, bonus: Modifier = 0, rolls: str | None = None
     ) -> None:
-        await self.dispatcher.act(
-            responder, lambda access: intents.morale(access, target, bonus), rolls
-        )
+        await self.act(responder, intents.morale, target, bonus, rolls=rolls)
 
     @slash(
         "Leave the fight; engaged foes may take a free attack",
@@ -117,4 +113,4 @@ class Effects(LoneCharacterFeature):
     async def flee(
         self, responder: Responder, by: str | None = None, surrender: bool = False
     ) -> None:
-        await self.dispatcher.act(responder, lambda access: intents.flee(access, by, surrender))
+        await self.act(responder, intents.flee, by, surrender)

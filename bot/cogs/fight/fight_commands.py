@@ -1,6 +1,7 @@
-"""`/fight`: starting, showing and ending one, and its settings."""
+"""The `/fight` commands that start, show, configure and end a fight, with their buttons."""
 
 import json
+from contextlib import suppress
 from typing import Literal
 
 import discord
@@ -20,9 +21,9 @@ from bot.services.party import parties
 from bot.services.session import play
 from bot.services.session.access import Access
 from bot.services.session.sessions import look
-from bot.ui.fight import settings
+from bot.ui.fight import setting_up, settings, summary
 from bot.ui.fight.glossary import HOUSE_RULE_TOPICS
-from bot.ui.fight.tracker import tracker
+from bot.ui.fight.tracker import MORE, TRACKER_PAGE, details, tracker
 from bot.ui.kit.message import File, Message
 
 SYSTEM_CHOICES = [
@@ -60,15 +61,30 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
     ) -> None:
         rules = (PACES[pace] if pace else {}) | ({"secrets": secrets} if secrets else {})
         if party:
-            report = await parties.start_fight(
-                self.database, self.dispatcher.dice, responder.caller, system, title, rules
-            )
+            await self.run(responder, parties.start_fight, system, title, rules)
         elif system:
             report = await play.start(self.database, responder.caller, system, title, rules)
+            await self.announce(responder, report)
         else:
-            ways = "; ".join(f"{name} ({it.summary})" for name, it in SYSTEMS.items())
-            raise Refusal(f"A fight needs a system. Add system: with one of these: {ways}.")
-        await self.dispatcher.announce(responder, report)
+            systems = "; ".join(f"{name} ({each.summary})" for name, each in SYSTEMS.items())
+            raise Refusal(f"A fight needs a system. Add system: with one of these: {systems}.")
+
+    @click(setting_up.START, private=True)
+    async def show_systems(self, responder: Responder, pace: str = "") -> None:
+        party = False
+        with suppress(Refusal):
+            party = bool((await parties.as_fight(self.database, responder.caller)).fighters)
+        await responder.replace(setting_up.system_picker(pace, party=party))
+
+    @click(setting_up.CHOOSE_SYSTEM)
+    async def choose_system(self, responder: Responder, system: str, pace: str) -> None:
+        caller, rules = responder.caller, PACES.get(pace, {})
+        if system == "party":
+            report = await parties.start_fight(self.database, self.dice, caller, None, None, rules)
+        else:
+            report = await play.start(self.database, caller, system, None, rules)
+        await responder.retire_controls()
+        await self.announce(responder, report)
 
     @slash(
         "Show the house rules, or as GM set them",
@@ -77,11 +93,10 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
     )
     async def rules(self, responder: Responder, **rules: str) -> None:
         if rules:
-            await self.dispatcher.act(responder, lambda access: intents.house_rules(access, rules))
+            await self.act(responder, intents.house_rules, rules)
         else:
-            await responder.send(
-                settings.house_rules((await look(self.database, responder.caller)).fight)
-            )
+            view = await look(self.database, responder.caller)
+            await responder.send(settings.house_rules(view.fight))
 
     @slash("Post the tracker again")
     async def show(self, responder: Responder) -> None:
@@ -89,16 +104,20 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
         if message_id := await responder.send(tracker(view)):
             responder.posted = False
             await self.dispatcher.trackers.adopt(responder, view, message_id)
-        if (view.fight.rules.secrets == "on" or view.fight.hidden) and Access(
-            view.fight, responder.caller
-        ).is_gm:
+        has_secrets = view.fight.rules.secrets == "on" or view.fight.hidden
+        if has_secrets and Access(view.fight, responder.caller).is_gm:
             await responder.send(tracker(view, for_gm=True, private=True))
 
-    @click("tracker", private=True)
-    async def turn_tracker_page(self, responder: Responder, fight: str, page: str) -> None:
-        view = await look(self.database, responder.at_fight(fight))
+    @click(TRACKER_PAGE, private=True)
+    async def turn_tracker_page(self, responder: Responder, fight_id: int, page: int) -> None:
+        view = await look(self.database, responder.caller)
         for_gm = Access(view.fight, responder.caller).is_gm
-        await responder.replace(tracker(view, int(page), for_gm=for_gm, private=True))
+        await responder.replace(tracker(view, page, for_gm=for_gm, private=True))
+
+    @click(MORE, private=True)
+    async def show_more(self, responder: Responder, fight_id: int, page: int) -> None:
+        view = await look(self.database, responder.caller)
+        await responder.replace(details(view, page, Access(view.fight, responder.caller)))
 
     @slash("The state of the fight as a JSON file", private=True)
     async def export(self, responder: Responder) -> None:
@@ -111,16 +130,17 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
         {"member": "Who becomes a GM", "remove": "Take the seat from them instead"},
     )
     async def gm(self, responder: Responder, member: discord.User, remove: bool = False) -> None:
-        await self.dispatcher.act(
-            responder, lambda access: intents.gm(access, person(member), remove)
-        )
+        await self.act(responder, intents.gm, person(member), remove)
 
     @slash("GM: end the fight, with a summary")
     async def end(self, responder: Responder) -> None:
         try:
-            await self.dispatcher.announce(
-                responder, await play.end(self.database, responder.caller)
-            )
+            await self.announce(responder, await play.end(self.database, responder.caller))
         except DamagedDocument:
             await salvage.close(self.database, responder.caller)
             await responder.send(Message(_SALVAGED))
+
+    @click(summary.END)
+    async def click_end(self, responder: Responder, fight_id: int) -> None:
+        report = await play.end(self.database, responder.caller, only_if_decided=True)
+        await self.announce(responder, report)

@@ -1,12 +1,17 @@
-"""`/join`"""
+"""Joining a fight, by `/join` or by the **Join** button and its form."""
 
 from typing import Any
 
 from bot.cogs.framework import options as shared
-from bot.cogs.framework.feature import About, Feature, slash
+from bot.cogs.framework.feature import About, Feature, click, slash
+from bot.cogs.framework.forms import correctable, reopen
 from bot.cogs.framework.options import AREA, SHEET, SIDE, suggest
 from bot.cogs.framework.responder import Responder
+from bot.refusal import Refusal
 from bot.services.fight import joining
+from bot.services.library import saved_sheets
+from bot.ui.fight import actors, forms
+from bot.ui.kit.message import Form
 
 
 class Joining(Feature):
@@ -27,7 +32,38 @@ class Joining(Feature):
         area: str | None = None,
         **sheet: Any,
     ) -> None:
-        report = await joining.join(
-            self.database, self.dispatcher.dice, responder.caller, name, side, area, sheet
-        )
-        await self.dispatcher.announce(responder, report)
+        await self.run(responder, joining.join, name, side, area, sheet)
+
+    @click(forms.JOIN)
+    async def click_join(self, responder: Responder, fight_id: int) -> None:
+        """Bring in the member's active character if that one is free, or else open the form."""
+        form = await self._form(responder, fight_id)
+        cards = await saved_sheets.browse(self.database, saved_sheets.characters(responder.caller))
+        if any(card.active and not card.fighting_in for card in cards):
+            await self.run(responder, joining.join)
+        else:
+            await responder.show(form)
+
+    @click(forms.JOIN_FORM)
+    async def submit_form(self, responder: Responder, fight_id: int) -> None:
+        sheet = responder.form_values
+        name = sheet.pop("name", None)
+        async with correctable(responder, forms.CORRECT_JOIN.address(fight_id)):
+            await self.run(responder, joining.join, name, None, None, sheet)
+
+    @click(forms.CORRECT_JOIN)
+    async def correct_form(self, responder: Responder, fight_id: int) -> None:
+        await reopen(responder, await self._form(responder, fight_id))
+
+    async def _form(self, responder: Responder, fight_id: int) -> Form:
+        """Make the form, or refuse if the member already has a fighter here."""
+        fight = (await self.access(responder)).fight
+        for fighter in fight.fighters.values():
+            if fighter.owner == responder.caller.user_id:
+                state = f"You are already in this fight, as {fighter.name}."
+                if fighter.status != "up":
+                    state = actors.how_to_get_up(fighter)
+                raise Refusal(
+                    f"{state} To bring a second fighter, use /join name: with another name."
+                )
+        return forms.join_form(fight.system, fight_id, responder.caller.name)

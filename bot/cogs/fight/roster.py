@@ -1,16 +1,21 @@
-"""The part of `/fight` that says who is in it."""
+"""The parts of `/fight` that add, change and remove fighters, and the **Add foes** picker."""
 
 from typing import Any
 
 import discord
 
 from bot.cogs.framework import options as shared
-from bot.cogs.framework.feature import About, Feature, slash
+from bot.cogs.framework.feature import About, Feature, click, slash
 from bot.cogs.framework.options import AREA, SHEET, SIDE, from_fight, suggest
 from bot.cogs.framework.responder import Responder
+from bot.cogs.framework.single_use import single_use
+from bot.importers.starter_sets import starter_sets
 from bot.refusal import Refusal
 from bot.services.fight import enlisting, intents
-from bot.ui.fight import suggestions
+from bot.services.library import saved_sheets
+from bot.services.session.access import Access
+from bot.ui.fight import setting_up, suggestions
+from bot.ui.kit.choices import key_of
 from bot.ui.library import cards
 
 _FIGHTERS = from_fight("A fighter, a group, a range or a side", suggestions.own_or_group)
@@ -41,21 +46,57 @@ class Roster(Feature):
         hidden: bool = False,
         **sheet: Any,
     ) -> None:
+        caller = responder.caller
         report, meant = await enlisting.add(
-            self.database,
-            self.dispatcher.dice,
-            responder.caller,
-            name,
-            count,
-            side,
-            area,
-            master,
-            sheet,
-            hidden,
+            self.database, self.dice, caller, name, count, side, area, master, sheet, hidden
         )
-        await self.dispatcher.announce(responder, report, secret=True)
+        await self.announce(responder, report, secret=True)
         if meant:
             await responder.send(cards.not_from_the_bestiary(meant))
+
+    @click(setting_up.ADD_FOES, private=True)
+    async def show_foes(self, responder: Responder, fight_id: int, page: int = 1) -> None:
+        await self._require_gm(responder)
+        entries = await self._bestiary(responder)
+        await responder.replace(setting_up.foe_picker(fight_id, entries, page))
+
+    @click(setting_up.TAKE_STARTERS, private=True)
+    async def take_starters(self, responder: Responder, fight_id: int) -> None:
+        starters = starter_sets()[(await self._require_gm(responder)).fight.system]
+        library = saved_sheets.bestiary(responder.caller)
+        await saved_sheets.stock_missing(self.database, library, starters)
+        await self.show_foes(responder, fight_id)
+
+    @click(setting_up.CHOOSE_FOE, private=True)
+    async def choose_foe(self, responder: Responder, fight_id: int, key: str) -> None:
+        await self._require_gm(responder)
+        name = await self._entry(responder, key)
+        await responder.replace(setting_up.count_picker(fight_id, name))
+
+    @click(setting_up.CHOOSE_COUNT)
+    async def choose_count(self, responder: Responder, fight_id: int, key: str, count: str) -> None:
+        name = await self._entry(responder, key)
+        async with single_use(responder):
+            report, _ = await enlisting.add(
+                self.database, self.dice, responder.caller, name, count, None, None, None, {}
+            )
+        await self.announce(responder, report, secret=True)
+
+    async def _require_gm(self, responder: Responder) -> Access:
+        access = await self.access(responder)
+        access.require_gm("add NPCs")
+        return access
+
+    async def _bestiary(self, responder: Responder) -> list[str]:
+        entries = await saved_sheets.browse(self.database, saved_sheets.bestiary(responder.caller))
+        return [entry.character.name for entry in entries]
+
+    async def _entry(self, responder: Responder, key: str) -> str:
+        """Find the name of the bestiary entry that a button's key stands for."""
+        for name in await self._bestiary(responder):
+            if key_of(name) == key:
+                return name
+        raise Refusal("That entry has left your bestiary, so nothing changed.")
 
     @slash(
         "Correct anything about a fighter",
@@ -81,25 +122,24 @@ class Roster(Feature):
         **sheet: Any,
     ) -> None:
         player = (person(owner), owner.display_name) if owner else (None, "")
-        await self.dispatcher.act(
-            responder,
-            lambda access: intents.edit(access, fighter, sheet, name, side, area, master, *player),
-            secret=True,
+        await self.act(
+            responder, intents.edit, fighter, sheet, name, side, area, master, *player, secret=True
         )
 
     @slash("Take a fighter off the tracker", {"fighter": _FIGHTERS})
     async def remove(self, responder: Responder, fighter: str) -> None:
-        await self.dispatcher.act(responder, lambda access: intents.remove(access, fighter))
+        await self.act(responder, intents.remove, fighter)
 
     @slash(
         "GM: bring hidden fighters into sight",
         {"fighter": from_fight("Who; by default all of them", suggestions.hidden)},
     )
     async def reveal(self, responder: Responder, fighter: str | None = None) -> None:
-        await self.dispatcher.act(responder, lambda access: intents.reveal(access, fighter))
+        await self.act(responder, intents.reveal, fighter)
 
 
 def person(member: discord.User) -> int:
+    """Return a member's id, or refuse if the member is a bot."""
     if member.bot:
         raise Refusal("A bot cannot run anyone. Choose a person.")
     return member.id

@@ -1,4 +1,4 @@
-"""Telling the table what a command did."""
+"""Sends the reply to a command, and removes the buttons of questions that have closed."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -25,7 +25,10 @@ _MOST_COPIES = 10
 
 
 class _Copy(Struct):
-    """A question's private message. Only its interaction can edit it, for 15 minutes."""
+    """A private message that shows a question.
+
+    Only the webhook of its own interaction can edit it, and only for 15 minutes.
+    """
 
     serial: int
     message_id: int
@@ -50,71 +53,82 @@ class Announcer:
         private = for_gm or report.entries[0].kind == "wait"
         if report.backstage:
             self._trackers.count_chatter(responder.caller.channel_id, -1)
-        bare = interaction.response.type is discord.InteractionResponseType.message_update
-        last = None
+        edited_click = interaction.response.type is discord.InteractionResponseType.message_update
+        last_id = None
         by = responder.caller.user_id
         for message in replies.messages(report, for_gm=for_gm, by=by, buttons=buttons):
             message.private = private
-            last = await responder.send(message)
+            last_id = await responder.send(message)
         if is_gm and (aside := replies.renumbered(report)):
             await responder.send(aside)
-        # The fight's own history counts this reply.
+        # The tracker counts this reply through the fight's history, so do not count it twice.
         responder.posted = False
-        done = interaction.message.id if bare and interaction.message else None
-        await self._retire_copies(report, done)
+        retired = interaction.message.id if edited_click and interaction.message else None
+        await self._retire_copies(report, retired)
         if private and replies.asks(report):
-            self.note_copy(responder, report.view.id, fight, last)
-        posted = _asked_in(report, last) if replies.asks(report) and not private else {}
-        if posted or any(it.kind in ("answer", "undo") for it in report.entries) or fight.ended:
+            self.remember_copy(responder, report.view.id, fight, last_id)
+        posted = _asked_in(report, last_id) if replies.asks(report) and not private else {}
+        if (
+            posted
+            or any(entry.kind in ("answer", "undo") for entry in report.entries)
+            or fight.ended
+        ):
             caller = replace(responder.caller, fight_id=report.view.id)
-            await self._sweep(interaction.client, caller, posted, done)
+            await self._retire_public(interaction.client, caller, posted, retired)
 
     async def post(
         self, client: discord.Client, caller: Caller, report: Report, messages: list[Message]
     ) -> None:
-        """For what no interaction brought. Discord's errors are the caller's to handle."""
+        """Post messages that answer no interaction. The caller must handle Discord's errors."""
         channel, posted = client.get_partial_messageable(caller.channel_id), {}
         for message in messages:
             sent = await channel.send(**wire.to_send(message))
-            # Only a question has a select.
+            # A message with a select is the question, because no other has one.
             if any(isinstance(row, Select) for row in message.rows):
                 posted = _asked_in(report, sent.id)
         await self._retire_copies(report)
-        await self._sweep(client, caller, posted)
+        await self._retire_public(client, caller, posted)
 
-    def note_copy(
+    def remember_copy(
         self, responder: Responder, fight_id: int, fight: Fight, message_id: int | None
     ) -> None:
-        """That private message shows the open question, and must lose its buttons with it."""
+        """Remember a private copy of the open question, so that its buttons are removed later."""
         if message_id and fight.pending:
             copy = _Copy(fight.pending.serial, message_id, responder.interaction.followup)
             copies = [*self._private_copies.get(fight_id, ()), copy]
             self._private_copies.keep(fight_id, copies[-_MOST_COPIES:])
 
-    async def _retire_copies(self, report: Report, done: int | None = None) -> None:
+    async def _retire_copies(self, report: Report, retired: int | None = None) -> None:
+        """Remove the buttons from the private copies of closed questions.
+
+        `retired` is the id of a message that has lost its buttons already.
+        """
         fight, copies = report.view.fight, self._private_copies.pop(report.view.id, [])
         serial = fight.pending.serial if fight.pending and not fight.ended else None
-        if still_open := [it for it in copies if it.serial == serial]:
+        if still_open := [copy for copy in copies if copy.serial == serial]:
             self._private_copies.keep(report.view.id, still_open)
         for copy in copies:
-            if copy.serial != serial and copy.message_id != done:
+            if copy.serial != serial and copy.message_id != retired:
                 with suppress(*UNDELIVERED):
                     await copy.webhook.edit_message(
                         copy.message_id, view=None, allowed_mentions=discord.AllowedMentions.none()
                     )
 
-    async def _sweep(
+    async def _retire_public(
         self,
         client: discord.Client,
         caller: Caller,
         posted: Mapping[int, int],
-        done: int | None = None,
+        retired: int | None = None,
     ) -> None:
-        """Closed questions lose their buttons; `done` has already. Any that stay only refuse."""
+        """Record newly `posted` questions, and remove the buttons from closed ones.
+
+        A failure does no harm, because the buttons of a closed question only give a refusal.
+        """
         channel = client.get_partial_messageable(caller.channel_id)
         with suppress(Refusal, StorageFailure):
             for message_id in await question_messages.sweep(self._database, caller, posted):
-                if message_id != done:
+                if message_id != retired:
                     with suppress(*UNDELIVERED):
                         await channel.get_partial_message(message_id).edit(
                             view=None, allowed_mentions=discord.AllowedMentions.none()
@@ -122,5 +136,6 @@ class Announcer:
 
 
 def _asked_in(report: Report, message_id: int | None) -> dict[int, int]:
+    """Map the id of the message that asks the open question to that question's serial number."""
     pending = report.view.fight.pending
     return {message_id: pending.serial} if message_id and pending else {}

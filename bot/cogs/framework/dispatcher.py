@@ -116,6 +116,9 @@ class Dispatcher(commands.Cog):
         if self._serving:
             await asyncio.wait(set(self._serving), timeout=seconds)
 
+    async def cog_unload(self) -> None:
+        await self.workers.close()
+
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Send a click on a button or a select, or a submitted form, to its handler."""

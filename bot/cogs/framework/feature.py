@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from bot.cogs.framework.dispatcher import Dispatcher, Handler
 from bot.cogs.framework.responder import ON_PARTY, Responder
+from bot.cogs.framework.single_use import AskFirst, single_use
 from bot.cogs.framework.suggesting import Suggester, completer, read_labels
 from bot.dice import DiceSource
 from bot.rules.actions import Action
@@ -83,6 +84,16 @@ class Feature(commands.Cog):
             rolls,
         )
         await self.announce(responder, report, secret=secret, buttons=buttons, notes=notes)
+
+    async def act_on_click(self, responder: Responder, intent: play.Intent) -> None:
+        """Act as `act` does, for a button that may be on a picker. See `single_use`."""
+        try:
+            async with single_use(responder):
+                report = await play.act(self.database, self.dice, responder.caller, intent)
+        except AskFirst as question:
+            await responder.replace(question.picker)
+        else:
+            await self.announce(responder, report)
 
     async def run(
         self,

@@ -13,7 +13,7 @@ PERMISSIONS = discord.Permissions(
 
 
 def add_app_leaves_the_bot_out(application: discord.AppInfo) -> bool:
-    """True of a new application: the link on its profile installs the commands alone."""
+    """Say whether the Add App link installs only the commands, as it does for a new application."""
     config = application.guild_integration_config
     default = (config and config.oauth2_install_params) or application.install_params
     return bool(default and "bot" not in default.scopes)

@@ -1,4 +1,4 @@
-"""A memory by Discord id that cannot grow for ever."""
+"""A dictionary by Discord id that drops its oldest entry when it is full."""
 
 from collections import OrderedDict
 from typing import TypeVar

@@ -1,21 +1,36 @@
-"""A private picker changes the fight once, and then loses its buttons."""
+"""A picker is a private message of choices. It changes the fight once, and loses its buttons."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.cogs.framework.responder import Responder
 from bot.refusal import Refusal
-from bot.services.caller import Caller
 from bot.services.session.sessions import AlreadyDone
+from bot.ui.kit.message import Message
+
+
+class AskFirst(Exception):
+    """An intent raises this to show a picker instead of acting.
+
+    The choice between asking and acting is then made under the fight's lock, on a single state.
+    """
+
+    def __init__(self, picker: Message) -> None:
+        self.picker = picker
 
 
 @asynccontextmanager
-async def used_up(responder: Responder, fight: str) -> AsyncIterator[Caller]:
-    """Around the change that a click makes. The tracker's own buttons stay."""
+async def single_use(responder: Responder) -> AsyncIterator[None]:
+    """Wrap the change that a click makes, so that a picker cannot make it twice.
+
+    The buttons of a public message, such as the tracker, can be used again.
+    """
     clicked = responder.interaction.message
     on_picker = bool(clicked and clicked.flags.ephemeral)
+    assert responder.caller.fight_id is not None
+    responder.at_fight(responder.caller.fight_id, once=on_picker)
     try:
-        yield responder.at_fight(fight, once=on_picker)
+        yield
     except AlreadyDone:
         if not on_picker:
             raise

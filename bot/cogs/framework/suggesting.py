@@ -1,4 +1,4 @@
-"""Autocomplete, and reading a suggestion's label when Discord sends that in place of its value."""
+"""Autocomplete. Discord sometimes sends a suggestion's label, which is read back as its value."""
 
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import suppress
@@ -21,7 +21,7 @@ Choices = list[app_commands.Choice[str]]
 
 
 class Suggester(Struct):
-    """What one option offers."""
+    """The sources of one option's suggestions."""
 
     sources: tuple[Source, ...]
 
@@ -45,12 +45,12 @@ async def read_labels(
     caller: Caller,
     given: Mapping[str, Any],
 ) -> dict[str, Any]:
-    """The options, with each label as its value. What one offers may hang on those before it."""
+    """Return the given options, with any suggestion's label replaced by its value."""
     values = dict(given)
     labelled = [name for name in suggesters if offers.may_be_label(str(given.get(name, "")))]
-    # Whom an option names decides which weapons, pieces and abilities the others offer.
+    # Read the fighters first, because they decide which weapons, pieces and abilities are offered.
     for name in sorted(labelled, key=lambda name: name not in ("by", "fighter", "target")):
-        filled, found = {key: str(it) for key, it in values.items() if it}, []
+        filled, found = {key: str(value) for key, value in values.items() if value}, []
         for typed in offers.readings(given[name]):
             found += await suggesters[name].offers(database, caller, filled, typed)
         values[name] = offers.value_of(given[name], found)
@@ -60,6 +60,8 @@ async def read_labels(
 def completer(
     suggesters: Mapping[str, Suggester], option: str
 ) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:
+    """Make the autocomplete callback for one of a command's options."""
+
     async def complete(interaction: discord.Interaction, typed: str) -> Choices:
         dispatcher: Dispatcher = interaction.client.get_cog("Dispatcher")  # type: ignore[attr-defined]
         given = {name: str(value) for name, value in interaction.namespace if value}

@@ -1,4 +1,4 @@
-"""`/rules` and `/help`"""
+"""The `/rules` and `/help` commands, and the controls that turn their pages."""
 
 from discord import app_commands
 
@@ -6,7 +6,7 @@ from bot.cogs.framework import options as shared
 from bot.cogs.framework.feature import About, Feature, click, slash
 from bot.cogs.framework.responder import Responder
 from bot.ui.help import manual
-from bot.ui.help.pages import help_page
+from bot.ui.help.pages import HELP_PAGE, help_page
 
 
 class Reference(Feature):
@@ -20,7 +20,7 @@ class Reference(Feature):
     async def rules(self, responder: Responder, topic: str | None = None) -> None:
         await responder.send(manual.rules_page(topic and manual.topic_called(topic)))
 
-    @click("rules", private=True)
+    @click(manual.TOPIC, private=True)
     async def turn_page(self, responder: Responder, topic: str) -> None:
         await responder.replace(manual.rules_page(manual.topic_called(topic)))
 
@@ -28,6 +28,6 @@ class Reference(Feature):
     async def help(self, responder: Responder) -> None:
         await responder.send(help_page())
 
-    @click("help", private=True)
+    @click(HELP_PAGE, private=True)
     async def turn_help_page(self, responder: Responder, page: str) -> None:
         await responder.replace(help_page(page))

@@ -1,4 +1,4 @@
-"""`/data`"""
+"""The `/data` commands, which export or delete what is stored about a member or a server."""
 
 import asyncio
 import time
@@ -13,14 +13,17 @@ from bot.cogs.framework.feature import Feature, click, slash
 from bot.cogs.framework.responder import Responder
 from bot.refusal import Refusal
 from bot.services.privacy import data_export, deletion
-from bot.ui.kit.message import Button, File, Message, address
+from bot.ui.kit.message import Control, File, Message
 from bot.ui.kit.text import names
 
 Scope = Literal["me", "server"]
 
+_CONFIRM = Control("forget")
+_CANCEL = Control("keep")
+
 _SCOPE = {"scope": "me, or with Manage Server the whole server"}
 _CONFIRM_SECONDS = 600
-# Each holds one of the few connections on which every table reads.
+# Each running request holds one of the few read connections that all games share.
 _AT_ONCE = 2
 _CHANNELS_NAMED = 20
 _WARNINGS = {
@@ -43,7 +46,7 @@ class Data(Feature, commands.GroupCog, group_name="data"):
     @slash("All that is stored about you, or about the server, as a file", _SCOPE, private=True)
     async def export(self, responder: Responder, scope: Scope = "me") -> None:
         caller, limit = responder.caller, responder.interaction.filesize_limit
-        async with self._turn(responder):
+        async with self._slot(responder):
             if scope == "server":
                 file = await data_export.of_server(self.database, caller, limit)
             else:
@@ -56,33 +59,34 @@ class Data(Feature, commands.GroupCog, group_name="data"):
         if scope == "server":
             deletion.require_manager(responder.caller)
         else:
-            async with self._turn(responder):
+            async with self._slot(responder):
                 lines += _at_stake(await deletion.stakes(self.database, responder.caller.user_id))
         buttons = [
-            Button("Delete", address("forget", scope, int(time.time())), "danger"),
-            Button("Cancel", address("keep")),
+            _CONFIRM.button("Delete", scope, int(time.time()), style="danger"),
+            _CANCEL.button("Cancel"),
         ]
         await responder.send(Message("\n".join(lines), rows=[buttons], private=True))
 
-    @click("forget", private=True)
-    async def forget(self, responder: Responder, scope: str, asked_at: str) -> None:
-        if time.time() - int(asked_at) > _CONFIRM_SECONDS:
+    @click(_CONFIRM, private=True)
+    async def confirm(self, responder: Responder, scope: str, asked_at: int) -> None:
+        if time.time() - asked_at > _CONFIRM_SECONDS:
             raise Refusal(
                 "That question is too old, so nothing was deleted. Use /data delete again."
             )
-        async with self._turn(responder):
+        async with self._slot(responder):
             if scope == "server":
                 await deletion.delete_server(self.database, responder.caller)
             else:
                 await deletion.delete_member(self.database, responder.caller.user_id)
         await responder.replace(Message("It is all deleted.", private=True))
 
-    @click("keep", private=True)
-    async def keep(self, responder: Responder) -> None:
+    @click(_CANCEL, private=True)
+    async def cancel(self, responder: Responder) -> None:
         await responder.replace(Message("Nothing was deleted.", private=True))
 
     @asynccontextmanager
-    async def _turn(self, responder: Responder) -> AsyncIterator[None]:
+    async def _slot(self, responder: Responder) -> AsyncIterator[None]:
+        """Wait until few enough requests are running. Each member may have only one."""
         user_id = responder.caller.user_id
         if user_id in self._busy:
             raise Refusal("Your last /data is still being worked on. Wait for its answer.")
@@ -95,6 +99,7 @@ class Data(Feature, commands.GroupCog, group_name="data"):
 
 
 def _at_stake(stakes: deletion.Stakes) -> list[str]:
+    """Warn of the fights and parties that a member's deletion would affect."""
     lines = []
     if channels := stakes.fights_without_gm:
         where = ", ".join(f"<#{channel}>" for channel in channels[:_CHANNELS_NAMED])

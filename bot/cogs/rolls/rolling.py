@@ -1,4 +1,4 @@
-"""`/roll`"""
+"""`/roll`, and its buttons that roll again or reveal a secret roll."""
 
 from contextlib import suppress
 
@@ -25,19 +25,20 @@ class Rolling(Feature):
     async def roll_dice(self, responder: Responder, dice: str, secret: bool = False) -> None:
         await self._roll(responder, dice, secret)
 
-    @click("again")
+    @click(results.AGAIN)
     async def again(self, responder: Responder, secret: str, *dice: str) -> None:
+        """Roll again. A colon in the roll's text has split it into several arguments."""
         await self._roll(responder, ":".join(dice), secret == "1", again=True)
 
-    @click("recall")
-    async def recall(self, responder: Responder, secret: str, user: str, digest: str) -> None:
-        """For a roll too long to fit in its button."""
-        for dice in await rolling.recent(self.database, int(user)):
-            if results.roll_key(dice) == digest:
+    @click(results.AGAIN_BY_KEY)
+    async def again_by_key(self, responder: Responder, secret: str, user_id: int, key: str) -> None:
+        """Repeat a roll that was too long for its button, by finding it among the recent rolls."""
+        for dice in await rolling.recent(self.database, user_id):
+            if results.roll_key(dice) == key:
                 return await self._roll(responder, dice, secret == "1", again=True)
         raise Refusal("That roll is too old for its button. Type it again with /roll.")
 
-    @click("reveal")
+    @click(results.REVEAL)
     async def reveal(self, responder: Responder) -> None:
         hidden = responder.interaction.message
         if hidden is None or not self.dispatcher.first_time(hidden.id):
@@ -53,7 +54,7 @@ class Rolling(Feature):
         command, roller = parse(dice), rolling.Roller()
         if command.uses_stats:
             roller = await rolling.roller(self.database, responder.caller)
-        outcome = roll(command, self.dispatcher.dice, roller.stats)
+        outcome = roll(command, self.dice, roller.stats)
         user_id = responder.caller.user_id
         await responder.send(results.rolled(command, outcome, roller, user_id, secret, again))
         with suppress(StorageFailure):

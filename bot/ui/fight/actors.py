@@ -1,4 +1,4 @@
-"""Whom a member's button may act with."""
+"""Which fighters a member's click may act with, and how a button names them."""
 
 from collections.abc import Callable
 
@@ -7,56 +7,43 @@ from bot.rules.fight import Fighter
 from bot.rules.sheets.names import split_number
 from bot.services.session.access import Access
 from bot.ui.kit.choices import Choice, key_of
-from bot.ui.kit.folding import gathered, group_name
+from bot.ui.kit.folding import folded, gathered, group_name
+
+_CROWD = 20
 
 
 def token(fighter: Fighter) -> str:
-    """A fighter in an address. An undo frees an id for someone else, so the name counts too."""
+    """Name a fighter in an address. An undo can free an id for reuse, so the name is included."""
     return f"{fighter.id}x{key_of(fighter.name)}"
 
 
-def is_own(access: Access, fighter: Fighter) -> bool:
-    """A GM may run anyone, but only the NPCs and the GM's own PCs are theirs."""
-    players = access.fight.players(fighter)
-    return access.caller.user_id in players if players else access.is_gm
+def is_group(chosen: str) -> bool:
+    """Say whether a token ends in `+`, which makes it stand for the fighter's whole group."""
+    return chosen.endswith("+")
 
 
-def candidates(access: Access, able: Callable[[Fighter], object]) -> list[Fighter]:
-    """Their own first, and of those whoever is waited for."""
-    awaited = {it.id for it in access.fight.waited_for}
-    return sorted(
-        (it for it in access.fight.fighters.values() if access.runs(it) and able(it)),
-        key=lambda it: (not is_own(access, it), it.id not in awaited, it.acted, not it.can_act),
-    )
+def chosen_fighters(access: Access, chosen: str, moment: str | None = None) -> list[Fighter]:
+    """Find the fighter that a token names, followed by the rest of the group if it names one.
 
-
-def teammates_awaited(access: Access) -> list[Fighter]:
-    """The PCs whose turn a player would end along with their own."""
-    fight, me = access.fight, access.caller.user_id
-    if not any(me in fight.players(it) for it in fight.takers(fight.turn)):
-        return []
-    return [it for it in fight.waited_for if it.owner not in (None, me)]
-
-
-def group_of(access: Access, leader: Fighter) -> list[Fighter]:
-    """Those of the leader's group who are as ready to act."""
-    kind = _kind(access, leader)
-    return [it for it in access.fight.fighters.values() if _kind(access, it) == kind]
-
-
-def _kind(access: Access, it: Fighter) -> tuple[object, ...]:
-    ready = it.status, it.acted, it.can_act
-    return group_name(it.name), it.side, *ready, *access.fight.players(it)
-
-
-def meant(access: Access, chosen: str, moment: str | None = None) -> list[Fighter]:
-    """`chosen` is a token, with a + for that fighter's group. The fighter comes first."""
+    If `moment` is given, refuse unless the fight is still at that round and turn.
+    """
     fighters = access.fight.fighters.values()
-    fighter = next((it for it in fighters if token(it) == chosen.rstrip("+")), None)
-    if fighter is None or moment not in (None, access.fight.moment):
+    leader = next((fighter for fighter in fighters if token(fighter) == chosen.rstrip("+")), None)
+    if leader is None or moment not in (None, access.fight.moment):
         raise moved_on()
-    group = group_of(access, fighter) if chosen.endswith("+") else []
-    return [fighter, *(it for it in group if it is not fighter)]
+    if not is_group(chosen):
+        return [leader]
+    group = _groups(access, list(fighters))[_group_key(access, leader)]
+    return [leader, *(fighter for fighter in group if fighter is not leader)]
+
+
+def acting(access: Access, chosen: str, moment: str | None = None) -> list[Fighter]:
+    """Find the chosen fighters, and refuse unless the member may act with all of them."""
+    return [access.require_runs(fighter) for fighter in chosen_fighters(access, chosen, moment)]
+
+
+def acting_names(access: Access, chosen: str, moment: str) -> list[str]:
+    return [fighter.name for fighter in acting(access, chosen, moment)]
 
 
 def moved_on() -> Refusal:
@@ -66,29 +53,72 @@ def moved_on() -> Refusal:
     )
 
 
+def is_own(access: Access, fighter: Fighter) -> bool:
+    """Say whether this member normally plays the fighter.
+
+    A GM may act with anyone, but normally plays only the NPCs and the GM's own PCs.
+    """
+    players = access.fight.players(fighter)
+    return access.caller.user_id in players if players else access.is_gm
+
+
+def candidates(access: Access, able: Callable[[Fighter], object]) -> list[Fighter]:
+    """List the fighters who are `able` and whom the member may act with, the likeliest first."""
+    awaited = {fighter.id for fighter in access.fight.waited_for}
+
+    def order(fighter: Fighter) -> tuple[bool, ...]:
+        own = is_own(access, fighter)
+        return not own, fighter.id not in awaited, fighter.acted, not fighter.can_act
+
+    return sorted(filter(able, filter(access.runs, access.fight.fighters.values())), key=order)
+
+
+def teammates_awaited(access: Access) -> list[Fighter]:
+    """List the other players' PCs who would lose their turn if this player passed it."""
+    fight, member = access.fight, access.caller.user_id
+    if not any(member in fight.players(fighter) for fighter in fight.takers(fight.turn)):
+        return []
+    return [fighter for fighter in fight.waited_for if fighter.owner not in (None, member)]
+
+
+def _group_key(access: Access, fighter: Fighter) -> tuple[object, ...]:
+    """Make a key that is equal for fighters of one name and side who are equally ready to act."""
+    readiness = fighter.status, fighter.acted, fighter.can_act
+    return group_name(fighter.name), fighter.side, *readiness, *access.fight.players(fighter)
+
+
+def _groups(access: Access, fighters: list[Fighter]) -> dict[tuple[object, ...], list[Fighter]]:
+    return gathered(fighters, lambda fighter: _group_key(access, fighter))
+
+
 def as_choices(access: Access, fighters: list[Fighter], *, in_groups: bool) -> list[Choice]:
-    groups = gathered(fighters, lambda it: _kind(access, it)).values() if in_groups else ()
-    together = [
+    """Offer each fighter as a choice. With `in_groups`, whole groups are offered first."""
+    offered = [
         Choice(f"All {len(group)}: {split_number(group[0].name)[0]}", f"{token(group[0])}+")
-        for group in groups
-        if group[1:]
+        for group in _groups(access, fighters).values()
+        if in_groups and len(group) > 1
     ]
-    return together + [
-        Choice(it.name, token(it), "acted" if it.acted else None)
-        if is_own(access, it)
-        else Choice(it.name, token(it), "a player's")
-        for it in (one_of_each_first(fighters) if fighters[20:] else fighters)
-    ]
+    for fighter in one_of_each_first(fighters) if len(fighters) > _CROWD else fighters:
+        note = "acted" if fighter.acted else None
+        note = note if is_own(access, fighter) else "a player's"
+        offered.append(Choice(fighter.name, token(fighter), note))
+    return offered
 
 
 def one_of_each_first(fighters: list[Fighter]) -> list[Fighter]:
-    """So that a crowd does not push its chief off the first page."""
-    firsts = {group_name(it.name): it.id for it in reversed(fighters)}.values()
-    return sorted(fighters, key=lambda it: it.id not in firsts)
+    """Put one fighter of each group first, so that a crowd cannot push its chief off the page."""
+    firsts = {group_name(fighter.name): fighter.id for fighter in reversed(fighters)}.values()
+    return sorted(fighters, key=lambda fighter: fighter.id not in firsts)
 
 
-def way_up(fighter: Fighter) -> str:
-    """For one who is not up."""
+def warning_about_players(access: Access, fighters: list[Fighter]) -> str:
+    """Make a line that tells a GM which of these fighters belong to players, if any do."""
+    theirs = [fighter.name for fighter in fighters if not is_own(access, fighter)]
+    return f"\n-# With {folded(theirs, 8)}, you would act for a player." if theirs else ""
+
+
+def how_to_get_up(fighter: Fighter) -> str:
+    """Explain how a fighter who is not up can get back into the fight."""
     heal = f"/heal target:{fighter.name}"
     if fighter.status == "helpless":
         return f"{fighter.name} is helpless. An ally gets them up with /aid, or with {heal}."
@@ -97,8 +127,9 @@ def way_up(fighter: Fighter) -> str:
 
 
 def require_someone_up(access: Access) -> None:
-    theirs = candidates(access, lambda it: True)
+    """Refuse unless the member has a fighter who is up."""
+    theirs = candidates(access, lambda fighter: True)
     if not theirs:
         raise Refusal("You have no fighter in this fight. Press Join first.")
-    if all(it.status != "up" for it in theirs):
-        raise Refusal(way_up(theirs[0]))
+    if all(fighter.status != "up" for fighter in theirs):
+        raise Refusal(how_to_get_up(theirs[0]))

@@ -1,23 +1,24 @@
-"""The log, in pages and as a file."""
+"""Shows the log in pages, and writes it as a file."""
 
 from bot.services.session.log import Stretch
-from bot.ui.kit.message import Button, Control, File, Message, Panel, address, page_buttons
+from bot.ui.kit.message import Button, Control, File, Message, Panel
 from bot.ui.kit.text import escape, paginate
 from bot.ui.narration import Voice, narrate
 
 FIGHT_LOG = Control("log")
 
 FILE = "file"
-"""In a button's address, in place of a page."""
+"""A button's address has this in place of a page number to ask for the file."""
 LAST = 0
+"""This page number stands for the last page."""
 LARGEST_FILE = 10_000_000
-"""Bytes, just under what Discord takes. Past that, the newest commands are kept."""
+"""The limit in bytes, which is just under Discord's. A longer log loses its oldest commands."""
 _PAGE = 3000
 _CUT = "The start of this log is left out, since a file holds 10 MB."
 
 
 def told(stretch: Stretch) -> list[str]:
-    """Line by line."""
+    """Word a stretch of the log as lines, with a blank line after each command."""
     voice, lines = Voice(stretch.view.fight, for_gm=stretch.for_gm), []
     for command in stretch.commands:
         story = list(filter(None, narrate(command.events, voice.at(command.known)).splitlines()))
@@ -32,23 +33,23 @@ def pages_of(lines: list[str]) -> list[str]:
     return list(filter(None, pages)) or ["Nothing more happened."]
 
 
-def log_page(stretch: Stretch, pages: list[str], page: int, verb: str) -> Message:
-    """Private, since it may hold a GM's secrets."""
+def log_page(stretch: Stretch, pages: list[str], page: int, control: Control) -> Message:
+    """Show one page of the log. It is private, because it may hold a GM's secrets."""
     shown, view = min(page or len(pages), len(pages)), stretch.view
     if stretch.is_whole:
         footer = f"page {shown} of {len(pages)}"
-        rows = [page_buttons(shown, len(pages), verb, view.id)]
+        rows = [control.page_buttons(shown, len(pages), view.id)]
     else:
         reached = stretch.first + (stretch.last - stretch.first) * shown / len(pages)
         footer = f"a long log · about {reached / view.version:.0%} of the way through"
-        whole = Button("The whole log as a file", address(verb, view.id, FILE))
-        rows = [_steps(stretch, shown, len(pages), verb), [whole]]
+        whole = control.button("The whole log as a file", view.id, FILE)
+        rows = [_steps(stretch, shown, len(pages), control), [whole]]
     panel = Panel("The log", pages[shown - 1], footer)
     return Message(panel=panel, rows=[row for row in rows if row], private=True)
 
 
-def _steps(stretch: Stretch, page: int, pages: int, verb: str) -> list[Button]:
-    """To number a long log's pages would be to read all of it."""
+def _steps(stretch: Stretch, page: int, pages: int, control: Control) -> list[Button]:
+    """Make the buttons for a long log. They have no numbers, which would need all of it read."""
     first, last, view = stretch.first, stretch.last, stretch.view
     steps: dict[str, tuple[int, ...]] = {}
     if page > 1 or first > 1:
@@ -57,7 +58,7 @@ def _steps(stretch: Stretch, page: int, pages: int, verb: str) -> list[Button]:
     if page < pages or last < view.version:
         steps["Later"] = (page + 1, stretch.edge) if page < pages else (1, last + 1)
         steps["End"] = (LAST, 0)
-    return [Button(label, address(verb, view.id, *to)) for label, to in steps.items()]
+    return [control.button(label, view.id, *to) for label, to in steps.items()]
 
 
 def markdown(lines: list[str]) -> bytes:

@@ -14,7 +14,7 @@ from bot.rules.sheets.names import BESIDE, fold, same_as, split_number
 from bot.rules.sheets.sheet import Character, Harm
 from bot.rules.sheets.weapons import KNOWN_WEAPONS, Weapon
 from bot.services.session.access import Access
-from bot.ui.fight.pickers import brief, likely_targets
+from bot.ui.fight.targets import brief, likely_targets
 from bot.ui.kit.offers import TYPED, Filled, Offer, split_list
 from bot.ui.kit.text import counted
 

@@ -9,12 +9,12 @@ from bot.services.session.sessions import View
 from bot.ui.fight.event_buttons import offers_buttons
 from bot.ui.fight.log import FIGHT_LOG
 from bot.ui.fight.states import debilities, state
+from bot.ui.fight.turns import UNDO
 from bot.ui.kit.message import Button, Control, Message, Panel, rows_of
 from bot.ui.kit.text import bold, counted, escape, names, paginate
 from bot.ui.narration import Voice, narrate
 
 END = Control("end")
-UNDO = Control("undo")
 
 
 @offers_buttons(Decided)

@@ -1,4 +1,4 @@
-"""The tracker: one message that shows the whole fight, folded and paged to fit."""
+"""The tracker, which is one message that shows the whole fight."""
 
 from itertools import groupby
 
@@ -7,44 +7,56 @@ from bot.rules.field import footing
 from bot.rules.fight import Fight
 from bot.rules.house_rules import PACES
 from bot.rules.systems import SYSTEMS, rules_in_force
+from bot.services.session.access import Access
 from bot.services.session.sessions import View
+from bot.ui.fight import turn_actions, turns
+from bot.ui.fight.forms import JOIN
 from bot.ui.fight.lineup import lineup
-from bot.ui.fight.prompts import answerers
+from bot.ui.fight.pickers import AIM
+from bot.ui.fight.prompts import SHOW_QUESTION, answerers
+from bot.ui.fight.setting_up import ADD_FOES
 from bot.ui.fight.states import LEGENDS
+from bot.ui.fight.summary import END
 from bot.ui.kit.folding import folded
-from bot.ui.kit.message import Button, Message, Panel, Select, address, page_buttons, rows_of
+from bot.ui.kit.message import Button, Control, Message, Panel, Row, rows_of
 from bot.ui.kit.text import bold, counted, escape, mentions, names, paginate
 from bot.ui.narration import Voice
+
+TRACKER_PAGE = Control("tracker")
+MORE = Control("more")
 
 # An embed has 6,000 characters, and 25 fields of 1,024. Each entry may need a field of its own.
 _PAGE, _ENTRIES, _FIELD = 2800, 24, 1024
 _USUAL_SIDE = "party"
 _ON_A_PHONE = 38
-"""About how many letters make a line."""
+"""About this many letters fit in one line on a phone."""
 
 
 def tracker(view: View, page: int = 1, *, for_gm: bool = False, private: bool = False) -> Message:
-    """A GM's own copy has everyone's numbers, and those who are hidden."""
+    """Make one page of the tracker. `for_gm` adds everyone's numbers and the hidden fighters."""
     panel, page, pages = _panel(view.fight, page, for_gm=for_gm, full=for_gm)
     rows = [] if private else _controls(view)
     if pages > 1 and (private or not view.fight.ended):
-        rows.append(page_buttons(page, pages, "tracker", view.id))
+        rows.append(TRACKER_PAGE.page_buttons(page, pages, view.id))
     return Message(_heading(view), panel, rows, private=private)
 
 
-def numbers(view: View, page: int, deeds: list[Button], *, for_gm: bool) -> Message:
-    """Behind **More**: all that the short tracker leaves out."""
-    panel, page, pages = _panel(view.fight, page, for_gm=for_gm, full=True)
-    rows = rows_of(deeds) + rows_of(page_buttons(page, pages, "more", view.id))
+def details(view: View, page: int, access: Access) -> Message:
+    """Make the reply to **More**, with the numbers and buttons that the tracker leaves out."""
+    panel, page, pages = _panel(view.fight, page, for_gm=access.is_gm, full=True)
+    rows = rows_of(turn_actions.buttons(access, view.id))
+    rows += rows_of(MORE.page_buttons(page, pages, view.id))
     return Message(_gms(view.fight), panel, rows, private=True)
 
 
 def is_decided(fight: Fight) -> bool:
+    """Say whether the fighting is over because at most one side is still up."""
     contested = len(fight.sides) > 1 or bool(fight.round and fight.fighters)
     return contested and len(fight.sides_up) < 2 and not fight.between
 
 
 def _panel(fight: Fight, page: int, *, for_gm: bool, full: bool) -> tuple[Panel, int, int]:
+    """Return the panel for a page, the number of that page, and the number of pages."""
     entries = lineup(fight, Voice(fight, for_gm=for_gm), full=full)
     pages = paginate((line for _, line in entries), _PAGE, _ENTRIES)
     page = min(page, len(pages))
@@ -56,7 +68,7 @@ def _panel(fight: Fight, page: int, *, for_gm: bool, full: bool) -> tuple[Panel,
     ]
     panel = Panel(_title(fight), _outlook(fight), _footer(fight, page, len(pages)), fields)
     if not panel.description and fields[1:] and fields[0][0] == _USUAL_SIDE != fields[1][0]:
-        # The players know who they are, and a phone has no line to spare.
+        # Leave out the heading of the players' own side, to save a line on a phone.
         panel.description = fields.pop(0)[1]
     return panel, page, len(pages)
 
@@ -73,7 +85,10 @@ def _title(fight: Fight) -> str:
 
 
 def _heading(view: View) -> str:
-    """Outside the embed, where a mention shows as a name on every client. It pings no one."""
+    """Say whom the fight is waiting for.
+
+    This line is outside the embed, because only there does every client show a mention as a name.
+    """
     fight = view.fight
     if question := fight.question:
         line = f" {counted(view.waiting, 'command')} in line." if view.waiting else ""
@@ -81,11 +96,11 @@ def _heading(view: View) -> str:
         return f"❓ Waiting for {who} to answer for {bold(question.fighter)}.{line}"
     if fight.ended or not fight.round or is_decided(fight):
         return _gms(fight)
-    awaited = [it.name for it in fight.waited_for]
+    awaited = [fighter.name for fighter in fight.waited_for]
     if not awaited:
         return "Waiting for **Next**"
     lines = [f"Waiting for {folded(awaited, most)}" for most in (4, 3, 2, 1)]
-    if awaited[1:]:
+    if len(awaited) > 1:
         lines.append(f"Waiting for {len(awaited)} of {escape(fight.turn_name(fight.turn) or '')}")
     return next((line for line in lines if len(line) <= _ON_A_PHONE), lines[-1])
 
@@ -96,15 +111,15 @@ def _gms(fight: Fight) -> str:
 
 
 def _outlook(fight: Fight) -> str:
+    """Say whose turns come next, or how to begin if the fight is empty."""
     if fight.ended:
         return ""
     if not fight.fighters:
         return "Nobody is here yet. Players press **Join**, and the GM **Add foes**."
     if len(fight.order) < 3 or is_decided(fight):
         return ""
-    later = [
-        fight.turn_name(t) or "" for t in fight.order[fight.place + 1 :][:20] if fight.takers(t)
-    ]
+    coming = fight.order[fight.place + 1 :][:20]
+    later = [fight.turn_name(turn) or "" for turn in coming if fight.takers(turn)]
     return f"Then: {names(later[:3])}" if later else ""
 
 
@@ -123,48 +138,52 @@ def _footer(fight: Fight, page: int, pages: int) -> str:
     return " · ".join(parts)
 
 
-def _controls(view: View) -> list[list[Button] | Select]:
-    """Only what the moment calls for, in rows that fit a phone. The rest is behind **More**."""
+def _controls(view: View) -> list[Row]:
+    """Make only the buttons that are useful now, in rows that fit a phone."""
     fight = view.fight
     if fight.ended:
         return []
     opposed, decided = len(fight.sides_up) > 1, is_decided(fight)
     has_rounds = SYSTEMS[fight.system].has_rounds
-    upper = [Button("End", address("end", view.id), "danger")] * decided
+    upper = [END.button("End", view.id, style="danger")] if decided else []
     if not opposed or (has_rounds and not fight.round):
-        upper.append(Button("Add foes", address("foes", view.id)))
-    upper += _deeds(view) if opposed else []
-    lower, helpless = [], any(it.status == "helpless" for it in fight.fighters.values())
+        upper.append(ADD_FOES.button("Add foes", view.id))
+    if opposed:
+        upper += _action_buttons(view)
+    lower = []
+    helpless = any(fighter.status == "helpless" for fighter in fight.fighters.values())
     if fight.question:
-        lower.append(Button("Answer", address("question", view.id), "primary"))
+        lower.append(SHOW_QUESTION.button("Answer", view.id, style="primary"))
     elif has_rounds and fight.fighters and (helpless or not decided):
-        lower.append(Button("Next", address("next", view.id, fight.moment), "primary"))
+        lower.append(turns.NEXT.button("Next", view.id, fight.moment, style="primary"))
     if view.can_undo:
-        lower.append(Button("Undo", address("undo", view.id, view.version)))
-    lower.append(
-        Button("Join", address("join", view.id), "secondary" if fight.round else "success")
-    )
-    lower += [Button("More", address("more", view.id, 1))] * bool(fight.fighters)
+        lower.append(turns.UNDO.button("Undo", view.id, view.version))
+    lower.append(JOIN.button("Join", view.id, style="secondary" if fight.round else "success"))
+    if fight.fighters:
+        lower.append(MORE.button("More", view.id, 1))
     return rows_of(upper) + rows_of(lower)
 
 
-def _deeds(view: View) -> list[Button]:
-    fight, here = view.fight, (view.id, view.fight.moment)
-    everyone, awaited, voice = fight.fighters.values(), fight.waited_for, Voice(fight)
-    buttons = []
-    acting = awaited if fight.round else [it for it in everyone if it.status == "up"]
+def _action_buttons(view: View) -> list[Button]:
+    fight, awaited, voice = view.fight, view.fight.waited_for, Voice(view.fight)
+    standing = [fighter for fighter in fight.fighters.values() if fighter.status == "up"]
+    acting = awaited if fight.round else standing
     under_way = fight.round or not SYSTEMS[fight.system].has_rounds
+    buttons = []
     if under_way and not fight.question and not all(map(fight.players, acting)):
-        buttons.append(Button("Auto", address("auto", *here), "success"))
-    buttons.append(Button("Attack", address("aim", view.id), "danger"))
-    winded = (it for it in everyone if footing.can_catch_breath(fight, it))
-    if any(fight.players(it) or fight.turn in (None, it.side, it.id) for it in winded):
-        buttons.append(Button("Catch breath", address("breath", *here, 0)))
-    # Whether an NPC has an ability left is a secret too.
-    if any(abilities.usable(it) and not voice.veils(it.name) for it in acting):
-        buttons.append(Button("Use", address("deed", view.id, "use")))
-    if len({it.area for it in everyone if it.status == "up"}) > 1:
-        buttons.append(Button("Move", address("deed", view.id, "move")))
+        buttons.append(turns.AUTO.button("Auto", view.id, fight.moment, style="success"))
+    buttons.append(AIM.button("Attack", view.id, style="danger"))
+    if any(
+        fight.players(fighter) or fight.turn in (None, fighter.side, fighter.id)
+        for fighter in fight.fighters.values()
+        if footing.can_catch_breath(fight, fighter)
+    ):
+        buttons.append(turns.BREATH.button("Catch breath", view.id, fight.moment, turns.NOT_CHOSEN))
+    # The button must not give away that a secret NPC has an ability left.
+    if any(abilities.usable(fighter) and not voice.veils(fighter.name) for fighter in acting):
+        buttons.append(turn_actions.OPEN.button("Use", view.id, "use"))
+    if len({fighter.area for fighter in standing}) > 1:
+        buttons.append(turn_actions.OPEN.button("Move", view.id, "move"))
     if any(map(fight.players, awaited)):
-        buttons.append(Button("Done", address("done", *here)))
+        buttons.append(turns.DONE.button("Done", view.id, fight.moment))
     return buttons

@@ -1,16 +1,19 @@
-"""`/rules`, read from the manual's own page."""
+"""The pages of `/rules`, which are read from docs/rules.md."""
 
 import re
 from functools import cache
 
 from bot.rules.sheets.names import find, fold
 from bot.shipped import shipped
-from bot.ui.kit.message import Message, Panel, Select, address
+from bot.ui.kit.message import Control, Message, Panel, Select
 from bot.ui.kit.text import paginate
+
+TOPIC = Control("rules")
 
 
 @cache
 def topics() -> dict[str, str]:
+    """Map the title of each section to its text."""
     page = shipped("docs/rules.md").read_text(encoding="utf-8")
     opening, *sections = re.split(r"^## ", page, flags=re.M)
     found = {"Credit and rulings": opening.partition("\n")[2]}
@@ -19,12 +22,12 @@ def topics() -> dict[str, str]:
 
 
 def _unwrapped(body: str) -> str:
-    """Discord keeps every line break, where Markdown joins the lines of a paragraph."""
+    """Join the lines of each paragraph, because Discord shows every line break."""
     return re.sub(r"(?<=\S)\n *(?![ \n]|- |\d\. )", " ", body.strip())
 
 
 def topic_called(typed: str) -> str:
-    """By its title, else by a word of its title, else by a term that it defines."""
+    """Find a topic by its title, by part of its title, by a term in bold, or by any of its text."""
     titles, wanted = list(topics()), fold(typed)
     for holds in (
         lambda title: wanted == fold(title),
@@ -42,5 +45,5 @@ def rules_page(title: str | None) -> Message:
     title = title or opening
     (text,) = paginate(topics()[title].splitlines(), 4096)
     footer = "From posts by Rise Up Comus and Daylands. (ruling) marks what is ours."
-    choose = Select("Choose a topic", address("rules"), [(it, it, None) for it in titles])
+    choose = Select("Choose a topic", TOPIC.address(), [(name, name, None) for name in titles])
     return Message(panel=Panel(title, "\n".join(text), footer), rows=[choose], private=True)

@@ -1,8 +1,10 @@
-"""`/help`: a first fight, and from there a page for GMs, one for players, and the rest."""
+"""The pages of `/help`: a first fight, one for GMs, one for players, and one for the rest."""
 
 from bot.rules.systems import SYSTEMS
-from bot.ui.fight.setting_up import START
-from bot.ui.kit.message import Button, Message, Panel, address
+from bot.ui.fight.setting_up import START_BUTTON
+from bot.ui.kit.message import Control, Message, Panel
+
+HELP_PAGE = Control("help")
 
 _SYSTEMS = "\n".join(f"**{name}**: {system.summary}" for name, system in SYSTEMS.items())
 
@@ -71,6 +73,6 @@ them to the GM's party.""",
 
 def help_page(page: str = "first") -> Message:
     title, text = _PAGES[page]
-    others = [Button(it, address("help", key)) for key, (it, _) in _PAGES.items() if key != page]
-    start = [START] * (page in ("first", "gm"))
+    others = [HELP_PAGE.button(name, key) for key, (name, _) in _PAGES.items() if key != page]
+    start = [START_BUTTON] if page in ("first", "gm") else []
     return Message(panel=Panel(title, text), rows=[start + others], private=True)

@@ -1,10 +1,10 @@
-"""What someone is told, privately, when nothing happened."""
+"""The messages that say why a command was refused, or why a tracker cannot be posted."""
 
 from bot.dice import DiceError
 from bot.rules.sheets.names import listed
 from bot.services.privacy.deletion import DAYS_AFTER_LEAVING
 from bot.services.session.sessions import NoFight
-from bot.ui.fight.setting_up import START
+from bot.ui.fight.setting_up import START_BUTTON
 from bot.ui.kit.message import Message
 from bot.ui.kit.text import CONTENT, clip, escape
 
@@ -23,12 +23,13 @@ def refusal(reason: Exception | str) -> Message:
     if isinstance(reason, DiceError) and reason.pointer:
         text = f"{escape(reason.problem)}\n```\n{reason.pointer.replace('`', 'ˋ')}\n```"
     message = Message(clip(f"{MARK} {text}", CONTENT), private=True)
-    message.rows += [[START]] * isinstance(reason, NoFight)
+    if isinstance(reason, NoFight):
+        message.rows = [[START_BUTTON]]
     return message
 
 
 def cannot_post(missing: list[str], invite: str | None) -> Message:
-    """Not a refusal: the command has had its effect."""
+    """Say which permissions the tracker needs. The command itself has taken effect."""
     needs = "to be let into this channel or thread, which may be private or locked"
     if missing:
         needs = f"the permission {listed(missing)} here"
@@ -40,6 +41,7 @@ def cannot_post(missing: list[str], invite: str | None) -> Message:
 
 
 def no_member(invite: str) -> Message:
+    """Say that the tracker cannot be posted until the bot is invited to the server."""
     return Message(
         f"{_NO_TRACKER} this server has the bot's commands, but the bot is not a member. An admin "
         f"can [invite it](<{invite}>); until then /fight show displays the tracker, and "

@@ -1,4 +1,4 @@
-"""From a `Message` to what discord.py sends."""
+"""Turns a `Message` or a `Form` into the objects that discord.py sends."""
 
 import io
 import re
@@ -29,7 +29,7 @@ def _common(message: Message) -> dict[str, Any]:
         "content": message.content or None,
         "embed": _embed(message.panel) if message.panel else None,
         "view": _view(message) if message.rows else None,
-        # Always explicit: an edit parses mentions afresh, and may not get the client's default.
+        # Always set this, because an edit reads mentions again and may ignore the client's default.
         "allowed_mentions": discord.AllowedMentions(
             everyone=False, users=users or False, roles=False, replied_user=False
         ),
@@ -75,7 +75,7 @@ def _view(message: Message) -> discord.ui.View:
             view.add_item(
                 discord.ui.Button(label=label, custom_id=button.address, style=style, row=number)
             )
-    # Clicks are routed by address. A view that was still running would be kept for ever.
+    # The dispatcher routes clicks. discord.py would keep a running view in memory for ever.
     view.stop()
     return view
 

@@ -5,16 +5,21 @@ import hashlib
 from bot.dice import Command, Outcome, cautions, render
 from bot.rules.attacks.two_d6 import band
 from bot.services.rolls.rolling import Roller
-from bot.ui.kit.message import Button, Message, address
+from bot.ui.kit.message import Control, Message
 from bot.ui.kit.text import CONTENT, DICE, bold, clip, escape, length, mentions
 from bot.ui.narration.armor import BANDS
 
-_IN_ADDRESS = 80
-# Room for who revealed a secret roll.
+AGAIN = Control("again")
+AGAIN_BY_KEY = Control("recall")
+REVEAL = Control("reveal")
+
+_LONGEST_IN_ADDRESS = 80
+# These characters stay free for the line that says who revealed a secret roll.
 _SPARE = 100
 
 
 def roll_key(text: str) -> str:
+    """Make a short key for a roll that is too long to fit in a button's address."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -45,8 +50,10 @@ def rolled(
     text = render(outcome, DICE, room)
     if length(text) > room:
         text = clip(render(outcome, DICE, room // 2), room)
-    repeat = address("again", +secret, command.text)
-    if length(command.text) > _IN_ADDRESS:
-        repeat = address("recall", +secret, user_id, roll_key(command.text))
-    buttons = [Button("Roll again", repeat), *[Button("Reveal", address("reveal"))] * secret]
+    if length(command.text) > _LONGEST_IN_ADDRESS:
+        buttons = [AGAIN_BY_KEY.button("Roll again", int(secret), user_id, roll_key(command.text))]
+    else:
+        buttons = [AGAIN.button("Roll again", int(secret), command.text)]
+    if secret:
+        buttons.append(REVEAL.button("Reveal"))
     return Message(before + text + after, rows=[buttons], private=secret)
