@@ -38,12 +38,14 @@ def _table(options: list[dict[str, Any]]) -> list[str]:
 def _section(name: str, command: dict[str, Any], sheet: dict[str, Any]) -> list[str]:
     options, more = command.get("options", []), ""
     if any(option["name"] == "hd" for option in options):
-        sheet |= {it["name"]: it for it in options if it["name"] in SHEET_OPTIONS}
+        sheet |= {option["name"]: option for option in options if option["name"] in SHEET_OPTIONS}
         options, more = (
-            [it for it in options if it["name"] not in SHEET_OPTIONS],
+            [option for option in options if option["name"] not in SHEET_OPTIONS],
             " [sheet options]",
         )
-    usage = "".join(f" {it['name']}" if it["required"] else f" [{it['name']}]" for it in options)
+    usage = "".join(
+        f" {option['name']}" if option["required"] else f" [{option['name']}]" for option in options
+    )
     return [
         f"## /{name}\n",
         f"`/{name}{usage}{more}`\n",
@@ -58,7 +60,9 @@ async def page() -> str:
     lines, sheet = [_OPENING], dict[str, Any]()
     roots = [command.to_dict(client.tree) for command in client.tree.get_commands()]
     for root in sorted(roots, key=lambda root: root["name"]):
-        subcommands = [it for it in root["options"] if Kind(it["type"]) is Kind.subcommand]
+        subcommands = [
+            option for option in root["options"] if Kind(option["type"]) is Kind.subcommand
+        ]
         for command in subcommands or [root]:
             name = f"{root['name']} {command['name']}" if subcommands else root["name"]
             lines += _section(name, command, sheet)

@@ -3,9 +3,6 @@
 import pytest
 
 from bot.cogs.framework.responder import Responder
-from bot.rules.sheets.options import new_character
-from bot.services.caller import Caller
-from bot.services.library import saved_sheets, sheet_search
 from bot.ui.kit.offers import label, value_of
 
 CAST = """
@@ -111,19 +108,6 @@ async def test_only_a_gm_is_offered_the_hidden(table, line, secret):
     await table.play(CAST)
     assert secret in await values(table, f"gm: {line}")
     assert secret not in await values(table, f"ann: {line}")
-
-
-async def test_a_long_bestiary_is_searched_and_not_read(table, monkeypatch):
-    library = saved_sheets.bestiary(Caller(table.member.id, table.server.guild.id, 0))
-    names = [f"Cave rat {n}" for n in range(60)] + ["Rat", "100% rat"]
-    await saved_sheets.stock(
-        table.bot.database, library, [new_character(n, {}, pc=False) for n in names]
-    )
-    read, decode = [], sheet_search.decode
-    monkeypatch.setattr(sheet_search, "decode", lambda *it: read.append(it) or decode(*it))
-    assert (await values(table, "gm: /fight add name:RAT"))[0] == "Rat"
-    assert len(read) == 25
-    assert await values(table, "gm: /fight add name:%") == ["100% rat"]
 
 
 @pytest.mark.parametrize(

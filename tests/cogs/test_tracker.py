@@ -9,7 +9,7 @@ from bot.ui.kit.text import plain
 
 PCS = {"ann": "Blackthorn", "bob": "Brother Ox", "cat": "Wen", "dan": "Mira"}
 JOIN = "\n".join(f"{member}: /join name:{name} hp:30 wounds:3" for member, name in PCS.items())
-# Letters to a line in a window 390 pixels wide, with a little to spare.
+# This many letters fit in a line of a window 390 pixels wide, with a little to spare.
 ON_A_PHONE = 42
 
 

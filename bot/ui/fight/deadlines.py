@@ -1,4 +1,4 @@
-"""What the bot says unasked in a slow game."""
+"""The reminders and timeout notices that the bot posts by itself in a slow game."""
 
 from bot.services.session.deadline_times import MOST_TIMEOUTS
 from bot.services.session.deadlines import Fired
@@ -19,7 +19,8 @@ def notices(fired: Fired) -> list[Message]:
         f"⏸️ That is {MOST_TIMEOUTS} timeouts with no command from anyone, so the fight is paused. "
         "The next command resumes it."
     )
-    return [opening, *replies.messages(fired.report), *[pause] * (fired.what == "pause")]
+    messages = [opening, *replies.messages(fired.report)]
+    return [*messages, pause] if fired.what == "pause" else messages
 
 
 def _reminder(view: View) -> Message:
@@ -31,6 +32,6 @@ def _reminder(view: View) -> Message:
         message.content = f"🔔 A reminder.{then}\n{message.content}"
         return message
     awaited = fight.waited_for
-    who = [member for it in awaited for member in fight.players(it) or fight.gms] or fight.gms
-    what = f"**{names([it.name for it in awaited])}** to act" if awaited else "**Next**"
+    who = [member for each in awaited for member in fight.players(each) or fight.gms] or fight.gms
+    what = f"**{names([each.name for each in awaited])}** to act" if awaited else "**Next**"
     return Message(f"🔔 {mentions(who)}, the fight is waiting for {what}.{then}", pings=who)

@@ -1,4 +1,4 @@
-"""The buttons that a reply offers because of an event in it."""
+"""Lets a feature offer buttons on any reply that tells of one of its events."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""The fighters' lines on the tracker: short for the table, or in full with their numbers."""
+"""The fighters' lines on the tracker, either short or in full with their numbers."""
 
 from collections.abc import Callable, Hashable
 
@@ -18,30 +18,44 @@ _ACTED, _ENGAGED = "✓", "⚔️"
 _WORST_LAST = "🟢🟡🟠"
 
 
-class _Seen(Struct):
+class _Shown(Struct):
+    """What the tracker shows about one fighter."""
+
     fighter: Fighter
     now: State
     notes: list[str]
     points: bool
-    """Their hit points are in sight, and all that their state says."""
+    """Whether the state consists only of hit points that the reader may see."""
 
 
 def lineup(fight: Fight, voice: Voice, *, full: bool) -> list[tuple[str, str]]:
-    """Each line with its heading. Only what a line shows decides who shares it."""
-    pcs = gathered((it for it in fight.fighters.values() if it.owner is not None), _side)
-    npcs = gathered((it for it in fight.fighters.values() if it.owner is None), _side)
+    """Return each line together with its heading.
+
+    NPCs share a line when they look the same to the reader, so the grouping gives no secret away.
+    """
+    pcs = gathered(
+        (fighter for fighter in fight.fighters.values() if fighter.owner is not None), _side
+    )
+    npcs = gathered(
+        (fighter for fighter in fight.fighters.values() if fighter.owner is None), _side
+    )
     sections = [(escape(side), members) for side, members in pcs.items()]
-    for side in sorted(npcs, key=lambda it: it not in list(pcs)[-1:]):
+    # NPCs on the side of the last PCs come first, so that the two share a heading.
+    for side in sorted(npcs, key=lambda name: name not in list(pcs)[-1:]):
         sections.append((escape(side), npcs[side]))
     if voice.for_gm:
         hidden = gathered(fight.hidden.values(), _side)
         sections += [(f"🙈 {escape(side)}, hidden", members) for side, members in hidden.items()]
-    areas = {it.area for _, members in sections for it in members if it.status in IN_PLAY}
+    areas = {
+        fighter.area for _, members in sections for fighter in members if fighter.status in IN_PLAY
+    }
     placed = len(areas) > 1 or (full and bool(fight.areas))
     return [
         (heading, line)
         for heading, members in sections
-        for line in _lines([_see(fight, it, voice, full, placed) for it in members], _kind(full))
+        for line in _lines(
+            [_show(fight, fighter, voice, full, placed) for fighter in members], _line_key(full)
+        )
     ]
 
 
@@ -49,52 +63,55 @@ def _side(fighter: Fighter) -> str:
     return fighter.side
 
 
-def _see(fight: Fight, fighter: Fighter, voice: Voice, full: bool, placed: bool) -> _Seen:
-    """With `placed`, it matters who is where."""
+def _show(fight: Fight, fighter: Fighter, voice: Voice, full: bool, placed: bool) -> _Shown:
+    """Work out what to show about a fighter. `placed` says whether to name the area."""
     veiled = voice.veils(fighter.name)
     now = state(fight, fighter, veiled)
     if fighter.status not in IN_PLAY:
-        return _Seen(fighter, now, ["/heal gets them up"] * (fighter.owner is not None), False)
+        hint = [] if fighter.owner is None else ["/heal gets them up"]
+        return _Shown(fighter, now, hint, False)
     notes = _situation(fight, fighter, veiled, placed)
     if full:
         notes = _in_full(fight, fighter, now) + notes
     else:
         notes = _at_a_glance(fight, fighter, veiled) + notes
-    return _Seen(fighter, now, notes, now.words == f"{fighter.hp}/{fighter.sheet.hp} hp")
+    return _Shown(fighter, now, notes, now.words == f"{fighter.hp}/{fighter.sheet.hp} hp")
 
 
-def _kind(full: bool) -> Callable[[_Seen], Hashable]:
-    def kind(it: _Seen) -> Hashable:
-        if it.fighter.owner is not None:
-            return it.fighter.id
-        if it.fighter.status not in IN_PLAY:
+def _line_key(full: bool) -> Callable[[_Shown], Hashable]:
+    """Make a function whose result is equal for the fighters who can share a line."""
+
+    def kind(shown: _Shown) -> Hashable:
+        if shown.fighter.owner is not None:
+            return shown.fighter.id
+        if shown.fighter.status not in IN_PLAY:
             return "fallen"
-        words = bool(it.fighter.harm.hp) if it.points and not full else it.now.words
-        return words, *it.notes
+        words = bool(shown.fighter.harm.hp) if shown.points and not full else shown.now.words
+        return words, *shown.notes
 
     return kind
 
 
-def _lines(members: list[_Seen], kind: Callable[[_Seen], Hashable]) -> list[str]:
+def _lines(members: list[_Shown], kind: Callable[[_Shown], Hashable]) -> list[str]:
     lines: list[str] = []
-    for group in gathered(members, lambda it: group_name(it.fighter.name)).values():
-        group.sort(key=lambda it: split_number(it.fighter.name)[1])
+    for group in gathered(members, lambda shown: group_name(shown.fighter.name)).values():
+        group.sort(key=lambda shown: split_number(shown.fighter.name)[1])
         kinds = gathered(group, kind)
         fallen = kinds.pop("fallen", [])
         lines += map(_line, kinds.values())
-        if fates := gathered(fallen, lambda it: it.fighter.status).values():
+        if fates := gathered(fallen, lambda shown: shown.fighter.status).values():
             lines.append(" · ".join(map(_line, fates)))
     return lines
 
 
-def _line(alike: list[_Seen]) -> str:
+def _line(alike: list[_Shown]) -> str:
     first = alike[0]
     mark, words = first.now.mark, first.now.words
-    if any(it.now.words != words for it in alike):
-        mark = max((it.now.mark for it in alike), key=_WORST_LAST.index)
-        words = _hit_points([it.fighter for it in alike])
-    who = folded(it.fighter.name for it in alike)
-    # Without it, the numbers of a group would run into its hit points.
+    if any(shown.now.words != words for shown in alike):
+        mark = max((shown.now.mark for shown in alike), key=_WORST_LAST.index)
+        words = _hit_points([shown.fighter for shown in alike])
+    who = folded(shown.fighter.name for shown in alike)
+    # The dot keeps a group's numbers apart from its hit points.
     gap = " · " if who[-1].isdecimal() and words[0].isdecimal() else " "
     notes = (
         f" {note}" if note.startswith((_ACTED, _ENGAGED)) else f" · {note}" for note in first.notes
@@ -103,7 +120,7 @@ def _line(alike: list[_Seen]) -> str:
 
 
 def _hit_points(group: list[Fighter]) -> str:
-    left, most = [it.hp for it in group], {it.sheet.hp for it in group}
+    left, most = [fighter.hp for fighter in group], {fighter.sheet.hp for fighter in group}
     shown = ", ".join(map(str, left))
     if len(left) > _LISTED:
         shown = f"{min(left)} to {max(left)}" if min(left) < max(left) else str(left[0])
@@ -111,33 +128,39 @@ def _hit_points(group: list[Fighter]) -> str:
 
 
 def _at_a_glance(fight: Fight, fighter: Fighter, veiled: bool) -> list[str]:
-    """An engagement stands once, on the PC's line."""
+    """List the notes for a short line. An engagement is shown only on the PC's line."""
     notes = []
     if fight.system_of(fighter) == "armor" and fighter.status == "up" and not veiled:
         harm = fighter.harm
         dice = WHOLE * fighter.unbroken_dice + BROKEN * (harm.shield + harm.armor + harm.resilience)
-        notes += [dice] * bool(dice) + debilities(fighter)
+        notes += filter(None, [dice, *debilities(fighter)])
     if fighter.owner is not None and fighter.acted and fight.round and not fight.ended:
         notes.append(_ACTED)
     if fighter.owner is not None and fighter.engaged:
-        notes.append(f"{_ENGAGED} {folded((it.name for it in fight.engaged_with(fighter)), 4)}")
+        notes.append(
+            f"{_ENGAGED} {folded((other.name for other in fight.engaged_with(fighter)), 4)}"
+        )
     return notes
 
 
 def _in_full(fight: Fight, fighter: Fighter, now: State) -> list[str]:
     notes = [*now.numbers, escape(fighter.sheet.weapon)]
     if fighter.engaged:
-        notes.append(f"engaged with {folded((it.name for it in fight.engaged_with(fighter)), 4)}")
-    return notes + ["acted"] * bool(fighter.acted and fight.round)
+        notes.append(
+            f"engaged with {folded((other.name for other in fight.engaged_with(fighter)), 4)}"
+        )
+    return [*notes, "acted"] if fighter.acted and fight.round else notes
 
 
 def _situation(fight: Fight, fighter: Fighter, veiled: bool, placed: bool) -> list[str]:
+    """List the notes that both the short and the full line have."""
     notes = []
     if fighter.dropped:
         notes.append(f"dropped {names(fighter.dropped, 3)}")
-    if broken := fighter.harm.weapons + ["shield"] * (
-        fighter.harm.shield and fight.system_of(fighter) != "armor"
-    ):
+    broken = list(fighter.harm.weapons)
+    if fighter.harm.shield and fight.system_of(fighter) != "armor":
+        broken.append("shield")
+    if broken:
         notes.append(f"broken {names(broken, 3)}")
     if master := fight.master_of(fighter):
         notes.append(f"minion of {escape(master.name)}")
@@ -145,12 +168,12 @@ def _situation(fight: Fight, fighter: Fighter, veiled: bool, placed: bool) -> li
         notes.append(f"{'holding' if fighter.holding else 'in'} {escape(fighter.area)}")
     if fighter.executing:
         notes.append(f"**executing** {escape(fight.fighters[fighter.executing.target].name)}")
-    return notes + [_condition(name, it, veiled) for name, it in fighter.conditions.items()]
+    return notes + [_condition(name, held, veiled) for name, held in fighter.conditions.items()]
 
 
 def _condition(name: str, condition: Condition, veiled: bool) -> str:
     words = effects_of(condition, veiled)
     words += [counted(condition.rounds, "round")] if condition.rounds else []
     words += [counted(condition.turns, "turn")] if condition.turns else []
-    words += ["ends this turn"] * (condition.turns == 0)
+    words += ["ends this turn"] if condition.turns == 0 else []
     return bold(name) + (f" ({', '.join(words)})" if words else "")

@@ -1,4 +1,4 @@
-"""The words of each question. Those of the Arts stand with their sentences, in `narration.arts`."""
+"""The wording of each question. The questions of the Arts are in `narration.arts`."""
 
 from msgspec import Struct
 
@@ -8,12 +8,13 @@ from bot.rules.questions import BLOW
 
 class Words(Struct, frozen=True):
     about: str
-    """What a standing answer to it decides."""
+    """The description of this question's option in `/policy`."""
     ask: str
+    """The question. It may use `{fighter}`, `{other}`, `{topic}` and `{amount}`."""
     buttons: dict[str, str]
-    """By the answer as it is typed. A fighter's name is its own label."""
+    """The label of each answer's button. An answer that is not listed is its own label."""
     sequels: dict[str, str] = {}
-    """For an answer that would otherwise go untold."""
+    """A sentence for each answer that no later event describes. `{}` is the fighter."""
 
 
 _PICKS = {"damage": "damage", "pierce": "pierce armor", "advantage": "an edge", "safe": "no cost"}
@@ -74,7 +75,10 @@ WORDS = {
         "The picks under the house rule blow:choose",
         "{fighter}, pick {amount} against {other}.\nPierced armor rolls half its dice against "
         "your damage. Unless you pick no cost, one follows.",
-        {it: ", ".join(_PICKS[p] for p in it.split("+")).capitalize() for it in BLOW.standing},
+        {
+            answer: ", ".join(_PICKS[pick] for pick in answer.split("+")).capitalize()
+            for answer in BLOW.standing
+        },
     ),
     "ability": Words(
         "Whether to use an ability that asks first",

@@ -88,11 +88,11 @@ def _shortened(
 
 
 def reply(report: Report, *, for_gm: bool = False) -> Message:
-    """As one message, with a file for what that cannot hold."""
+    """Word a report as a single message, with a file for any text that does not fit."""
     *before, last = messages(report, for_gm=for_gm)
     if not before:
         return last
-    story = "\n".join(it.content for it in before)
+    story = "\n".join(message.content for message in before)
     if length(last.content) > CONTENT // 2:
         story, last.content = f"{story}\n{last.content}", ""
     last = fitted(story, last)
@@ -101,20 +101,24 @@ def reply(report: Report, *, for_gm: bool = False) -> Message:
 
 
 def dice_page(report: Report, first: int, page: int, *, for_gm: bool) -> Message:
-    """Behind **All the dice**. `first` is the number of the report's first entry."""
+    """Make a page of the reply to **All the dice**.
+
+    `first` is the number of the report's first entry in the history.
+    """
     story = _story(report, Voice(report.view.fight, for_gm=for_gm), short=False)
     pages = paginate(_lines(story), _DICE_PAGE)
     page, last = min(page, len(pages)), first + len(report.entries) - 1
-    footer = f"page {page} of {len(pages)}" * (len(pages) > 1)
+    footer = f"page {page} of {len(pages)}" if len(pages) > 1 else ""
     turns = ALL_DICE.page_buttons(page, len(pages), report.view.id, first, last)
     panel = Panel("All the dice", "\n".join(pages[page - 1]).strip(), footer)
     return Message(panel=panel, rows=rows_of(turns), private=True)
 
 
 def renumbered(report: Report) -> Message | None:
-    """For the GM alone, whose hidden fighters have changed numbers so that no gap shows."""
-    told = (it for entry in report.entries for it in entry.events if isinstance(it, e.Revealed))
-    pairs = [pair for it in told for pair in zip(it.formerly, it.names, strict=False)]
+    """Tell the GM which fighters were renumbered as they came out of hiding, if any were."""
+    events = (event for entry in report.entries for event in entry.events)
+    reveals = (event for event in events if isinstance(event, e.Revealed))
+    pairs = [pair for event in reveals for pair in zip(event.formerly, event.names, strict=False)]
     changes = [f"{escape(old)} is now {bold(new)}" for old, new in pairs if old != new]
     if not changes:
         return None
@@ -125,14 +129,14 @@ def renumbered(report: Report) -> Message | None:
 
 
 def new_turn(report: Report) -> bool:
-    return any(isinstance(event, e.TurnBegan) for it in report.entries for event in it.events)
+    return any(isinstance(event, e.TurnBegan) for entry in report.entries for event in entry.events)
 
 
 def asks(report: Report) -> bool:
-    """Whether its last message puts the open question."""
+    """Say whether the last message of the reply asks the open question."""
     entry = report.entries[-1]
-    anew = bool(entry.command) if entry.kind in ("undo", "redo") else entry.kind != "wait"
-    return anew and report.view.fight.question is not None
+    asked_now = bool(entry.command) if entry.kind in ("undo", "redo") else entry.kind != "wait"
+    return asked_now and report.view.fight.question is not None
 
 
 def _events(report: Report, for_gm: bool) -> list[Event]:
@@ -155,19 +159,21 @@ def _ending(report: Report, by: int) -> Message:
         message = prompt(fight, view.id)
     elif decided and len(fight.sides_up) < 2:
         return message
-    if new_turn(report) and (called := [it for it in _called(fight) if it and it != alone]):
+    if new_turn(report) and (
+        called := [user for user in _members_to_ping(fight) if user not in (0, alone)]
+    ):
         message.content = f"{mentions(called)}, it is your turn.\n{message.content}".strip()
         message.pings = [*message.pings, *called]
     message.pings = [member for member in message.pings if member != alone]
     return message
 
 
-def _called(fight: Fight) -> list[int]:
-    """If nobody can act, those who can pass the turn."""
+def _members_to_ping(fight: Fight) -> list[int]:
+    """List the members whose turn it is. If nobody can act, list those who can pass the turn."""
     if auto.plays_itself(fight):
         return []
     fighters = fight.waited_for or fight.takers(fight.turn)
-    return [member for it in fighters for member in fight.players(it) or fight.gms]
+    return [member for fighter in fighters for member in fight.players(fighter) or fight.gms]
 
 
 def _is_long(events: Sequence[Event]) -> bool:
@@ -188,13 +194,16 @@ def _lines(story: str) -> list[str]:
 
 
 def _story(report: Report, voice: Voice, *, short: bool) -> str:
-    told = [_told(it, report, voice, n > 0, short) for n, it in enumerate(report.entries)]
+    told = [
+        _entry_story(entry, report, voice, n > 0, short) for n, entry in enumerate(report.entries)
+    ]
     if report.notes:
         told[0] += f"\n-# {escape(' · '.join(report.notes))}"
     return "\n\n".join(filter(None, told))
 
 
-def _told(entry: Entry, report: Report, voice: Voice, waited: bool, short: bool) -> str:
+def _entry_story(entry: Entry, report: Report, voice: Voice, waited: bool, short: bool) -> str:
+    """Word one history entry. `waited` means that it ran after the report's first entry."""
     if entry.kind == "wait":
         return _waiting(entry, report.view, voice.for_gm)
     if entry.backstage and not voice.for_gm:
@@ -202,8 +211,8 @@ def _told(entry: Entry, report: Report, voice: Voice, waited: bool, short: bool)
     fight, voice = report.view.fight, voice.at(entry.known or report.known)
     if entry.kind in ("undo", "redo"):
         return _recalled(entry, report, voice)
-    events = [it for it in entry.events if not _ends_a_turn(it)]
-    # Beside a long command, one blow is still told in full.
+    events = [event for event in entry.events if not _ends_a_turn(event)]
+    # A command with a single blow is told in full, even if others in the reply are summarised.
     short = short and count_blows(events) != 1
     story = summarise(events, voice, _pcs(fight)) if short else narrate(events, voice)
     if len(events) < len(entry.events):
@@ -215,13 +224,13 @@ def _told(entry: Entry, report: Report, voice: Voice, waited: bool, short: bool)
             return f"{story}\n{_first_steps(fight)}"
         if isinstance(event, e.Joined):
             everyone = [*fight.fighters.values(), *fight.hidden.values()]
-            if newcomer := next((it for it in everyone if it.name == event.names[0]), None):
-                return f"{story}\n-# {_outfit(fight, newcomer, voice)}"
+            if newcomer := next((each for each in everyone if each.name == event.names[0]), None):
+                return f"{story}\n-# {_starting_state(fight, newcomer, voice)}"
     return story
 
 
 def _pcs(fight: Fight) -> list[str]:
-    return [it.name for it in fight.fighters.values() if it.owner is not None]
+    return [fighter.name for fighter in fight.fighters.values() if fighter.owner is not None]
 
 
 def _ends_a_turn(event: Event) -> bool:
@@ -229,40 +238,47 @@ def _ends_a_turn(event: Event) -> bool:
 
 
 def _turn_over(entry: Entry, fight: Fight) -> str:
-    """After round 1 the table knows how to go on."""
-    side = next(it.name for it in entry.events if isinstance(it, e.Remarked) and _ends_a_turn(it))
-    return f"\nThat is the whole turn of {bold(side)}." + " **Next** passes it on." * (
-        fight.moment == "1.0"
+    """Say that a side has finished its turn. Only the very first turn gets a hint as well."""
+    side = next(
+        event.name
+        for event in entry.events
+        if isinstance(event, e.Remarked) and _ends_a_turn(event)
     )
+    hint = " **Next** passes it on." if fight.moment == "1.0" else ""
+    return f"\nThat is the whole turn of {bold(side)}.{hint}"
 
 
 def _recalled(entry: Entry, report: Report, voice: Voice) -> str:
+    """Word an undo or a redo, with a quotation of the command that it concerns."""
     verb = "↩️ Took back" if entry.kind == "undo" else "↪️ Restored"
     if not entry.command:
         return f"{verb} the waiting command {bold(entry.label)}."
-    events, long = [it for it in report.recalled if not _ends_a_turn(it)], _is_long(report.recalled)
+    events = [event for event in report.recalled if not _ends_a_turn(event)]
+    long = _is_long(report.recalled)
     if not events or (long and entry.kind == "undo"):
         return f"{verb} {bold(entry.label)}.\n{narrate(entry.events, voice)}".strip()
     if report.backstage and not voice.for_gm:
         return ""
     story = summarise(events, voice, _pcs(report.view.fight)) if long else narrate(events, voice)
     first, *more = paginate((f"> {line}" for line in story.splitlines() if line), _RECALLED)
-    quoted = [f"{verb} {bold(entry.label)}:", *first, *["> …"] * bool(more)]
+    quoted = [f"{verb} {bold(entry.label)}:", *first]
+    if more:
+        quoted.append("> …")
     return "\n".join([*quoted, narrate(entry.events, voice)]).strip()
 
 
-def _outfit(fight: Fight, newcomer: Fighter, voice: Voice) -> str:
-    """What the defaults came to. Only the fight's first fighter is told how to change them."""
+def _starting_state(fight: Fight, newcomer: Fighter, voice: Voice) -> str:
+    """Describe a newcomer's numbers. For the first fighter, also say how to change them."""
     now = state(fight, newcomer, voice.veils(newcomer.name))
-    outfit = " · ".join([now.words, *now.numbers, escape(newcomer.sheet.weapon)])
+    text = " · ".join([now.words, *now.numbers, escape(newcomer.sheet.weapon)])
     first = next(iter(fight.fighters), None) == newcomer.id
-    return f"{outfit}. /fight edit changes any of it." if first else outfit
+    return f"{text}. /fight edit changes any of it." if first else text
 
 
 def _waiting(entry: Entry, view: View, for_gm: bool) -> str:
     question = view.fight.question
     assert question
-    place = view.waiting + view.unseen * for_gm
+    place = view.waiting + (view.unseen if for_gm else 0)
     return (
         f"⏳ {bold(entry.label)} is number {place} in line. It runs once "
         f"{mentions(answerers(view.fight, question))} has answered for {bold(question.fighter)}. "
@@ -271,15 +287,18 @@ def _waiting(entry: Entry, view: View, for_gm: bool) -> str:
 
 
 def _first_steps(fight: Fight) -> str:
-    steps = "Players: press **Join**, or use /join. " * (not fight.fighters)
+    steps = "Players: press **Join**, or use /join. " if not fight.fighters else ""
     steps += "GM: press **Add foes**, or use /fight add"
     steps += ", then **Next** for round 1." if SYSTEMS[fight.system].has_rounds else "."
-    kept = [f"`{rule}:{value}`" for rule, value in fight.rules.changed.items()]
-    return f"{steps}\nHouse rules: {', '.join(kept)}." if kept else steps
+    changed = [f"`{rule}:{value}`" for rule, value in fight.rules.changed.items()]
+    return f"{steps}\nHouse rules: {', '.join(changed)}." if changed else steps
 
 
 def fitted(story: str, ending: Message) -> Message:
-    """Put a story before a message's own text. One too long for that is shortened and attached."""
+    """Put a story in front of a message's own text.
+
+    A story that is too long for that goes into a panel, or is shortened and attached as a file.
+    """
     whole = "\n\n".join(filter(None, (story, ending.content)))
     if length(whole) <= CONTENT:
         ending.content = whole or "Done."

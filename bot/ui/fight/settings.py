@@ -1,4 +1,4 @@
-"""A fight's house rules and a fighter's standing answers, shown to whoever asked."""
+"""The messages that list a fight's house rules and a fighter's standing answers."""
 
 from bot.rules.fight import Fight, Fighter
 from bot.rules.questions import KINDS, standing_answer
@@ -27,11 +27,10 @@ def standing_answers(fighter: Fighter) -> Message:
         for kind in KINDS
         if kind != "ability"
     ]
-    lines += [
-        f"**ability:{standing_answer(fighter, 'ability', it.name)}** To use {escape(it.name)}."
-        for it in fighter.sheet.abilities
-        if it.may
-    ]
+    for ability in fighter.sheet.abilities:
+        if ability.may:
+            answer = standing_answer(fighter, "ability", ability.name)
+            lines.append(f"**ability:{answer}** To use {escape(ability.name)}.")
     title = f"Standing answers for {escape(fighter.name)}"
     footer = "Set one as in /policy guard:minions"
     return Message(panel=Panel(title, "\n".join(lines), footer), private=True)

@@ -1,4 +1,4 @@
-"""A fighter's state in a few words, for each system."""
+"""Describes a fighter's state in a few words, for each harm model."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ WHOLE, BROKEN = "■", "□"
 
 
 class State(Struct):
-    """Plain words with no user's text in them."""
+    """A coloured mark, a few words, and any numbers. They hold no user's text to escape."""
 
     mark: str
     words: str
@@ -49,16 +49,17 @@ def _mark(left: int, most: int) -> str:
 
 
 def armor_dice(character: Character) -> list[str]:
+    """Draw each piece of armor as a row of whole and broken dice."""
     sheet = character.sheet
     pieces = (
-        ("shield", character.shield_dice, +sheet.shield),
+        ("shield", character.shield_dice, int(sheet.shield)),
         (sheet.armor, character.armor_dice, ARMOR_DICE[sheet.armor]),
         ("resilience", character.resilience_dice, sheet.resilience),
     )
     return [
-        f"{name}\u00a0{WHOLE * whole}{BROKEN * (all_ - whole)}"
-        for name, whole, all_ in pieces
-        if all_
+        f"{name}\u00a0{WHOLE * whole}{BROKEN * (total - whole)}"
+        for name, whole, total in pieces
+        if total
     ]
 
 
@@ -77,6 +78,7 @@ LEGENDS = {"armor": f"{WHOLE} armor die, {BROKEN} broken"}
 
 
 def state(fight: Fight, fighter: Fighter, veiled: bool) -> State:
+    """Describe a fighter. With `veiled`, the reader may not know the fighter's numbers."""
     if fighter.status != "up":
         return State(_DOWN[fighter.status], fighter.status, [])
     found = _STATES[fight.system_of(fighter)](fight, fighter, veiled)

@@ -1,4 +1,4 @@
-"""What autocomplete offers for a fight: the likely choice first, with its state beside it."""
+"""What autocomplete offers in a fight. The likeliest choice is first, with a note beside it."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from bot.refusal import Refusal
-from bot.rules import care
+from bot.rules.effects import care
 from bot.rules.effects.abilities import usable, uses_left
 from bot.rules.fight import Fighter
 from bot.rules.sheets.ability import USUAL_EFFECTS
@@ -24,6 +24,7 @@ _OPEN_RANGE = re.compile(r"(.*\S) ([0-9]{1,9}) ?[-–] ?[0-9]{0,9}")
 
 
 def _actor(access: Access, filled: Filled) -> Fighter | None:
+    """Guess who will act, from the options that are filled in so far."""
     with suppress(Refusal):
         return access.own_many(filled.get("by") or filled.get("fighter")).fighters[0]
     return next(iter(access.likeliest(lambda fighter: fighter.status == "up")), None)
@@ -42,6 +43,7 @@ def _offers(
 
 
 def _with_groups(offers: list[Offer]) -> list[Offer]:
+    """Insert an offer of each whole group before its first member."""
     stems = {name: stem for name, _ in offers for stem, number in [split_number(name)] if number}
     sizes, result = Counter(stems.values()), []
     for offer in offers:
@@ -52,7 +54,7 @@ def _with_groups(offers: list[Offer]) -> list[Offer]:
 
 
 def _with_lists(access: Access, filled: Filled, offers: list[Offer]) -> list[Offer]:
-    """For an option that takes several: what is typed so far, and the ways to go on with it."""
+    """For an option that takes several names, add the ways to continue what is typed so far."""
     typed = filled.get(TYPED, "").strip()
     before, last = split_list(typed)
     ranges = _ranges(last, offers)
@@ -64,10 +66,11 @@ def _with_lists(access: Access, filled: Filled, offers: list[Offer]) -> list[Off
         for value, note in (*ranges, *offers)
         if value not in chosen and fold(value) not in map(fold, before.split(","))
     ]
-    # Enter picks the first suggestion, which must not be a longer list than the one typed.
-    whole = last.rpartition(" ")[2][-1:].isdigit() or same_as(last, (it for it, _ in offers))
+    # Enter picks the first suggestion, so a complete list is offered first, just as it was typed.
+    whole = last.rpartition(" ")[2][-1:].isdigit() or same_as(last, (value for value, _ in offers))
     meant = _names(access, typed) if whole and BESIDE not in typed else []
-    return [(typed, counted(len(meant), "fighter"))] * bool(meant) + fresh + offers
+    as_typed = [(typed, counted(len(meant), "fighter"))] if meant else []
+    return as_typed + fresh + offers
 
 
 def _names(access: Access, typed: str) -> list[str]:
@@ -77,7 +80,7 @@ def _names(access: Access, typed: str) -> list[str]:
 
 
 def _ranges(typed: str, offers: list[Offer]) -> list[Offer]:
-    """The longest first."""
+    """Complete a range that has been begun, such as `Orc 2-`. The longest range comes first."""
     if not (begun := _OPEN_RANGE.fullmatch(typed)):
         return []
     members = [split_number(value) for value, _ in offers]
@@ -88,7 +91,9 @@ def _ranges(typed: str, offers: list[Offer]) -> list[Offer]:
 
 
 def _sides(fighters: Iterable[Fighter]) -> list[Offer]:
-    return [(side, "the whole side") for side in dict.fromkeys(it.side for it in fighters)]
+    return [
+        (side, "the whole side") for side in dict.fromkeys(fighter.side for fighter in fighters)
+    ]
 
 
 def _unseen(access: Access) -> list[Offer]:
@@ -97,19 +102,28 @@ def _unseen(access: Access) -> list[Offer]:
 
 def targets(access: Access, filled: Filled) -> list[Offer]:
     actor = _actor(access, filled)
-    standing = (f for f in likely_targets(access.fight, actor) if f.status == "up")
+    standing = (
+        fighter for fighter in likely_targets(access.fight, actor) if fighter.status == "up"
+    )
     return _offers(access, standing, actor) + _unseen(access)
 
 
 def foes(access: Access, filled: Filled) -> list[Offer]:
-    """One by one first, since most attacks have one target."""
+    """Offer single foes before groups and sides, because most attacks have one target."""
     singly, actor = targets(access, filled), _actor(access, filled)
-    others = (f for f in access.fight.fighters.values() if not actor or f.side != actor.side)
+    others = (
+        fighter
+        for fighter in access.fight.fighters.values()
+        if not actor or fighter.side != actor.side
+    )
     return _with_lists(access, filled, singly + _with_groups(singly) + _sides(others))
 
 
 def helpless(access: Access, filled: Filled) -> list[Offer]:
-    return _offers(access, (f for f in access.fight.fighters.values() if f.status == "helpless"))
+    return _offers(
+        access,
+        (fighter for fighter in access.fight.fighters.values() if fighter.status == "helpless"),
+    )
 
 
 def _in_sight(access: Access) -> list[Offer]:
@@ -131,7 +145,9 @@ def _own(access: Access) -> list[Fighter]:
     likely = access.likeliest(lambda fighter: fighter.status == "up")
     first = {fighter.id for fighter in likely}
     return likely + [
-        f for f in likely_targets(access.fight, None) if access.runs(f) and f.id not in first
+        fighter
+        for fighter in likely_targets(access.fight, None)
+        if access.runs(fighter) and fighter.id not in first
     ]
 
 
@@ -147,11 +163,15 @@ def own_or_group(access: Access, filled: Filled) -> list[Offer]:
 
 
 def allies(access: Access, filled: Filled) -> list[Offer]:
-    """Those who look worst first."""
+    """Offer the caller's allies, with those who look hurt first."""
 
-    def seems_whole(it: Fighter) -> bool:
-        unhurt = not (it.harm.hp or it.harm.wounds) if access.is_veiled(it) else it.harm == Harm()
-        return it.status == "up" and unhurt and not it.staggered
+    def seems_whole(fighter: Fighter) -> bool:
+        unhurt = (
+            not (fighter.harm.hp or fighter.harm.wounds)
+            if access.is_veiled(fighter)
+            else fighter.harm == Harm()
+        )
+        return fighter.status == "up" and unhurt and not fighter.staggered
 
     friends = sorted(filter(access.is_ally, access.fight.fighters.values()), key=seems_whole)
     singly = _offers(access, friends) + _unseen(access)
@@ -159,20 +179,29 @@ def allies(access: Access, filled: Filled) -> list[Offer]:
 
 
 def masters(access: Access, filled: Filled) -> list[Offer]:
-    free = _offers(access, (f for f in access.fight.fighters.values() if not f.master))
+    free = _offers(
+        access, (fighter for fighter in access.fight.fighters.values() if not fighter.master)
+    )
     free += [(fighter.name, "hidden") for fighter in access.hidden if not fighter.master]
-    return free + [("none", "no master")] * ("fighter" in filled)
+    return [*free, ("none", "no master")] if "fighter" in filled else free
 
 
 def sides(access: Access, filled: Filled) -> list[Offer]:
     return [
         (side, "")
-        for side in (*access.fight.sides, *(it.side for it in access.hidden), "party", "foes")
+        for side in (
+            *access.fight.sides,
+            *(fighter.side for fighter in access.hidden),
+            "party",
+            "foes",
+        )
     ]
 
 
 def areas(access: Access, filled: Filled) -> list[Offer]:
-    there = Counter(f.area for f in access.fight.fighters.values() if f.status == "up")
+    there = Counter(
+        fighter.area for fighter in access.fight.fighters.values() if fighter.status == "up"
+    )
     actor = _actor(access, filled)
     known = sorted(access.fight.known_areas, key=lambda area: bool(actor and actor.area == area))
     known += [fighter.area for fighter in access.hidden]
@@ -185,7 +214,9 @@ def weapons(access: Access, filled: Filled) -> list[Offer]:
         return []
     notes = {actor.sheet.weapon: "in hand"} | dict.fromkeys(actor.dropped, "dropped")
     notes |= dict.fromkeys(actor.harm.weapons, "broken")
-    return [(name, notes.get(name) or _traits(it)) for name, it in actor.sheet.arsenal.items()]
+    return [
+        (name, notes.get(name) or _traits(weapon)) for name, weapon in actor.sheet.arsenal.items()
+    ]
 
 
 def known_weapons() -> list[Offer]:
@@ -217,18 +248,22 @@ def conditions(access: Access, filled: Filled) -> list[Offer]:
 
 def abilities(access: Access, filled: Filled) -> list[Offer]:
     actor = _actor(access, filled)
-    able = access.likeliest(lambda it: it.status == "up" and bool(usable(it)))
+    able = access.likeliest(lambda fighter: fighter.status == "up" and bool(usable(fighter)))
     owners = [actor] if actor and filled.get("by") else able + access.hidden
     return [
-        (it.name, owner.name + (f", {left} left" if (left := uses_left(owner, it)) else ""))
+        (
+            ability.name,
+            owner.name + (f", {left} left" if (left := uses_left(owner, ability)) else ""),
+        )
         for owner in owners
-        for it in usable(owner)
+        for ability in usable(owner)
     ]
 
 
 def asking_abilities(access: Access, filled: Filled) -> list[Offer]:
+    """Offer the abilities that ask their owner before they take effect."""
     actor = _actor(access, filled)
-    return [(it.name, "") for it in actor.sheet.abilities if it.may] if actor else []
+    return [(ability.name, "") for ability in actor.sheet.abilities if ability.may] if actor else []
 
 
 def hidden(access: Access, filled: Filled) -> list[Offer]:

@@ -1,4 +1,4 @@
-"""The closing summary."""
+"""The summary that closes a fight, and the button that ends one."""
 
 from collections.abc import Sequence
 
@@ -36,9 +36,13 @@ def summary(view: View, extra: Sequence[Button] = ()) -> Message:
         lines.append(f"🏆 Victory for {bold(standing[0])}{lasted}.\n")
     else:
         lines.append(f"It ends{lasted} with {names(standing) or 'nobody'} still standing.\n")
-    foremost = sorted(fight.fighters.values(), key=lambda f: (f.owner is None, -f.tally.felled))
-    lines.append(_some([_deeds(fight, fighter, voice) for fighter in foremost], 2000, 15))
-    fields = [(name, _some(found)) for name, found in _aftermath(fight, voice).items() if found]
+    foremost = sorted(
+        fight.fighters.values(), key=lambda fighter: (fighter.owner is None, -fighter.tally.felled)
+    )
+    lines.append(_first_lines([_record(fight, fighter, voice) for fighter in foremost], 2000, 15))
+    fields = [
+        (name, _first_lines(found)) for name, found in _aftermath(fight, voice).items() if found
+    ]
     buttons = [
         FIGHT_LOG.button("Read the log", view.id, 1),
         UNDO.button("Undo", view.id, view.version),
@@ -49,20 +53,26 @@ def summary(view: View, extra: Sequence[Button] = ()) -> Message:
     )
 
 
-def _some(lines: list[str], room: int = 1000, most: int = 1000) -> str:
+def _first_lines(lines: list[str], room: int = 1000, most: int = 1000) -> str:
+    """Join as many lines as fit in `room` characters, and count the rest."""
     first, *rest = paginate(lines, room, most)
-    return "\n".join(first + [f"… and {sum(map(len, rest))} more."] * bool(rest))
+    if rest:
+        first.append(f"… and {sum(map(len, rest))} more.")
+    return "\n".join(first)
 
 
 def _aftermath(fight: Fight, voice: Voice) -> dict[str, list[str]]:
-    """Told from what the sheets were given, which may differ from how the fighters stand."""
+    """List what outlasts the fight and what ends with it, under headings.
+
+    This reads what was saved to the sheets, which can differ from the fighters' final state.
+    """
     carried, lasting, ended = [], [], []
     for fighter in fight.fighters.values():
         name, left = bold(fighter.name), fighter.origin and fighter.origin.left
         if not left:
             if fighter.conditions and fight.players(fighter):
-                unsaved = any(it.lasting for it in fighter.conditions.values())
-                why = " (there is no saved character to keep any)" * unsaved
+                unsaved = any(condition.lasting for condition in fighter.conditions.values())
+                why = " (there is no saved character to keep any)" if unsaved else ""
                 ended.append(f"{name}: {names(list(fighter.conditions), most=10)}{why}")
             continue
         if not voice.veils(fighter.name):
@@ -71,7 +81,7 @@ def _aftermath(fight: Fight, voice: Voice) -> dict[str, list[str]]:
             carried.append(f"{name}: {harm or 'no lasting harm'}")
         if left.conditions:
             lasting.append(f"{name}: {names(list(left.conditions), most=10)}")
-        if gone := [it for it in fighter.conditions if it not in left.conditions]:
+        if gone := [held for held in fighter.conditions if held not in left.conditions]:
             ended.append(f"{name}: {names(gone, most=10)}")
     return {
         "Saved until /heal or /repair": carried,
@@ -80,27 +90,28 @@ def _aftermath(fight: Fight, voice: Voice) -> dict[str, list[str]]:
     }
 
 
-def _deeds(fight: Fight, fighter: Fighter, voice: Voice) -> str:
+def _record(fight: Fight, fighter: Fighter, voice: Voice) -> str:
     now, tally = state(fight, fighter, voice.veils(fighter.name)), fighter.tally
-    deeds = [now.words]
+    facts = [now.words]
     if tally.attacks:
-        deeds.append(f"hit {tally.hits} of {tally.attacks}")
+        facts.append(f"hit {tally.hits} of {tally.attacks}")
     if tally.felled:
-        deeds.append(f"felled {tally.felled}")
+        facts.append(f"felled {tally.felled}")
     if tally.falls and fighter.status == "up":
-        deeds.append("fell and rose again")
-    return f"{now.mark} {bold(fighter.name)} {' · '.join(deeds)}"
+        facts.append("fell and rose again")
+    return f"{now.mark} {bold(fighter.name)} {' · '.join(facts)}"
 
 
 def lasting_harm(character: Character) -> str:
+    """Describe the harm that a saved character carries, or return an empty string."""
     harm = character.harm
     if harm == Harm():
         return ""
-    parts = [f"{harm.hp} hp lost"] * bool(harm.hp)
-    parts += [f"{counted(harm.wounds, 'wound')} taken"] * bool(harm.wounds)
-    broken = ["shield"] * harm.shield
+    parts = [f"{harm.hp} hp lost"] if harm.hp else []
+    parts += [f"{counted(harm.wounds, 'wound')} taken"] if harm.wounds else []
+    broken = ["shield"] if harm.shield else []
     for piece, dice in (("armor", harm.armor), ("resilience", harm.resilience)):
-        broken += [counted(dice, f"{piece} die", f"{piece} dice")] * bool(dice)
+        broken += [counted(dice, f"{piece} die", f"{piece} dice")] if dice else []
     if broken := broken + harm.weapons:
         parts.append(f"{names(broken)} broken")
     used = [f"{escape(name)} used {counted(n, 'time')}" for name, n in harm.used.items() if n]

@@ -111,10 +111,8 @@ class Message(Struct):
 
 
 def rows_of(buttons: list[Button]) -> list[Row]:
-    return [
-        buttons[start : start + _BUTTONS_IN_A_ROW]
-        for start in range(0, len(buttons), _BUTTONS_IN_A_ROW)
-    ]
+    starts = range(0, len(buttons), _BUTTONS_IN_A_ROW)
+    return [buttons[start : start + _BUTTONS_IN_A_ROW] for start in starts]
 
 
 def page_buttons(page: int, pages: int, verb: str, *arguments: object) -> list[Button]:

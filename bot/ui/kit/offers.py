@@ -1,4 +1,4 @@
-"""A suggestion's label: made from its value and a note, and read back as that value."""
+"""Makes a suggestion's label from its value and a note, and reads a label back as its value."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -7,21 +7,21 @@ from bot.rules.sheets.names import BESIDE, fold
 from bot.ui.kit.text import clip, length
 
 Offer = tuple[str, str]
-"""A value, and what to show beside it."""
+"""A value to suggest, and the note to show beside it."""
 Filled = Mapping[str, str]
-"""The command's options so far, and under `TYPED` the one that is being typed."""
+"""The options that are filled in so far. The one that is being typed has the key `TYPED`."""
 
 TYPED = ""
 MOST = 25
 _LONGEST = 100
 _MOST_READINGS = 4
 
-# A pasted command's notes may be out of date, or of another channel. No name ends like these.
+# A pasted command can hold notes that are no longer offered. These are never part of a name.
 _SURELY_A_NOTE = re.compile(
     r"(\d+|nobody) there|active character|the whole (side|group of \d+)|has it now"
     r"|\d+/\d+ (hp|wounds)\b.*"
 )
-# A name might end like these, so one counts only where a note of its kind is on offer.
+# These could be part of a name, so one is a note only if a note of the same kind is offered now.
 _KINDS_OF_NOTE = [
     re.compile(pattern)
     for pattern in (
@@ -43,7 +43,7 @@ def label(value: str, note: str) -> str:
 
 
 def narrow(offers: Iterable[Offer], typed: str) -> list[tuple[str, str]]:
-    """The labels and values that match what is typed, those that begin with it first."""
+    """Return the labels and values that match what is typed. Those that begin with it are first."""
     wanted, seen = fold(typed), dict[str, str]()
     for value, beside in offers:
         seen.setdefault(value, beside)
@@ -62,9 +62,9 @@ def narrow(offers: Iterable[Offer], typed: str) -> list[tuple[str, str]]:
 
 
 def split_list(typed: str) -> tuple[str, str]:
-    """All up to the last name of a list, and that name."""
+    """Split a list of names into the part before its last name, and that last name."""
     before, comma, last = typed.rpartition(",")
-    return before + ", " * bool(comma), last.strip()
+    return f"{before}, " if comma else "", last.strip()
 
 
 def may_be_label(typed: str) -> bool:
@@ -72,13 +72,16 @@ def may_be_label(typed: str) -> bool:
 
 
 def readings(typed: str) -> list[str]:
-    """What might have been typed for it to be offered."""
+    """List the texts that the member may have typed to be offered this label."""
     parts = typed.split(BESIDE)
     return [typed, *(BESIDE.join(parts[:n]) for n in range(1, min(len(parts), _MOST_READINGS))), ""]
 
 
 def value_of(typed: str, offers: list[Offer]) -> str:
-    """A real name or roll may hold the separator too, and is left as it is."""
+    """Remove the notes from a label, or from a list of labels.
+
+    A real name or roll can contain the separator too, and is then left as it is.
+    """
     notes = {fold(value): note for value, note in reversed(offers)}
     if fold(typed) in notes:
         return typed
@@ -104,11 +107,11 @@ def value_of(typed: str, offers: list[Offer]) -> str:
     while BESIDE in value:
         value, _, last = value.rpartition(BESIDE)
         note = f"{last}{BESIDE}{note}" if note else last
-        if is_note(value, note) and _ends(note, notes):
+        if is_note(value, note) and _is_last(note, notes):
             return value
     return listed
 
 
-def _ends(note: str, notes: Mapping[str, str]) -> bool:
-    """Whether no further name of a list follows, which would be lost with the note."""
+def _is_last(note: str, notes: Mapping[str, str]) -> bool:
+    """Say whether no further name follows the note. Removing the note would lose such a name."""
     return not any(fold(part.partition(BESIDE)[0]) in notes for part in note.split(",")[1:])

@@ -1,4 +1,4 @@
-"""Users' text stays text, and messages stay within Discord's limits."""
+"""Escapes what users typed, and keeps text within Discord's limits."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,6 +8,7 @@ from bot.rules.sheets.names import listed
 
 CONTENT = 2000
 DESCRIPTION = 4096
+"""Discord allows this many characters in a message's text and in an embed's description."""
 
 _MARKUP = re.compile(
     r"[\\*_~`|\[\]<>@]|:(?=//|[\w+-]+:)|^[#+-]|(?:(?<=^\d)|(?<=^\d\d))\.(?= )", re.M
@@ -20,7 +21,7 @@ def escape(text: str) -> str:
 
 
 def plain(markdown: str) -> str:
-    """Our own Markdown, for a place that shows none."""
+    """Remove the bot's own Markdown from text, for a place that cannot show it."""
     return _ESCAPED_OR_MARKUP.sub(lambda match: match[1] or "", markdown)
 
 
@@ -36,7 +37,7 @@ def names(texts: Sequence[str], most: int = 6) -> str:
 
 
 def mentions(user_ids: Iterable[int], most: int = 20) -> str:
-    """Member 0 is one who had their data deleted."""
+    """Mention each member once. Id 0 stands for a member whose data was deleted, and is skipped."""
     return " ".join([f"<@{user}>" for user in dict.fromkeys(user_ids) if user][:most])
 
 
@@ -49,7 +50,7 @@ def signed(number: int) -> str:
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the strictest way in which Discord could count."""
+    """Count UTF-16 units, which is the strictest way in which Discord could measure text."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
@@ -61,7 +62,10 @@ def clip(text: str, limit: int) -> str:
 
 
 def paginate(blocks: Iterable[str], limit: int, most: int = 1000) -> list[list[str]]:
-    """Whole blocks, one line apart, at most `most` to a page."""
+    """Split blocks of text into pages of at most `limit` characters and `most` blocks.
+
+    Room is left for a line break after each block. A block that is longer than a page is clipped.
+    """
     pages: list[list[str]] = [[]]
     used = 0
     for block in blocks:
