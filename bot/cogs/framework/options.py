@@ -11,7 +11,6 @@ from bot.rules.sheets.names import same_as
 from bot.rules.sheets.options import SHEET_OPTIONS
 from bot.services.caller import Caller
 from bot.services.library import saved_sheets
-from bot.services.library.sheet_search import named_like
 from bot.services.rolls import rolling
 from bot.services.session.access import Access
 from bot.services.session.sessions import access_of
@@ -26,6 +25,8 @@ def suggest(*sources: Source) -> Suggester:
 
 
 def in_fight(offer: Callable[[Access, Filled], list[Offer]]) -> Source:
+    """Make a source of suggestions from a function that looks at the caller's fight."""
+
     async def source(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
         return offer(await access_of(database, caller), filled)
 
@@ -40,17 +41,17 @@ def from_fight(description: str, offer: Callable[[Access, Filled], list[Offer]])
 async def characters(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
     cards = await saved_sheets.browse(database, saved_sheets.characters(caller))
     cards.sort(key=lambda card: not card.active)
-    return [(it.character.name, "active character" if it.active else "saved") for it in cards]
+    return [(card.character.name, "active character" if card.active else "saved") for card in cards]
 
 
 async def bestiary(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
-    found = await named_like(database, saved_sheets.bestiary(caller), filled[TYPED], MOST)
+    found = await saved_sheets.bestiary(caller).search(database, filled[TYPED], MOST)
     return [(entry.name, entry.sheet.weapon) for entry in found]
 
 
 async def saved_pieces(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
-    cards = await saved_sheets.browse(database, saved_sheets.characters(caller))
-    meant = (it.character for it in cards if same_as(filled.get("target", ""), [it.character.name]))
+    saved = (await saved_sheets.characters(caller).browse(database)).items
+    meant = (each for each in saved if same_as(filled.get("target", ""), [each.name]))
     return [offer for character in meant for offer in suggestions.pieces_of(character)]
 
 
@@ -64,7 +65,7 @@ async def known_weapons(database: Database, caller: Caller, filled: Filled) -> l
 
 
 async def recent_rolls(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
-    # What is typed comes first, or Enter would pick a longer roll that merely begins with it.
+    # The typed text comes first. Otherwise Enter would pick a longer roll that begins with it.
     rolls = [filled.get("dice", ""), *await rolling.recent(database, caller.user_id)]
     return [(text, "") for text in (*rolls, "1d20", "2d6", "4d6kh3", "d20+5 adv")]
 
@@ -81,8 +82,8 @@ ALL_SHEET = {
     )
     for name, field in SHEET_OPTIONS.items()
 }
-# Discord allows a command 25 options, and no rule reads the other four stats.
-SHEET = {name: it for name, it in ALL_SHEET.items() if name not in ("con", "int", "wis", "cha")}
+# Discord allows a command 25 options, so this leaves out the four stats that no rule reads.
+SHEET = {name: ALL_SHEET[name] for name in ALL_SHEET if name not in ("con", "int", "wis", "cha")}
 
 SHEET["stats"] = About(
     "A whole stat line, or options by name: AC 6 [13], HD 4, Att 2 x claw (1d3), system armor",

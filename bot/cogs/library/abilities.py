@@ -1,23 +1,23 @@
-"""`/ability`"""
+"""The `/ability` commands."""
 
-import asyncio
-from typing import Any, Literal
+from typing import Any
 
 import discord
 from discord.ext import commands
 
 from bot.cogs.framework import options as shared
-from bot.cogs.framework.feature import About, Feature, click, one_of, slash
+from bot.cogs.framework.feature import About, click, one_of, slash
 from bot.cogs.framework.options import in_fight, suggest
-from bot.cogs.framework.responder import UNDELIVERED, Responder
-from bot.importers import spreadsheets
+from bot.cogs.framework.responder import Responder
+from bot.cogs.library.base import FORMAT_OPTION, LibraryFeature
 from bot.importers.own_files import ability_files
 from bot.importers.starter_abilities import starter_abilities
-from bot.refusal import Refusal
 from bot.rules.sheets.ability import USUAL_EFFECTS, Ability
-from bot.rules.sheets.ability_options import ARTS, CHOICES, KINDS_OF_ATTACK
+from bot.rules.sheets.ability_options import ARTS, CHOICES, KINDS_OF_ATTACK, read_own_ability
 from bot.services.caller import Caller
-from bot.services.library import abilities, giving
+from bot.services.library import giving
+from bot.services.library.abilities import AbilityLibrary
+from bot.services.library.library import FileFormat
 from bot.storage.database import Database
 from bot.ui.fight import suggestions
 from bot.ui.fight.suggestions import Filled, Offer
@@ -25,20 +25,21 @@ from bot.ui.library import ability_cards
 
 
 async def _own(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
-    saved = (await abilities.browse(database, caller)).abilities
-    return [(it.name, f"on {it.when}") for it in saved]
+    saved = (await AbilityLibrary(caller).browse(database)).items
+    return [(ability.name, f"on {ability.when}") for ability in saved]
 
 
 async def _arts(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
-    return [(it.name, "an Art") for it in ARTS]
+    return [(art.name, "an Art") for art in ARTS]
 
 
 async def _sheets(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
-    return [(name, it.library.kind) for name, it in await giving.sheets_by_name(database, caller)]
+    saved = await giving.sheets_by_name(database, caller)
+    return [(name, sheet.library.kind) for name, sheet in saved]
 
 
 async def _held(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
-    """Offered in any case, since `remove` is mostly chosen after the name."""
+    """Offer the target's abilities even without `remove`, which people often set afterwards."""
     held = await giving.held_by(database, caller, filled["target"]) if "target" in filled else []
     return [(name, "has it now") for name in held]
 
@@ -90,13 +91,14 @@ _OPTIONS = {
 }
 
 
-class Abilities(Feature, commands.GroupCog, group_name="ability"):
+class Abilities(LibraryFeature, commands.GroupCog, group_name="ability"):
     """Your spells, techniques and monsters' tricks on this server"""
 
     @slash("Save a spell, a technique or a monster's trick", _OPTIONS, private=True)
     async def save(self, responder: Responder, name: str, **options: Any) -> None:
-        new, old = await abilities.save(self.database, responder.caller, {"name": name, **options})
-        await responder.send(ability_cards.saved(new, old))
+        ability = read_own_ability({"name": name, **options})
+        replaced = await AbilityLibrary(responder.caller).overwrite(self.database, [ability])
+        await responder.send(ability_cards.saved(ability, next(iter(replaced), None)))
 
     @slash(
         "See what an ability does; only you do",
@@ -104,22 +106,23 @@ class Abilities(Feature, commands.GroupCog, group_name="ability"):
         private=True,
     )
     async def show(self, responder: Responder, name: str) -> None:
-        repertoire = await abilities.browse(self.database, responder.caller)
-        await responder.send(ability_cards.shown(repertoire.called(name, or_art=True)))
+        ability = await AbilityLibrary(responder.caller).own_or_art(self.database, name)
+        await responder.send(ability_cards.shown(ability))
 
     @slash("List your abilities", name="list", private=True)
     async def list_all(self, responder: Responder) -> None:
-        await self.turn_page(responder, "1")
+        await self.turn_page(responder, 1)
 
-    @click("abilities", private=True)
-    async def turn_page(self, responder: Responder, page: str) -> None:
-        repertoire = await abilities.browse(self.database, responder.caller)
-        await responder.replace(ability_cards.shelf(repertoire, int(page)))
+    @click(ability_cards.PAGE, private=True)
+    async def turn_page(self, responder: Responder, page: int) -> None:
+        library = AbilityLibrary(responder.caller)
+        contents = await library.browse(self.database)
+        await responder.replace(ability_cards.list_page(library, contents, page))
 
     @slash("Delete an ability", {"name": About("An ability of yours", suggest(_own))}, private=True)
     async def delete(self, responder: Responder, name: str) -> None:
-        gone = await abilities.delete(self.database, responder.caller, name)
-        await responder.send(ability_cards.deleted(gone))
+        library = AbilityLibrary(responder.caller)
+        await self.delete_item(responder, library, name, "Copies already given stay.")
 
     @slash(
         "Copy an ability onto fighters, a saved character or a bestiary entry",
@@ -136,21 +139,17 @@ class Abilities(Feature, commands.GroupCog, group_name="ability"):
         self, responder: Responder, target: str, name: str, remove: bool = False
     ) -> None:
         caller = responder.caller
-        # Until it is known whom this is for, it may be a secret.
+        # A refusal here may name a secret, so it must be private.
         responder.private = True
         sheet = await giving.sheet_meant(self.database, caller, target)
         ability = Ability(name)
         if not remove:
-            ability = (await abilities.browse(self.database, caller)).called(name, or_art=True)
+            ability = await AbilityLibrary(caller).own_or_art(self.database, name)
         if sheet:
             gift = await giving.to_sheet(self.database, sheet, ability, remove)
             await responder.send(ability_cards.given(gift, remove))
         else:
-            await self.dispatcher.act(
-                responder,
-                lambda access: giving.to_fighters(access, target, ability, remove),
-                secret=True,
-            )
+            await self.act(responder, giving.to_fighters, target, ability, remove, secret=True)
             if saved := await giving.also_saved(self.database, caller, target):
                 await responder.send(ability_cards.for_this_fight(saved))
 
@@ -166,26 +165,17 @@ class Abilities(Feature, commands.GroupCog, group_name="ability"):
         if file is None:
             await responder.send(ability_cards.starter_offer(starter_abilities()))
             return
-        spreadsheets.require_small(file.size)
-        try:
-            found = await asyncio.to_thread(ability_files.read, await file.read())
-        except UNDELIVERED:
-            raise Refusal("Discord did not hand over that file. Attach it again.") from None
-        replaced = await abilities.stock(self.database, responder.caller, found.abilities)
+        found = await self.read_file(responder, file, ability_files.read)
+        replaced = await AbilityLibrary(responder.caller).overwrite(self.database, found.abilities)
         await responder.send(ability_cards.imported(found, replaced))
 
-    @click("starter-abilities", private=True)
+    @click(ability_cards.STARTER, private=True)
     async def starter(self, responder: Responder, title: str) -> None:
         offered = starter_abilities()[title]
-        added = await abilities.stock_missing(self.database, responder.caller, offered)
+        added = await AbilityLibrary(responder.caller).save_missing(self.database, offered)
         kept = [ability for ability in offered if ability not in added]
         await responder.send(ability_cards.imported(ability_files.Imported(added), kept=kept))
 
-    @slash(
-        "All your abilities as a file", {"format": "json, or csv for a spreadsheet"}, private=True
-    )
-    async def export(self, responder: Responder, format: Literal["json", "csv"] = "json") -> None:
-        saved = (await abilities.browse(self.database, responder.caller)).abilities
-        if not saved:
-            raise Refusal("There is nothing to export. /ability save makes an ability.")
-        await responder.send(ability_cards.exported(saved, format))
+    @slash("All your abilities as a file", FORMAT_OPTION, private=True)
+    async def export(self, responder: Responder, format: FileFormat = "json") -> None:
+        await self.send_export(responder, AbilityLibrary(responder.caller), format)

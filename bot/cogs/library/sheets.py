@@ -1,31 +1,29 @@
-"""`/character` and `/bestiary`"""
+"""The `/character` and `/bestiary` commands."""
 
-import asyncio
-from typing import Any, Literal
+import functools
+from typing import Any
 
 import discord
 from discord.ext import commands
 
 from bot.cogs.framework import options as shared
-from bot.cogs.framework.feature import About, Feature, click, slash
+from bot.cogs.framework.feature import About, click, slash
 from bot.cogs.framework.options import ALL_SHEET, suggest
-from bot.cogs.framework.responder import UNDELIVERED, Responder
-from bot.importers import sheet_files, spreadsheets
-from bot.importers.formats.foreign import ArmorClassOption, HitDiceOption
+from bot.cogs.framework.responder import Responder
+from bot.cogs.library.base import FORMAT_OPTION, LibraryFeature, file_beside_button
+from bot.importers import sheet_files
+from bot.importers.sheet_files import ArmorClassOption, HitDiceOption
 from bot.importers.starter_sets import starter_sets
 from bot.refusal import Refusal
 from bot.rules.sheets.options import WEAPON_OPTIONS
 from bot.services.caller import Caller
 from bot.services.library import importing, saved_sheets
-from bot.services.library.saved_sheets import Library
+from bot.services.library.library import FileFormat
+from bot.services.library.saved_sheets import SheetLibrary
 from bot.storage.database import Database
 from bot.ui.fight.suggestions import Filled, Offer
-from bot.ui.kit.message import File, Message
 from bot.ui.kit.refusals import refusal
-from bot.ui.kit.text import bold, counted
 from bot.ui.library import cards, imports
-
-Format = Literal["json", "csv"]
 
 _CHARACTER = About("One of your characters", suggest(shared.characters))
 _OR_ACTIVE = About("One of your characters; by default the active one", suggest(shared.characters))
@@ -39,18 +37,44 @@ _SHEET = {
     ),
 }
 _TRAITS = {option: ALL_SHEET[option] for option in WEAPON_OPTIONS[1:]}
-_FORMAT = {"format": "json, or csv for a spreadsheet"}
 
 
-async def _entrys_weapons(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+async def _weapons_of_entry(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
     if "name" not in filled:
         return []
     card = await saved_sheets.show(database, saved_sheets.bestiary(caller), filled["name"])
     return [(weapon.name, "carried") for weapon in card.character.sheet.weapons]
 
 
-class Characters(Feature, commands.GroupCog, group_name="character"):
+class _SheetFeature(LibraryFeature):
+    """The steps that `/character` and `/bestiary` share."""
+
+    library: type[SheetLibrary]
+
+    async def send_list(self, responder: Responder, library: SheetLibrary, page: int = 1) -> None:
+        await responder.replace(cards.list_page(library, await library.browse(self.database), page))
+
+    async def change_weapon(
+        self, responder: Responder, name: str | None, typed: dict[str, Any], remove: bool
+    ) -> None:
+        library = self.library(responder.caller)
+        card = await saved_sheets.change_weapon(self.database, library, name, typed, remove)
+        await responder.send(cards.changed(card))
+
+    async def import_sheets(
+        self, responder: Responder, file: discord.Attachment, partial: bool, **options: Any
+    ) -> None:
+        library = self.library(responder.caller)
+        read = functools.partial(sheet_files.read, pc=library.kind == "character", **options)
+        found = await self.read_file(responder, file, read)
+        outcome = await importing.save(self.database, library, found, partial=partial)
+        await responder.send(imports.reply(outcome))
+
+
+class Characters(_SheetFeature, commands.GroupCog, group_name="character"):
     """Your saved characters on this server"""
+
+    library = saved_sheets.CharacterLibrary
 
     @slash(
         "Save a new character, who becomes your active one",
@@ -58,9 +82,7 @@ class Characters(Feature, commands.GroupCog, group_name="character"):
         private=True,
     )
     async def create(self, responder: Responder, name: str, **sheet: Any) -> None:
-        card = await saved_sheets.create(
-            self.database, saved_sheets.characters(responder.caller), name, sheet
-        )
+        card = await saved_sheets.create(self.database, self.library(responder.caller), name, sheet)
         await responder.send(cards.card(card, "Saved. /join brings them into a fight."))
 
     @slash(
@@ -71,7 +93,7 @@ class Characters(Feature, commands.GroupCog, group_name="character"):
     async def edit(
         self, responder: Responder, name: str | None = None, rename: str | None = None, **sheet: Any
     ) -> None:
-        library = saved_sheets.characters(responder.caller)
+        library = self.library(responder.caller)
         await responder.send(
             cards.changed(await saved_sheets.edit(self.database, library, name, rename, sheet))
         )
@@ -96,39 +118,29 @@ class Characters(Feature, commands.GroupCog, group_name="character"):
         remove: bool = False,
         **traits: Any,
     ) -> None:
-        library, typed = saved_sheets.characters(responder.caller), {"weapon": weapon, **traits}
-        await responder.send(
-            cards.changed(await saved_sheets.arm(self.database, library, name, typed, remove))
-        )
+        await self.change_weapon(responder, name, {"weapon": weapon, **traits}, remove)
 
     @slash("Show a character's sheet to the channel", {"name": _OR_ACTIVE})
     async def show(self, responder: Responder, name: str | None = None) -> None:
-        card = await saved_sheets.show(
-            self.database, saved_sheets.characters(responder.caller), name
-        )
+        card = await saved_sheets.show(self.database, self.library(responder.caller), name)
         await responder.send(cards.card(card, private=False))
 
     @slash("List your characters", name="list", private=True)
     async def list_all(self, responder: Responder) -> None:
-        await self.turn_page(responder, "character", "1")
+        await self.send_list(responder, self.library(responder.caller))
 
-    @click("shelf", private=True)
-    async def turn_page(self, responder: Responder, kind: str, page: str) -> None:
-        library = Library(responder.caller.guild_id, responder.caller.user_id, kind)
-        await responder.replace(
-            cards.shelf(await saved_sheets.browse(self.database, library), kind, int(page))
-        )
+    @click(cards.PAGE, private=True)
+    async def turn_page(self, responder: Responder, kind: str, page: int) -> None:
+        await self.send_list(responder, saved_sheets.BY_KIND[kind](responder.caller), page)
 
     @slash("Make a character your active one", {"name": _CHARACTER}, private=True)
     async def use(self, responder: Responder, name: str) -> None:
-        card = await saved_sheets.use(
-            self.database, saved_sheets.characters(responder.caller), name
-        )
+        card = await saved_sheets.use(self.database, self.library(responder.caller), name)
         await responder.send(cards.card(card, "This is now your active character."))
 
     @slash("Delete a saved character", {"name": _CHARACTER}, private=True)
     async def delete(self, responder: Responder, name: str) -> None:
-        await _delete(self.database, responder, saved_sheets.characters(responder.caller), name)
+        await self.delete_item(responder, self.library(responder.caller), name)
 
     @slash(
         "Save characters from a file",
@@ -142,30 +154,29 @@ class Characters(Feature, commands.GroupCog, group_name="character"):
     async def import_file(
         self, responder: Responder, file: discord.Attachment, partial: bool = False
     ) -> None:
-        await _import(
-            self.database, responder, saved_sheets.characters(responder.caller), file, partial
-        )
+        await self.import_sheets(responder, file, partial)
 
-    @click("stock", private=True)
-    async def take_offer(
-        self, responder: Responder, kind: str, digest: str, fingerprint: str
+    @click(imports.ACCEPT_OFFER, private=True)
+    async def accept_offer(
+        self, responder: Responder, kind: str, file_hash: str, fingerprint: str
     ) -> None:
-        message = responder.interaction.message
-        files = (
-            [it for it in message.attachments if it.filename.endswith(".json")] if message else []
-        )
-        data = await _download(files[0]) if files else b""
-        library = Library(responder.caller.guild_id, responder.caller.user_id, kind)
-        taken = await importing.take_offer(self.database, library, data, digest, fingerprint)
-        await responder.send(imports.reply(taken))
+        data = await file_beside_button(responder, ".json")
+        if importing.short_hash(data) != file_hash:
+            raise Refusal("The file that this button saves is gone. Import yours again.")
+        batch = await self.in_worker(responder, functools.partial(sheet_files.read_prepared, data))
+        library = saved_sheets.BY_KIND[kind](responder.caller)
+        outcome = await importing.accept_offer(self.database, library, batch, fingerprint)
+        await responder.send(imports.reply(outcome))
 
-    @slash("All your characters as a file", _FORMAT, private=True)
-    async def export(self, responder: Responder, format: Format = "json") -> None:
-        await _export(self.database, responder, saved_sheets.characters(responder.caller), format)
+    @slash("All your characters as a file", FORMAT_OPTION, private=True)
+    async def export(self, responder: Responder, format: FileFormat = "json") -> None:
+        await self.send_export(responder, self.library(responder.caller), format)
 
 
-class Bestiary(Feature, commands.GroupCog, group_name="bestiary"):
+class Bestiary(_SheetFeature, commands.GroupCog, group_name="bestiary"):
     """Your saved NPCs on this server"""
+
+    library = saved_sheets.BestiaryLibrary
 
     @slash(
         "Save an NPC, or change the one of that name",
@@ -173,9 +184,7 @@ class Bestiary(Feature, commands.GroupCog, group_name="bestiary"):
         private=True,
     )
     async def save(self, responder: Responder, name: str, **sheet: Any) -> None:
-        card = await saved_sheets.save(
-            self.database, saved_sheets.bestiary(responder.caller), name, sheet
-        )
+        card = await saved_sheets.save(self.database, self.library(responder.caller), name, sheet)
         await responder.send(
             cards.card(card, "Saved. /fight add brings it into a fight by its name.")
         )
@@ -184,35 +193,29 @@ class Bestiary(Feature, commands.GroupCog, group_name="bestiary"):
     async def paste(self, responder: Responder) -> None:
         await responder.show(imports.paste_form())
 
-    @click("pasted", private=True)
-    async def pasted(self, responder: Responder) -> None:
-        form: Any = responder.interaction.data
-        text = form["components"][0]["component"]["value"]
+    @click(imports.PASTE_FORM, private=True)
+    async def save_pasted(self, responder: Responder) -> None:
+        text = responder.form_values.get("blocks", "")
         try:
-            found = await asyncio.to_thread(sheet_files.read_pasted, text)
-            taken = await importing.take(
-                self.database, saved_sheets.bestiary(responder.caller), found
-            )
+            job = functools.partial(sheet_files.read_pasted, text)
+            found = await self.in_worker(responder, job)
+            outcome = await importing.save(self.database, self.library(responder.caller), found)
         except Refusal as reason:
             await responder.send(imports.correctable(refusal(reason), text))
         else:
-            message = imports.reply(taken)
-            await responder.send(message if taken.saved else imports.correctable(message, text))
+            message = imports.reply(outcome)
+            await responder.send(message if outcome.saved else imports.correctable(message, text))
 
-    @click("repaste", private=True)
-    async def repaste(self, responder: Responder) -> None:
-        message = responder.interaction.message
-        kept = (
-            [it for it in message.attachments if it.filename == imports.PASTED] if message else []
-        )
-        text = (await _download(kept[0])).decode() if kept else None
-        await responder.show(imports.paste_form(text))
+    @click(imports.CORRECT, private=True)
+    async def correct_pasted(self, responder: Responder) -> None:
+        pasted = await file_beside_button(responder, imports.PASTED)
+        await responder.show(imports.paste_form(pasted.decode() or None))
 
     @slash(
         "Give an entry another weapon, change one, or take one away",
         {
             "name": _ENTRY,
-            "weapon": About("Any name will do", suggest(_entrys_weapons, shared.known_weapons)),
+            "weapon": About("Any name will do", suggest(_weapons_of_entry, shared.known_weapons)),
             "remove": "Take it away instead",
             **_TRAITS,
         },
@@ -221,24 +224,20 @@ class Bestiary(Feature, commands.GroupCog, group_name="bestiary"):
     async def weapon(
         self, responder: Responder, name: str, weapon: str, remove: bool = False, **traits: Any
     ) -> None:
-        library, typed = saved_sheets.bestiary(responder.caller), {"weapon": weapon, **traits}
-        await responder.send(
-            cards.changed(await saved_sheets.arm(self.database, library, name, typed, remove))
-        )
+        await self.change_weapon(responder, name, {"weapon": weapon, **traits}, remove)
 
     @slash("See an entry; only you do", {"name": _ENTRY}, private=True)
     async def show(self, responder: Responder, name: str) -> None:
-        card = await saved_sheets.show(self.database, saved_sheets.bestiary(responder.caller), name)
+        card = await saved_sheets.show(self.database, self.library(responder.caller), name)
         await responder.send(cards.card(card))
 
     @slash("List your bestiary", name="list", private=True)
     async def list_all(self, responder: Responder) -> None:
-        entries = await saved_sheets.browse(self.database, saved_sheets.bestiary(responder.caller))
-        await responder.send(cards.shelf(entries, "bestiary"))
+        await self.send_list(responder, self.library(responder.caller))
 
     @slash("Delete an entry", {"name": _ENTRY}, private=True)
     async def delete(self, responder: Responder, name: str) -> None:
-        await _delete(self.database, responder, saved_sheets.bestiary(responder.caller), name)
+        await self.delete_item(responder, self.library(responder.caller), name)
 
     @slash(
         "Save NPCs from a file, or without one a starter set",
@@ -260,61 +259,17 @@ class Bestiary(Feature, commands.GroupCog, group_name="bestiary"):
         hd: HitDiceOption | None = None,
     ) -> None:
         if file:
-            library = saved_sheets.bestiary(responder.caller)
-            await _import(self.database, responder, library, file, partial, ac=ac, hd=hd)
+            await self.import_sheets(responder, file, partial, ac=ac, hd=hd)
         else:
             await responder.send(cards.starter_offer(starter_sets()))
 
-    @click("starter", private=True)
+    @click(cards.STARTER, private=True)
     async def starter(self, responder: Responder, system: str) -> None:
-        library, foes = saved_sheets.bestiary(responder.caller), starter_sets()[system]
-        added = await saved_sheets.stock_missing(self.database, library, foes)
-        await responder.send(
-            imports.reply(importing.Taken(library.kind, sheet_files.Imported(added)))
-        )
+        library = self.library(responder.caller)
+        added = await library.save_missing(self.database, starter_sets()[system])
+        outcome = importing.Outcome(library.kind, sheet_files.Imported(added))
+        await responder.send(imports.reply(outcome))
 
-    @slash("Your whole bestiary as a file", _FORMAT, private=True)
-    async def export(self, responder: Responder, format: Format = "json") -> None:
-        await _export(self.database, responder, saved_sheets.bestiary(responder.caller), format)
-
-
-async def _delete(database: Database, responder: Responder, library: Library, name: str) -> None:
-    gone = (await saved_sheets.delete(database, library, name)).character
-    text = f"Deleted {bold(gone.name)}. If that was a slip, /{library.kind} import takes this file."
-    file = File("deleted.json", sheet_files.write([gone], "json"))
-    await responder.send(Message(text, files=[file], private=True))
-
-
-async def _download(file: discord.Attachment) -> bytes:
-    try:
-        return await file.read()
-    except UNDELIVERED:
-        raise Refusal("Discord did not hand over that file. Attach it again.") from None
-
-
-async def _import(
-    database: Database,
-    responder: Responder,
-    library: Library,
-    file: discord.Attachment,
-    partial: bool,
-    **how: Any,
-) -> None:
-    spreadsheets.require_small(file.size)
-    data = await _download(file)
-    found = await asyncio.to_thread(sheet_files.read, data, pc=library.kind == "character", **how)
-    await responder.send(
-        imports.reply(await importing.take(database, library, found, partial=partial))
-    )
-
-
-async def _export(database: Database, responder: Responder, library: Library, kind: Format) -> None:
-    saved = sorted(await saved_sheets.browse(database, library), key=lambda card: not card.active)
-    if not saved:
-        raise Refusal(f"There is nothing to export. /{library.kind} list shows what is saved here.")
-    data = await asyncio.to_thread(sheet_files.write, [card.character for card in saved], kind)
-    text = f"{counted(len(saved), 'sheet')}. /{library.kind} import reads this file back"
-    text += (
-        ", once it is split into parts of 1 MB." if len(data) > spreadsheets.LARGEST_FILE else "."
-    )
-    await responder.send(Message(text, files=[File(f"{library.kind}.{kind}", data)], private=True))
+    @slash("Your whole bestiary as a file", FORMAT_OPTION, private=True)
+    async def export(self, responder: Responder, format: FileFormat = "json") -> None:
+        await self.send_export(responder, self.library(responder.caller), format)

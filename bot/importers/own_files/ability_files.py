@@ -1,15 +1,15 @@
-"""Importing and exporting abilities. A column, or a JSON key, is an option of `/ability save`."""
+"""Imports and exports abilities. Each column or JSON key is an option of `/ability save`."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from bot.importers import spreadsheets, workbooks
-from bot.importers.spreadsheets import Row
+from bot.importers.files import spreadsheets
+from bot.importers.files.source import Source
+from bot.importers.files.spreadsheets import Row
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.ability_options import ABILITY_OPTIONS, as_options, read_own_ability
@@ -18,15 +18,15 @@ from bot.rules.sheets.names import fold, tidy
 MOST_SAVED = 200
 
 _Rows = Iterator[tuple[str, list[tuple[str, object]]]]
-"""Each row's place, for a refusal to name, and its cells by heading."""
+"""For each row, its place in the file as a refusal names it, and its cells with their headings."""
 
-_FENCE = re.compile(r"(?m)^```\w*(?=\r?$)")
 _EXAMPLE = '{"format": 2, "abilities": [{"name": "Zap", "damage": "1d6"}]}'
 
 
 class Imported(Struct):
     abilities: list[Ability]
     unknown_columns: list[str] = []
+    encoding_notes: list[str] = []
 
 
 class _Export(Struct):
@@ -35,7 +35,9 @@ class _Export(Struct):
 
 
 def write(abilities: Sequence[Ability], kind: str) -> bytes:
-    rows = [{"name": it.name, "when": it.when, **as_options(it)} for it in abilities]
+    rows = [
+        {"name": ability.name, "when": ability.when, **as_options(ability)} for ability in abilities
+    ]
     if kind == "csv":
         return spreadsheets.to_csv(ABILITY_OPTIONS, rows)
     lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
@@ -43,10 +45,10 @@ def write(abilities: Sequence[Ability], kind: str) -> bytes:
 
 
 def read(data: bytes) -> Imported:
-    spreadsheets.require_small(len(data))
+    source = Source(data)
     found: dict[str, Ability] = {}
     unknown: dict[str, None] = {}
-    for where, cells in _rows(data):
+    for where, cells in _rows(source):
         try:
             ability = read_own_ability(_options(cells))
             if fold(ability.name) in found:
@@ -54,12 +56,15 @@ def read(data: bytes) -> Imported:
         except Refusal as refusal:
             raise Refusal(f"{where}: {str(refusal).splitlines()[0]} Nothing was saved.") from None
         found[fold(ability.name)] = ability
-        unknown |= dict.fromkeys(it for it, _ in cells if it and not _option(it))
+        unknown |= dict.fromkeys(
+            heading for heading, _ in cells if heading and not _option(heading)
+        )
         if len(found) > MOST_SAVED:
             raise Refusal(f"That file has over {MOST_SAVED} abilities, more than anyone can save.")
     if not found:
         raise Refusal("That file has no abilities in it. Put one in each row under the headings.")
-    return Imported(list(found.values()), list(unknown))
+    notes = source.encoding_notes(ability.name for ability in found.values())
+    return Imported(list(found.values()), list(unknown), notes)
 
 
 def _options(cells: list[tuple[str, object]]) -> dict[str, object]:
@@ -77,13 +82,13 @@ def _options(cells: list[tuple[str, object]]) -> dict[str, object]:
     return options
 
 
-def _rows(data: bytes) -> _Rows:
-    if workbooks.is_workbook(data):
-        return _table_rows(workbooks.worksheets(data), each=True)
-    text = _FENCE.sub("", spreadsheets.decode(data))
-    if text.lstrip().startswith(("{", "[")):
-        return _json_rows(text)
-    return _table_rows([spreadsheets.all_rows(text, it) for it in ",;\t|"], each=False)
+def _rows(source: Source) -> _Rows:
+    if source.is_workbook:
+        return _table_rows(source.worksheets, are_worksheets=True)
+    if source.text.lstrip().startswith(("{", "[")):
+        return _json_rows(source.text)
+    readings = [spreadsheets.all_rows(source.text, separator) for separator in ",;\t|"]
+    return _table_rows(readings, are_worksheets=False)
 
 
 def _json_rows(text: str) -> _Rows:
@@ -98,14 +103,18 @@ def _json_rows(text: str) -> _Rows:
         yield f"Ability {number}", [(_words(key), cell) for key, cell in row.items()]
 
 
-def _table_rows(grids: list[list[Row]], *, each: bool) -> _Rows:
-    """`each` is for worksheets. Otherwise the grids are readings of one text, and the best wins."""
+def _table_rows(grids: list[list[Row]], *, are_worksheets: bool) -> _Rows:
+    """Yield the rows under the headings of every worksheet.
+
+    If the grids are not worksheets, they are one text split by different separators. Then only
+    the grid with the most known headings is read.
+    """
     tables = []
     for place, grid in enumerate(grids, 1):
         known = [
             {_option(_words(cell)) for cell in row.cells.values()} - {None} for row in grid[:100]
         ]
-        counts = [len(options) * ("name" in options) for options in known]
+        counts = [len(options) if "name" in options else 0 for options in known]
         if (most := max(counts, default=0)) > 1:
             tables.append((most, place, counts.index(most) + 1))
     if not tables:
@@ -113,8 +122,9 @@ def _table_rows(grids: list[list[Row]], *, each: bool) -> _Rows:
             "That file has no row of headings such as name, when, damage, save. They are the "
             "options of /ability save. Nothing was saved."
         )
-    for _, place, header in tables if each else [max(tables)]:
-        grid, within = grids[place - 1], f" of worksheet {place}" * (each and len(tables) > 1)
+    tables = tables if are_worksheets else [max(tables)]
+    for _, place, header in tables:
+        grid, within = grids[place - 1], f" of worksheet {place}" if len(tables) > 1 else ""
         headings = {column: _words(cell) for column, cell in grid[header - 1].cells.items()}
         for row in grid[header:]:
             if row.problem:

@@ -1,4 +1,4 @@
-"""`/ability give`: whom it means, and putting the copy on them."""
+"""Works out whom `/ability give` means, and puts a copy of the ability on them."""
 
 from collections import Counter
 from contextlib import suppress
@@ -17,13 +17,12 @@ from bot.services.session.access import Access
 from bot.services.session.sessions import NoFight, access_of, load_session
 from bot.storage.database import Connection, Database
 from bot.storage.queries import sheets
-from bot.storage.queries.sheets import Library
 
 
 class Recipient(Struct, frozen=True):
     """A saved character or a bestiary entry."""
 
-    library: Library
+    library: saved_sheets.SheetLibrary
     name: str
 
     @property
@@ -35,41 +34,45 @@ class Gift(Struct):
     to: Recipient
     ability: Ability
     fighting: bool
+    """Whether the character is in a fight, which goes on with its own copy of the sheet."""
 
 
 async def _saved(connection: Connection, caller: Caller) -> list[Recipient]:
     return [
-        Recipient(library, saved_sheets.character_of(row).name)
+        Recipient(library, character.name)
         for library in (saved_sheets.characters(caller), saved_sheets.bestiary(caller))
-        for row in await sheets.in_library(connection, library)
+        for character in library.readable(await sheets.in_library(connection, library))
     ]
 
 
 async def _in_the_fight(connection: Connection, caller: Caller) -> list[str] | None:
-    """The names of fighters and of their groups, if there is a fight."""
+    """Return the names of the fighters and of their groups, or None if there is no fight."""
     with suppress(NoFight):
         access = play.foreseen_access(await load_session(connection, caller))
-        names = [*access.fight.names, *(it.name for it in access.hidden)]
+        names = [*access.fight.names, *(fighter.name for fighter in access.hidden)]
         return [*names, *(split_number(name)[0] for name in names)]
     return None
 
 
 async def sheets_by_name(database: Database, caller: Caller) -> list[tuple[str, Recipient]]:
-    """Each saved sheet, with the shortest name that can mean nobody else."""
+    """Return each saved sheet, with the shortest name that cannot mean anyone else."""
     async with database.read() as connection:
         saved, fighters = await _saved(connection, caller), await _in_the_fight(connection, caller)
-    bearers = Counter(map(fold, [*(it.name for it in saved), *(fighters or ())]))
-    return [(it.in_full if bearers[fold(it.name)] > 1 else it.name, it) for it in saved]
+    uses = Counter(map(fold, [*(sheet.name for sheet in saved), *(fighters or ())]))
+    return [(sheet.in_full if uses[fold(sheet.name)] > 1 else sheet.name, sheet) for sheet in saved]
 
 
 async def sheet_meant(database: Database, caller: Caller, typed: str) -> Recipient | None:
-    """None for fighters. With a fight on, only a sheet's whole name means the sheet."""
+    """Return the saved sheet that `typed` names, or None if it should be looked for in the fight.
+
+    During a fight, a sheet is chosen only by its whole name.
+    """
     async with database.read() as connection:
         fighters = await _in_the_fight(connection, caller)
         if fighters and same_as(typed, fighters):
             return None
         saved = await _saved(connection, caller)
-    if spelled_out := [it for it in saved if same_as(typed, [it.in_full])]:
+    if spelled_out := [sheet for sheet in saved if same_as(typed, [sheet.in_full])]:
         return spelled_out[0]
     if fighters is None and not saved:
         raise UnknownName(
@@ -77,31 +80,31 @@ async def sheet_meant(database: Database, caller: Caller, typed: str) -> Recipie
             "with /character create or /bestiary save."
         )
     if fighters is None:
-        names = list({fold(it.name): it.name for it in saved}.values())
+        names = list({fold(sheet.name): sheet.name for sheet in saved}.values())
         typed = find(typed, names, "character or bestiary entry of yours")
-    meant = [it for it in saved if fold(it.name) == fold(typed)]
+    meant = [sheet for sheet in saved if fold(sheet.name) == fold(typed)]
     if len(meant) > 1:
-        choices = listed([f"target:{it.in_full}" for it in meant], "or")
+        choices = listed([f"target:{sheet.in_full}" for sheet in meant], "or")
         raise Refusal(f"You have two sheets called {meant[0].name}. Say {choices}.")
     return next(iter(meant), None)
 
 
 async def held_by(database: Database, caller: Caller, target: str) -> list[str]:
-    """The abilities of a target that the caller runs."""
+    """Return the names of the abilities of a target that the caller runs."""
     if to := await sheet_meant(database, caller, target):
         card = await saved_sheets.show(database, to.library, to.name)
-        return [it.name for it in card.character.sheet.abilities]
+        return [ability.name for ability in card.character.sheet.abilities]
     access = await access_of(database, caller)
     return _held(access, access.own_group(target, "target"))
 
 
 def _held(access: Access, fighters: list[str]) -> list[str]:
-    held = (it.name for name in fighters for it in access.one(name).sheet.abilities)
+    held = (ability.name for name in fighters for ability in access.one(name).sheet.abilities)
     return list({fold(name): name for name in held}.values())
 
 
 def to_fighters(access: Access, target: str, ability: Ability, remove: bool) -> actions.Give:
-    """To remove one, only the beginning of its name is needed."""
+    """Make the action that gives or removes an ability. Removing needs only a name's beginning."""
     fighters = access.own_group(target, "target")
     if remove:
         whose = f"{fighters[0]}'s" if len(fighters) == 1 else "theirs"
@@ -110,17 +113,16 @@ def to_fighters(access: Access, target: str, ability: Ability, remove: bool) -> 
 
 
 async def also_saved(database: Database, caller: Caller, target: str) -> Recipient | None:
-    """The caller's saved character, if that is the one fighter whom `target` names."""
+    """If `target` names one fighter who is a saved character of the caller's, return that sheet."""
     with suppress(Refusal):
         fighter, *others = (await access_of(database, caller)).several(target)
         if fighter.origin and fighter.owner == caller.user_id and not others:
+            library = saved_sheets.characters(caller)
             async with database.read() as connection:
-                rows = await sheets.in_library(connection, saved_sheets.characters(caller))
+                rows = await sheets.in_library(connection, library)
             for row in rows:
                 if row.id == fighter.origin.id:
-                    return Recipient(
-                        saved_sheets.characters(caller), saved_sheets.character_of(row).name
-                    )
+                    return Recipient(library, saved_sheets.character_of(row).name)
     return None
 
 

@@ -1,81 +1,119 @@
-"""Saved sheets: a player's characters and a GM's bestiary, on each server."""
+"""A member's saved characters and their bestiary."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from hashlib import sha256
+from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.importers import read_sheet
+from bot.importers import read_sheet, sheet_files
 from bot.refusal import Refusal
 from bot.rules.sheets.amounts import average
 from bot.rules.sheets.names import fighters_name, find, fold, near_misses
 from bot.rules.sheets.options import amend, new_character
 from bot.rules.sheets.sheet import Character
 from bot.rules.sheets.weapons import FISTS
-from bot.services.caller import Caller
 from bot.services.fight.lasting_harm import as_they_stand
-from bot.services.formats.documents import FORMAT, SavedSheet, decode, encode
+from bot.services.formats.documents import decode_sheet, encode_sheet
+from bot.services.library.library import Contents, FileFormat, Library
 from bot.storage.database import Connection, Database
 from bot.storage.queries import sheets
-from bot.storage.queries.sheets import Library, SheetRow
+from bot.storage.queries.sheets import SheetRow
 
-__all__ = ["Library"]
-
-MOST = {"character": 100, "bestiary": 1000}
-_WHAT = {"character": "saved character of yours", "bestiary": "entry in your bestiary"}
-_LESSENED = (
+_HARM_LOST = (
     "⚠️ the sheet now has less to lose than was lost or broken, so the rest of that harm is gone, "
     "and changing it back will not restore it"
 )
 
 
+class SheetLibrary(Library[Character]):
+    noun, plural = "sheet", "sheets"
+    if_damaged = "Import it again, or delete it."
+    made_with: ClassVar[str]
+    """The command that saves a new sheet."""
+
+    def encode(self, item: Character) -> str:
+        return body_of(item)
+
+    def decode(self, body: str) -> Character:
+        return decode_sheet(body)
+
+    def write_file(self, items: Sequence[Character], format: FileFormat) -> bytes:
+        return sheet_files.write(items, format)
+
+    async def load(self, connection: Connection, row: SheetRow) -> Character:
+        """Return the character with the harm from any fight that they are in."""
+        return (await as_they_stand(connection, row))[0] if row.fight_id else character_of(row)
+
+    def choose(
+        self, contents: Contents[Character], typed: str, others: Sequence[Character] = ()
+    ) -> Character:
+        if not contents.items and not contents.damaged:
+            raise Refusal(
+                f"There is no {self.one_of_yours} on this server. Make one with {self.made_with}."
+            )
+        return super().choose(contents, typed, others)
+
+
+class CharacterLibrary(SheetLibrary):
+    kind = file_name = "character"
+    most = 100
+    has_active = True
+    one_of_yours = "saved character of yours"
+    made_with = "/character create"
+    if_none_to_export = "/character list shows what is saved here."
+
+
+class BestiaryLibrary(SheetLibrary):
+    kind = file_name = "bestiary"
+    most = 1000
+    one_of_yours = "entry in your bestiary"
+    made_with = "/bestiary save"
+    if_none_missing = "Your bestiary already has all of those."
+    if_none_to_export = "/bestiary list shows what is saved here."
+
+
+characters, bestiary = CharacterLibrary, BestiaryLibrary
+BY_KIND: dict[str, type[SheetLibrary]] = {"character": characters, "bestiary": bestiary}
+
+
 class Card(Struct):
+    """A saved sheet, with everything else that a reply shows about it."""
+
     character: Character
     active: bool = False
     fighting_in: int | None = None
-    """A channel."""
+    """The channel of the fight that the character is in."""
     how_read: list[str] = []
-    """Of the options that have just made or changed it."""
+    """Notes on how the command's options were understood."""
     alike: list[str] = []
-    """Entries whose names a new one's is close to."""
-
-
-def characters(caller: Caller) -> Library:
-    return Library(caller.guild_id, caller.user_id, "character")
-
-
-def bestiary(caller: Caller) -> Library:
-    return Library(caller.guild_id, caller.user_id, "bestiary")
+    """For a new bestiary entry, the older entries that have almost the same name."""
 
 
 def character_of(row: SheetRow) -> Character:
-    return decode(row.body, SavedSheet).character
+    return decode_sheet(row.body)
 
 
 def body_of(character: Character) -> str:
-    """The weapon in hand goes first, as it does in a spreadsheet."""
+    """Encode a character. The weapon in hand is moved to the front, where an export has it."""
     sheet = character.sheet
-    sheet.weapons = [sheet.in_hand, *(w for w in sheet.weapons if w.name != sheet.weapon)]
-    return encode(SavedSheet(FORMAT, character))
+    others = [weapon for weapon in sheet.weapons if weapon.name != sheet.weapon]
+    sheet.weapons = [sheet.in_hand, *others]
+    return encode_sheet(character)
 
 
-async def pick(connection: Connection, library: Library, typed: str | None) -> SheetRow:
-    """The sheet that was named, or else the active one."""
-    rows = await sheets.in_library(connection, library)
-    if not rows:
-        how = "/character create" if library.kind == "character" else "/bestiary save"
-        raise Refusal(f"There is no {_WHAT[library.kind]} on this server. Make one with {how}.")
-    if not typed:
+async def pick(connection: Connection, library: SheetLibrary, typed: str | None) -> SheetRow:
+    """Return the sheet that `typed` names. Without a name, return the active or the first one."""
+    if not typed and (rows := await sheets.in_library(connection, library)):
         return next((row for row in rows if row.active), rows[0])
-    by_name = {character_of(row).name: row for row in rows}
-    return by_name[find(typed, list(by_name), _WHAT[library.kind])]
+    return await library.pick(connection, typed or "")
 
 
-async def pick_to_change(connection: Connection, library: Library, typed: str | None) -> SheetRow:
-    """Read again under the row's lock, since a fight's end may be writing to it."""
+async def pick_to_change(
+    connection: Connection, library: SheetLibrary, typed: str | None
+) -> SheetRow:
+    """Pick a sheet and read it again under its lock, because an ending fight may write to it."""
     picked = await pick(connection, library, typed)
     return await sheets.by_id(connection, picked.id) or picked
 
@@ -85,52 +123,53 @@ async def _card(connection: Connection, row: SheetRow) -> Card:
     return Card(character, row.active, channel_id)
 
 
-async def show(database: Database, library: Library, name: str | None) -> Card:
+async def show(database: Database, library: SheetLibrary, name: str | None) -> Card:
     async with database.read() as connection:
         return await _card(connection, await pick(connection, library, name))
 
 
-async def browse(database: Database, library: Library) -> list[Card]:
+async def browse(database: Database, library: SheetLibrary) -> list[Card]:
     async with database.read() as connection:
-        return [
-            await _card(connection, row) for row in await sheets.in_library(connection, library)
-        ]
+        return [await _card(connection, row) for row in (await library.contents(connection)).rows]
+
+
+async def stock_missing(database: Database, library: SheetLibrary, batch: list[Character]) -> None:
+    await library.save_missing(database, batch)
 
 
 async def create(
-    database: Database, library: Library, name: str, typed: Mapping[str, object]
+    database: Database, library: SheetLibrary, name: str, typed: Mapping[str, object]
 ) -> Card:
+    """Save a new character, and make it the active one."""
     name, reading = fighters_name(name), read_sheet(typed)
     character = new_character(name, reading.options, pc=True)
     async with database.write(library.user_id) as connection:
-        await _require_unused(connection, library, character.name)
-        await _stock(connection, library, bodies_of([character]))
-        await sheets.activate(connection, library, fold(character.name))
+        await _require_unused(connection, library, name)
+        await library.store(connection, [character])
+        await sheets.activate(connection, library, fold(name))
     return Card(character, active=True, how_read=reading.notes)
 
 
 async def save(
-    database: Database, library: Library, name: str, typed: Mapping[str, object]
+    database: Database, library: SheetLibrary, name: str, typed: Mapping[str, object]
 ) -> Card:
-    """A new bestiary entry, or changes to the one of that name."""
+    """Save a new bestiary entry, or change the entry that has this name."""
     name = fighters_name(name)
     async with database.write(library.user_id) as connection:
         if row := await sheets.called(connection, library, fold(name)):
             character = character_of(row)
-            how_read = _amend(character, typed)
-            return await _keep(connection, row, character, how_read)
+            return await _write_back(connection, row, character, _amend(character, typed))
         reading = read_sheet(typed)
         character = new_character(name, reading.options, pc=False)
-        rows = {row.folded_name: row for row in await sheets.in_library(connection, library)}
-        near = near_misses(name, list(rows), cutoff=80)
-        await _stock(connection, library, bodies_of([character]))
-    alike = [character_of(rows[folded]).name for folded in near]
-    return Card(character, how_read=reading.notes, alike=alike)
+        rows = await library.rows(connection)
+        await library.store(connection, [character])
+    alike = library.readable([rows[near] for near in near_misses(name, list(rows), cutoff=80)])
+    return Card(character, how_read=reading.notes, alike=[entry.name for entry in alike])
 
 
 async def edit(
     database: Database,
-    library: Library,
+    library: SheetLibrary,
     name: str | None,
     rename: str | None,
     typed: Mapping[str, object],
@@ -145,17 +184,17 @@ async def edit(
             character.name = fighters_name(rename)
             if fold(character.name) != row.folded_name:
                 await _require_unused(connection, library, character.name)
-        return await _keep(connection, row, character, how_read)
+        return await _write_back(connection, row, character, how_read)
 
 
-async def arm(
+async def change_weapon(
     database: Database,
-    library: Library,
+    library: SheetLibrary,
     name: str | None,
     typed: Mapping[str, object],
     remove: bool,
 ) -> Card:
-    """Add, change or remove a weapon. The one in hand stays there while it exists."""
+    """Add, change or remove a weapon. The weapon in hand stays in hand unless it is removed."""
     async with database.write(library.user_id) as connection:
         row = await pick_to_change(connection, library, name)
         character, how_read = character_of(row), []
@@ -163,7 +202,7 @@ async def arm(
         if remove:
             owned = [weapon.name for weapon in sheet.weapons]
             gone = find(str(typed["weapon"]), owned, f"weapon of {character.name}'s")
-            sheet.weapons = [w for w in sheet.weapons if w.name != gone] or [FISTS]
+            sheet.weapons = [weapon for weapon in sheet.weapons if weapon.name != gone] or [FISTS]
             sheet.routine = [attack for attack in sheet.routine if attack.name != gone]
             sheet.weapon = sheet.weapons[0].name
             character.bear(character.harm)
@@ -172,106 +211,26 @@ async def arm(
             sheet.weapon = in_hand
         if sheet.routine:
             sheet.weapon = max(sheet.routine, key=lambda attack: average(attack.damage)).name
-        return await _keep(connection, row, character, how_read)
+        return await _write_back(connection, row, character, how_read)
 
 
-def _amend(character: Character, typed: Mapping[str, object]) -> list[str]:
-    reading = read_sheet(typed, character.sheet.arsenal)
-    harm = deepcopy(character.harm)
-    amend(character, reading.options)
-    lessened = [_LESSENED] * (character.harm != harm)
-    return reading.notes + lessened
-
-
-async def use(database: Database, library: Library, name: str) -> Card:
+async def use(database: Database, library: SheetLibrary, name: str) -> Card:
+    """Make a character the active one."""
     async with database.write(library.user_id) as connection:
         row = await pick(connection, library, name)
         await sheets.activate(connection, library, row.folded_name)
-        row.active = True
-        return await _card(connection, row)
+        return await _card(connection, replace(row, active=True))
 
 
-async def delete(database: Database, library: Library, name: str) -> Card:
-    async with database.write(library.user_id) as connection:
-        row = await pick(connection, library, name)
-        card = await _card(connection, row)
-        if fold(name) != row.folded_name:
-            raise Refusal(f"Deleting takes the whole name. Did you mean {card.character.name}?")
-        await sheets.remove(connection, row.id)
-        await _ensure_active(connection, library, None)
-        return card
+def _amend(character: Character, typed: Mapping[str, object]) -> list[str]:
+    """Change the character by the typed options, and return notes on how they were read."""
+    reading = read_sheet(typed, character.sheet.arsenal)
+    harm = deepcopy(character.harm)
+    amend(character, reading.options)
+    return reading.notes if character.harm == harm else [*reading.notes, _HARM_LOST]
 
 
-def bodies_of(batch: Sequence[Character]) -> dict[str, str]:
-    """By folded name. For a large batch, make these before taking the lock."""
-    return {fold(character.name): body_of(character) for character in batch}
-
-
-async def stock(
-    database: Database, library: Library, batch: Sequence[Character], expected: str | None = None
-) -> list[str]:
-    """Save all or none. Returns the names of those that replaced a sheet.
-
-    With `expected`, only if `fingerprint` would still give that.
-    """
-    bodies = await asyncio.to_thread(bodies_of, batch)
-    async with database.write(library.user_id) as connection:
-        if expected and expected != await _fingerprint(connection, library, batch):
-            raise Refusal(
-                "Some of those sheets have changed since this was offered, so nothing was saved. "
-                "If you want them replaced, import the file that is attached to the offer."
-            )
-        replaced = await _stock(connection, library, bodies)
-        await _ensure_active(connection, library, batch[0].name)
-    return [character.name for character in batch if fold(character.name) in replaced]
-
-
-async def fingerprint(database: Database, library: Library, batch: Sequence[Character]) -> str:
-    """Of the sheets that this batch would replace."""
-    async with database.read() as connection:
-        return await _fingerprint(connection, library, batch)
-
-
-async def _fingerprint(connection: Connection, library: Library, batch: Sequence[Character]) -> str:
-    names = {fold(character.name) for character in batch}
-    bodies = [
-        it.body for it in await sheets.in_library(connection, library) if it.folded_name in names
-    ]
-    # Buttons that are already posted hold a hash of exactly this text.
-    owner = f"Shelf(guild_id={library.guild_id}, user_id={library.user_id}, kind={library.kind!r})"
-    return sha256("\n".join([owner, *bodies]).encode()).hexdigest()[:16]
-
-
-async def stock_missing(
-    database: Database, library: Library, batch: list[Character]
-) -> list[Character]:
-    """Save those that the shelf lacks, so that a GM's own Troll outlives a starter set's."""
-    async with database.write(library.user_id) as connection:
-        taken = {row.folded_name for row in await sheets.in_library(connection, library)}
-        missing = [character for character in batch if fold(character.name) not in taken]
-        if not missing:
-            raise Refusal("Your bestiary already has all of those. /bestiary list shows them.")
-        await _stock(connection, library, bodies_of(missing))
-        return missing
-
-
-async def _stock(connection: Connection, library: Library, bodies: Mapping[str, str]) -> set[str]:
-    """Returns the folded names that were there already."""
-    rows = {row.folded_name: row for row in await sheets.in_library(connection, library)}
-    new = {name: body for name, body in bodies.items() if name not in rows}
-    if len(rows) + len(new) > MOST[library.kind]:
-        raise Refusal(
-            f"That would make {len(rows) + len(new):,} sheets, and the limit is "
-            f"{MOST[library.kind]:,}. Make room with /{library.kind} delete."
-        )
-    replaced = rows.keys() & bodies.keys()
-    changed = {rows[name].id: bodies[name] for name in replaced if rows[name].body != bodies[name]}
-    await sheets.replace_bodies(connection, changed)
-    await sheets.add(connection, library, new)
-    return replaced
-
-
-async def _keep(
+async def _write_back(
     connection: Connection, row: SheetRow, character: Character, how_read: list[str]
 ) -> Card:
     row.folded_name, row.body = fold(character.name), body_of(character)
@@ -279,15 +238,9 @@ async def _keep(
     return replace(await _card(connection, row), how_read=how_read)
 
 
-async def _require_unused(connection: Connection, library: Library, name: str) -> None:
+async def _require_unused(connection: Connection, library: SheetLibrary, name: str) -> None:
     if row := await sheets.called(connection, library, fold(name)):
         raise Refusal(
             f"You already have a character called {character_of(row).name}. Change them with "
             "/character edit, or choose another name."
         )
-
-
-async def _ensure_active(connection: Connection, library: Library, preferred: str | None) -> None:
-    rows = await sheets.in_library(connection, library) if library.kind == "character" else []
-    if rows and not any(row.active for row in rows):
-        await sheets.activate(connection, library, fold(preferred or rows[0].folded_name))

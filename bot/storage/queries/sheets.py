@@ -1,6 +1,7 @@
-"""Queries on saved characters and bestiary entries."""
+"""Queries on the rows of libraries: saved characters, bestiary entries and abilities."""
 
 from collections.abc import Mapping
+from typing import ClassVar, Protocol
 
 from msgspec import Struct
 from sqlalchemy import ColumnElement, and_, bindparam, delete, insert, select, update
@@ -9,12 +10,12 @@ from bot.storage.database import Connection
 from bot.storage.tables import sheets
 
 
-class Library(Struct, frozen=True):
-    """One member's characters, or their bestiary, on one server."""
+class Library(Protocol):
+    """Identifies one member's saved things of one kind on one server."""
 
     guild_id: int
     user_id: int
-    kind: str
+    kind: ClassVar[str]
 
 
 class SheetRow(Struct):
@@ -28,7 +29,7 @@ class SheetRow(Struct):
 _ROWS = select(*(sheets.c[name] for name in SheetRow.__struct_fields__))
 
 
-def _on(library: Library) -> ColumnElement[bool]:
+def _in(library: Library) -> ColumnElement[bool]:
     return and_(
         sheets.c.guild_id == library.guild_id,
         sheets.c.user_id == library.user_id,
@@ -37,21 +38,31 @@ def _on(library: Library) -> ColumnElement[bool]:
 
 
 async def in_library(connection: Connection, library: Library) -> list[SheetRow]:
-    rows = await connection.execute(_ROWS.where(_on(library)))
+    rows = await connection.execute(_ROWS.where(_in(library)))
     return sorted((SheetRow(*row) for row in rows), key=lambda row: row.folded_name)
 
 
 async def called(
     connection: Connection, library: Library, folded_name: str | None
 ) -> SheetRow | None:
-    """Without a name, the active one."""
+    """Return the row with this name. Without a name, return the active row."""
     which = sheets.c.active if folded_name is None else sheets.c.folded_name == folded_name
-    row = (await connection.execute(_ROWS.where(_on(library), which))).first()
+    row = (await connection.execute(_ROWS.where(_in(library), which))).first()
     return SheetRow(*row) if row else None
 
 
+async def named_like(
+    connection: Connection, library: Library, folded: str, most: int
+) -> list[SheetRow]:
+    """Return rows whose names contain this text. Those that begin with it come first."""
+    name = sheets.c.folded_name
+    query = _ROWS.where(_in(library), name.contains(folded, autoescape=True))
+    query = query.order_by(~name.startswith(folded, autoescape=True), name).limit(most)
+    return [SheetRow(*row) for row in await connection.execute(query)]
+
+
 async def by_id(connection: Connection, sheet_id: int) -> SheetRow | None:
-    """Locks the row until the transaction ends."""
+    """Return the row, and lock it until the transaction ends."""
     query = _ROWS.where(sheets.c.id == sheet_id).with_for_update()
     row = (await connection.execute(query)).first()
     return SheetRow(*row) if row else None
@@ -59,7 +70,9 @@ async def by_id(connection: Connection, sheet_id: int) -> SheetRow | None:
 
 async def add(connection: Connection, library: Library, bodies: Mapping[str, str]) -> None:
     owner = {"guild_id": library.guild_id, "user_id": library.user_id, "shelf": library.kind}
-    rows = [{**owner, "active": False, "folded_name": n, "body": b} for n, b in bodies.items()]
+    rows = [
+        {**owner, "active": False, "folded_name": name, "body": bodies[name]} for name in bodies
+    ]
     if rows:
         await connection.execute(insert(sheets), rows)
 
@@ -70,7 +83,7 @@ async def save(connection: Connection, row: SheetRow) -> None:
 
 
 async def replace_bodies(connection: Connection, bodies: Mapping[int, str]) -> None:
-    """By id, in one statement."""
+    """Set the body of each row, given by its id, in one statement."""
     rows = [{"sheet": sheet_id, "text": bodies[sheet_id]} for sheet_id in sorted(bodies)]
     if rows:
         change = update(sheets).where(sheets.c.id == bindparam("sheet"))
@@ -79,7 +92,7 @@ async def replace_bodies(connection: Connection, bodies: Mapping[int, str]) -> N
 
 async def activate(connection: Connection, library: Library, folded_name: str) -> None:
     chosen = sheets.c.folded_name == folded_name
-    affected = update(sheets).where(_on(library), sheets.c.active | chosen)
+    affected = update(sheets).where(_in(library), sheets.c.active | chosen)
     await connection.execute(affected.values(active=chosen))
 
 

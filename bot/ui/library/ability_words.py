@@ -1,4 +1,4 @@
-"""What an ability means, in a plain sentence."""
+"""Explains what an ability does, in plain sentences."""
 
 from bot.rules.sheets.ability import USUAL_EFFECTS, Ability
 from bot.rules.sheets.names import fold, listed
@@ -34,7 +34,7 @@ _WHO = {
     "allies": "each ally in their area",
     "everyone": "everyone else in their area",
 }
-_DEEDS = {
+_MANEUVERS = {
     "attack": "faces a free attack from its owner",
     "disarm": "is disarmed",
     "sunder": "has their weapon broken, or else their shield",
@@ -43,10 +43,10 @@ _DEEDS = {
 
 
 def meaning(ability: Ability) -> str:
-    """Markdown, with its author's words escaped. It does not name the ability."""
+    """Describe the ability in Markdown, without its name. Its author's words are escaped."""
     if ability.when == "art":
         return "One of the Sword-Breaker King Arts, which /rules explains."
-    weapon = "an attack with " * (ability.when != "hit") + escape(ability.only or "")
+    weapon = ("" if ability.when == "hit" else "an attack with ") + escape(ability.only or "")
     opening = _WHEN[ability.when].format(attack=_ATTACKS.get(ability.only, weapon))
     clauses = [f"the blow does {ability.reduce} less"] if ability.reduce else []
     if results := _results(ability):
@@ -65,38 +65,38 @@ def meaning(ability: Ability) -> str:
     return " ".join(sentences)
 
 
-def _results(it: Ability) -> list[str]:
+def _results(ability: Ability) -> list[str]:
     results = [
-        it.damage and f"takes {escape(it.damage)} damage",
-        it.heal and f"is healed by {escape(it.heal)}",
-        it.condition and _condition(it, it.condition),
-        it.do and _DEEDS[it.do],
+        ability.damage and f"takes {escape(ability.damage)} damage",
+        ability.heal and f"is healed by {escape(ability.heal)}",
+        ability.condition and _condition(ability, ability.condition),
+        ability.do and _MANEUVERS[ability.do],
     ]
     return [result for result in results if result]
 
 
-def _condition(it: Ability, name: str) -> str:
-    effect = it.effect or USUAL_EFFECTS.get(fold(name), "none")
+def _condition(ability: Ability, name: str) -> str:
+    effect = ability.effect or USUAL_EFFECTS.get(fold(name), "none")
     effects = [
         effect != "none" and effect.replace("-", " "),
-        it.attack and f"{signed(it.attack)} to attack",
-        it.ac and f"{signed(it.ac)} AC",
-        it.ongoing and f"{escape(it.ongoing)} damage each turn",
+        ability.attack and f"{signed(ability.attack)} to attack",
+        ability.ac and f"{signed(ability.ac)} AC",
+        ability.ongoing and f"{escape(ability.ongoing)} damage each turn",
     ]
     does = ", ".join(str(each) for each in effects if each) or "only a label"
-    lasts = f"for {counted(it.turns, 'turn')}" if it.turns else "until it is taken off"
+    lasts = f"for {counted(ability.turns, 'turn')}" if ability.turns else "until it is taken off"
     if fold(name) == "asleep":
-        lasts = f"{lasts} or " * bool(it.turns) + "until a hit lands on them"
+        lasts = (f"{lasts} or " if ability.turns else "") + "until a hit lands on them"
     return f"is {escape(name)} ({does}) {lasts}"
 
 
-def _saving(it: Ability) -> str:
-    if not it.save:
+def _saving(ability: Ability) -> str:
+    if not ability.save:
         return ""
-    against = "death or poison" if it.save == "death" else it.save
-    if it.damage and it.saved == "half":
-        rest = " and avoids the rest" * bool(it.condition or it.do)
+    against = "death or poison" if ability.save == "death" else ability.save
+    if ability.damage and ability.saved == "half":
+        rest = " and avoids the rest" if ability.condition or ability.do else ""
         return f"; a save against {against} halves the damage{rest}"
-    if it.heal:
+    if ability.heal:
         return f"; one who saves against {against} is only healed"
     return f", unless they save against {against}"

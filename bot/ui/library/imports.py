@@ -1,11 +1,15 @@
-"""What an import saved, what it guessed, and what it could not read."""
+"""The reply to an import of sheets: what was saved, what was guessed, and what was not read."""
 
-from bot.importers import spell_routine
+from bot.rules.sheets.routines import spell_routine
 from bot.rules.sheets.sheet import Character
-from bot.services.library.importing import Taken
-from bot.ui.kit.message import Button, Field, File, Form, Message, address
+from bot.services.library.importing import Outcome, short_hash
+from bot.ui.kit.message import Control, Field, File, Form, Message
 from bot.ui.kit.refusals import MARK
 from bot.ui.kit.text import CONTENT, bold, clip, counted, escape, length, names, signed
+
+PASTE_FORM = Control("pasted")
+CORRECT = Control("repaste")
+ACCEPT_OFFER = Control("stock")
 
 PASTED = "pasted.txt"
 
@@ -22,23 +26,26 @@ def paste_form(text: str | None = None) -> Form:
     example = "Gnoll\nAC 5; HD 2; #AT 1; D 2-8; ML 8\n\nWolf: AC 7, HD 2+2, Att bite (1d6)"
     label = "Stat blocks, each with its name"
     box = Field("blocks", label, example, text, required=True, longest=4000, paragraph=True)
-    return Form("Paste monsters", address("pasted"), [box])
+    return Form("Paste monsters", PASTE_FORM.address(), [box])
 
 
 def correctable(refusal: Message, pasted: str) -> Message:
-    """The text is too long for a button's address, so the button reads it from this file."""
+    """Add a button that opens the form again with the pasted text.
+
+    The text is too long for the button's address, so it is attached as a file.
+    """
     refusal.files.append(File(PASTED, pasted.encode(errors="replace"), "What you pasted"))
-    refusal.rows.append([Button("Correct it", address("repaste"), "primary")])
+    refusal.rows.append([CORRECT.button("Correct it", style="primary")])
     return refusal
 
 
-def reply(taken: Taken) -> Message:
-    found = taken.found
+def reply(outcome: Outcome) -> Message:
+    found = outcome.found
     by_name: dict[str, list[str]] = {}
     for name, remark in found.remarks:
         by_name.setdefault(name, []).append(remark)
     remarks = [f"{name}: {' · '.join(them)}" for name, them in by_name.items()]
-    lines = _saved(taken) if taken.saved else [_refused(taken)]
+    lines = _saved(outcome) if outcome.saved else [_refused(outcome)]
     files = []
     details = [
         *(f"- {escape(problem)}" for problem in found.problems),
@@ -47,41 +54,42 @@ def reply(taken: Taken) -> Message:
     if length("\n".join([*lines, *details])) > CONTENT:
         lines += _first_details(found.problems, found.said, len(remarks))
         parts = {"Not read": found.problems, "The file": found.said, "Guesses": remarks}
-        report = "\n\n".join("\n".join([f"{title}:", *it]) for title, it in parts.items() if it)
+        report = "\n\n".join(
+            "\n".join([f"{title}:", *part]) for title, part in parts.items() if part
+        )
         files.append(File(_REPORT, f"{report}\n".encode()))
     else:
         lines += details
     message = Message(clip("\n".join(lines), CONTENT), files=files, private=True)
-    if offer := taken.offer:
+    if offer := outcome.offer:
         label, name = f"Save the {len(found.characters):,} that can be read", "readable.json"
-        if taken.saved:
+        if outcome.saved:
             label, name = "Read it the old-school way", "old-school.json"
-        where = address("stock", taken.kind, offer.digest, offer.fingerprint)
-        message.rows.append([Button(label, where, "primary")])
+        arguments = outcome.kind, short_hash(offer.data), offer.fingerprint
+        message.rows.append([ACCEPT_OFFER.button(label, *arguments, style="primary")])
         message.files.append(File(name, offer.data, "What the button saves"))
     return message
 
 
-def _refused(taken: Taken) -> str:
-    unread, readable = taken.found.unread, len(taken.found.characters)
+def _refused(outcome: Outcome) -> str:
+    unread, readable = outcome.found.unread, len(outcome.found.characters)
     mend = f"Mend {'it' if unread == 1 else 'them'} and try again"
-    way = f"{mend}, or save the other {readable:,} with the button" if readable else mend
-    return f"{MARK} Nothing was saved, since {counted(unread, 'sheet')} cannot be read. {way}."
+    advice = f"{mend}, or save the other {readable:,} with the button" if readable else mend
+    return f"{MARK} Nothing was saved, since {counted(unread, 'sheet')} cannot be read. {advice}."
 
 
-def _saved(taken: Taken) -> list[str]:
-    batch = taken.found.characters
-    lines = [
-        f"Saved {counted(len(batch), 'sheet')}: {clip(names([it.name for it in batch], 8), 400)}."
-    ]
-    if len(batch) <= _MOST_SHOWN and taken.kind == "bestiary":
+def _saved(outcome: Outcome) -> list[str]:
+    batch = outcome.found.characters
+    first_names = clip(names([character.name for character in batch], 8), 400)
+    lines = [f"Saved {counted(len(batch), 'sheet')}: {first_names}."]
+    if len(batch) <= _MOST_SHOWN and outcome.kind == "bestiary":
         lines += [clip(_numbers(character), 160) for character in batch]
-    if taken.replaced:
-        lines.append(f"Replaced: {clip(names(taken.replaced, 5), 200)}.")
-    if taken.offer:
+    if outcome.replaced:
+        lines.append(f"Replaced: {clip(names(outcome.replaced, 5), 200)}.")
+    if outcome.offer:
         lines.append(_OLD_SCHOOL)
-    if taken.found.unread:
-        lines.append(f"Left out, as unreadable: {counted(taken.found.unread, 'sheet')}.")
+    if outcome.found.unread:
+        lines.append(f"Left out, as unreadable: {counted(outcome.found.unread, 'sheet')}.")
     return lines
 
 
@@ -98,5 +106,5 @@ def _first_details(problems: list[str], said: list[str], guessed: int) -> list[s
     return [
         f"The whole account is in {_REPORT}{about}.",
         *(f"- {clip(escape(problem), 200)}" for problem in problems[:3]),
-        *(f"-# {clip(escape(line), 160)}" for line in said),
+        *(f"-# {clip(escape(line), 220)}" for line in said),
     ]
