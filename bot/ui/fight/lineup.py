@@ -129,7 +129,7 @@ def _hit_points(group: list[Fighter]) -> str:
 
 def _at_a_glance(fight: Fight, fighter: Fighter, veiled: bool) -> list[str]:
     """List the notes for a short line. An engagement is shown only on the PC's line."""
-    notes = []
+    notes: list[str] = []
     if fight.system_of(fighter) == "armor" and fighter.status == "up" and not veiled:
         harm = fighter.harm
         dice = WHOLE * fighter.unbroken_dice + BROKEN * (harm.shield + harm.armor + harm.resilience)
