@@ -46,7 +46,7 @@ def in_text(text: str) -> list[Row]:
     """Split text with the separator that gives the most known headings. Return [] if none does."""
 
     def likelihood(separator: str) -> int:
-        rows = list(islice(spreadsheets.text_rows(text, separator), FIRST_ROWS))
+        rows = list(islice(spreadsheets.text_rows(text[:200_000], separator), FIRST_ROWS))
         return len(rows) if is_turned(rows) else max(map(known_headings, rows), default=0)
 
     best = max(

@@ -12,7 +12,7 @@ from bot.importers.formats.known import FORMATS
 from bot.refusal import Refusal
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-WESTERN = ["Zoë", "Müller", "ÉÈÀ", "Géant’s “pet”–big", "Ogre—old"]
+WESTERN = ["Zoë", "Müller", "ÉÈÀ", "Géant’s “pet”"]
 LAYOUTS = ["name\n{}", "name,hp\n{},4\n\n", '[{{"name": "{}", "hp": 4}}]', "\x1b[1m{}: AC 5, HD 1"]
 
 
@@ -28,6 +28,11 @@ def test_a_small_file_is_read_in_its_own_encoding(encoding):
             found = read(layout.format(name).encode(encoding))
             assert [character.name for character in found.characters] == [name]
             assert any("UTF-8" in line for line in found.said) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
+def test_dashes_are_decoded(encoding):
+    assert Source("Orc – big—old".encode(encoding)).text == "Orc – big—old"
 
 
 @pytest.mark.parametrize(
