@@ -1,3 +1,10 @@
+from sqlalchemy import update
+
+from bot.rules.sheets.options import new_character
+from bot.services.caller import Caller
+from bot.services.library import saved_sheets
+from bot.storage.tables import sheets
+
 HURT = """
     ann: /character create name:Mira hp:9 shield:true
     gm: /fight start system:hp
@@ -169,3 +176,50 @@ async def test_a_name_close_to_a_bestiary_entry_is_pointed_out(table):
         gm: /fight add name:Ogre
         never bestiary
     """)
+
+
+async def test_a_long_bestiary_is_searched_and_not_read(table, monkeypatch):
+    async def suggested(line):
+        return [choice["value"] for choice in (await table.suggest(line))[1]]
+
+    library = saved_sheets.bestiary(Caller(table.member.id, table.server.guild.id, 0))
+    names = [f"Cave rat {n}" for n in range(60)] + ["Rat", "100% rat"]
+    await library.save(table.bot.database, [new_character(name, {}, pc=False) for name in names])
+    read, decode = [], saved_sheets.decode_sheet
+    monkeypatch.setattr(saved_sheets, "decode_sheet", lambda it: read.append(it) or decode(it))
+    assert (await suggested("gm: /fight add name:RAT"))[0] == "Rat"
+    assert len(read) == 25
+    assert await suggested("gm: /fight add name:%") == ["100% rat"]
+
+
+async def test_a_damaged_sheet_is_named_and_can_be_deleted_while_the_others_work(table, database):
+    await table.play("ann: /character create name:Mira\nann: /character create name:Osric")
+    async with database.write(0) as connection:
+        await connection.execute(update(sheets).filter_by(folded_name="osric").values(body="{"))
+    await table.play("""
+        ann: /character list
+        says Mira
+        says osric is damaged
+        ann: /character edit name:Mi ac:15
+        refused ann: /character show name:Osric
+        says damaged
+        ann: /character export
+        says 1 sheet
+        says Left out, as damaged: osric
+        ann: /character delete name:Osric
+        ann: /character show
+        says Mira
+        says active character
+    """)
+
+
+async def test_each_import_names_an_encoding_that_is_not_unicode(table, tmp_path):
+    file = tmp_path / "old.csv"
+    file.write_bytes("name,damage\nÉpée brûlante,1d6\n".encode("cp1252"))
+    for command in ("character", "bestiary", "ability"):
+        await table.play(f"""
+            gm: /{command} import file:{file}
+            says Windows-1252
+            says “Épée brûlante”
+            says CSV UTF-8) and import it again
+        """)

@@ -12,7 +12,6 @@ from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.names import UnknownName, find, fold, listed, same_as, split_number
 from bot.services.caller import Caller
 from bot.services.library import saved_sheets
-from bot.services.session import play
 from bot.services.session.access import Access
 from bot.services.session.sessions import NoFight, access_of, load_session
 from bot.storage.database import Connection, Database
@@ -48,7 +47,7 @@ async def _saved(connection: Connection, caller: Caller) -> list[Recipient]:
 async def _in_the_fight(connection: Connection, caller: Caller) -> list[str] | None:
     """Return the names of the fighters and of their groups, or None if there is no fight."""
     with suppress(NoFight):
-        access = play.foreseen_access(await load_session(connection, caller))
+        access = (await load_session(connection, caller)).foreseen_access()
         names = [*access.fight.names, *(fighter.name for fighter in access.hidden)]
         return [*names, *(split_number(name)[0] for name in names)]
     return None
