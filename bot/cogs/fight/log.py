@@ -12,18 +12,8 @@ from bot.services.session import log, retelling
 from bot.services.session.access import Access
 from bot.services.session.sessions import Session, load_session
 from bot.storage.database import Connection, Database
+from bot.ui.fight import log as ui
 from bot.ui.fight import replies
-from bot.ui.fight.log import (
-    FIGHT_LOG,
-    FILE,
-    LARGEST_FILE,
-    LAST,
-    log_file,
-    log_page,
-    markdown,
-    pages_of,
-    told,
-)
 from bot.ui.kit.message import Control, Message
 
 Find = Callable[[Connection, Caller], Awaitable[Session]]
@@ -52,9 +42,9 @@ class Logbook:
     async def open(self, responder: Responder) -> None:
         """Show the last page. A short log also comes as a file."""
         stretch, lines, pages = await self._read(responder.caller, None)
-        message = log_page(stretch, pages, LAST, self._control)
+        message = ui.log_page(stretch, pages, ui.LAST, self._control)
         if stretch.is_whole:
-            message.files = [log_file(stretch.view.fight.title, markdown(lines))]
+            message.files = [ui.log_file(stretch.view.fight.title, ui.markdown(lines))]
         await responder.send(message)
 
     async def turn(
@@ -62,7 +52,7 @@ class Logbook:
     ) -> None:
         """Show another page, or send the file. `edge` says which stretch of a long log to read."""
         caller = responder.at_fight(fight_id)
-        if page == FILE:
+        if page == ui.FILE:
             await responder.send(await self._file(caller))
             return
         number = int(page)
@@ -71,15 +61,15 @@ class Logbook:
         while not edge and number > len(pages) and stretch.last < stretch.view.version:
             number -= len(pages)
             stretch, _, pages = await self._read(caller, stretch.last + 1)
-        await responder.replace(log_page(stretch, pages, number, self._control))
+        await responder.replace(ui.log_page(stretch, pages, number, self._control))
 
     async def _read(
         self, caller: Caller, edge: int | None
     ) -> tuple[log.Stretch, list[str], list[str]]:
         async with self._database.read() as connection:
             stretch = await log.read(await self._find(connection, caller), edge)
-        lines = await asyncio.to_thread(told, stretch)
-        return stretch, lines, await asyncio.to_thread(pages_of, lines)
+        lines = await asyncio.to_thread(ui.told, stretch)
+        return stretch, lines, await asyncio.to_thread(ui.pages_of, lines)
 
     async def _file(self, caller: Caller) -> Message:
         """Write the whole log as a file. Only one is written at a time, and few may wait."""
@@ -94,25 +84,25 @@ class Logbook:
                     session = await self._find(connection, caller)
                 parts: list[bytes] = []
                 async for stretch in log.backwards(self._database, session):
-                    parts.append(markdown(await asyncio.to_thread(told, stretch)))
-                    if sum(map(len, parts)) > LARGEST_FILE:
+                    parts.append(ui.markdown(await asyncio.to_thread(ui.told, stretch)))
+                    if sum(map(len, parts)) > ui.LARGEST_FILE:
                         break
         finally:
             self._in_line.discard(caller.user_id)
-        file = log_file(session.record.fight.title, b"".join(reversed(parts)))
+        file = ui.log_file(session.record.fight.title, b"".join(reversed(parts)))
         return Message("The log, as Markdown.", files=[file], private=True)
 
 
 class Log(Feature):
     @cached_property
     def _logbook(self) -> Logbook:
-        return Logbook(self.database, partial(load_session, even_ended=True), FIGHT_LOG)
+        return Logbook(self.database, partial(load_session, even_ended=True), ui.FIGHT_LOG)
 
     @slash("The blow-by-blow, in pages and as a Markdown file", private=True)
     async def log(self, responder: Responder) -> None:
         await self._logbook.open(responder)
 
-    @click(FIGHT_LOG, private=True)
+    @click(ui.FIGHT_LOG, private=True)
     async def turn_log_page(self, responder: Responder, fight_id: int, *place: str) -> None:
         await self._logbook.turn(responder, fight_id, *place)
 

@@ -63,8 +63,7 @@ class Roster(Feature):
     @click(setting_up.TAKE_STARTERS, private=True)
     async def take_starters(self, responder: Responder, fight_id: int) -> None:
         starters = starter_sets()[(await self._require_gm(responder)).fight.system]
-        library = saved_sheets.bestiary(responder.caller)
-        await saved_sheets.stock_missing(self.database, library, starters)
+        await saved_sheets.bestiary(responder.caller).save_missing(self.database, starters)
         await self.show_foes(responder, fight_id)
 
     @click(setting_up.CHOOSE_FOE, private=True)

@@ -54,8 +54,7 @@ class Announcer:
         if report.backstage:
             self._trackers.count_chatter(responder.caller.channel_id, -1)
         edited_click = interaction.response.type is discord.InteractionResponseType.message_update
-        last_id = None
-        by = responder.caller.user_id
+        last_id, by = None, responder.caller.user_id
         for message in replies.messages(report, for_gm=for_gm, by=by, buttons=buttons):
             message.private = private
             last_id = await responder.send(message)
@@ -68,11 +67,8 @@ class Announcer:
         if private and replies.asks(report):
             self.remember_copy(responder, report.view.id, fight, last_id)
         posted = _asked_in(report, last_id) if replies.asks(report) and not private else {}
-        if (
-            posted
-            or any(entry.kind in ("answer", "undo") for entry in report.entries)
-            or fight.ended
-        ):
+        closes_question = any(entry.kind in ("answer", "undo") for entry in report.entries)
+        if posted or closes_question or fight.ended:
             caller = replace(responder.caller, fight_id=report.view.id)
             await self._retire_public(interaction.client, caller, posted, retired)
 
@@ -110,9 +106,7 @@ class Announcer:
         for copy in copies:
             if copy.serial != serial and copy.message_id != retired:
                 with suppress(*UNDELIVERED):
-                    await copy.webhook.edit_message(
-                        copy.message_id, view=None, allowed_mentions=discord.AllowedMentions.none()
-                    )
+                    await copy.webhook.edit_message(copy.message_id, **wire.WITHOUT_CONTROLS)
 
     async def _retire_public(
         self,
@@ -130,9 +124,7 @@ class Announcer:
             for message_id in await question_messages.sweep(self._database, caller, posted):
                 if message_id != retired:
                     with suppress(*UNDELIVERED):
-                        await channel.get_partial_message(message_id).edit(
-                            view=None, allowed_mentions=discord.AllowedMentions.none()
-                        )
+                        await channel.get_partial_message(message_id).edit(**wire.WITHOUT_CONTROLS)
 
 
 def _asked_in(report: Report, message_id: int | None) -> dict[int, int]:

@@ -111,13 +111,12 @@ class Responder:
 
     async def retire_controls(self) -> None:
         """Remove the buttons and selects from the clicked message."""
-        edit, silent = self.interaction.response.edit_message, discord.AllowedMentions.none()
-        await self._respond_first(lambda: edit(view=None, allowed_mentions=silent))
+        edit = self.interaction.response.edit_message
+        await self._respond_first(lambda: edit(**wire.WITHOUT_CONTROLS))
 
     async def show(self, form: Form) -> None:
-        if not await self._respond_first(
-            lambda: self.interaction.response.send_modal(wire.to_modal(form))
-        ):
+        modal = wire.to_modal(form)
+        if not await self._respond_first(lambda: self.interaction.response.send_modal(modal)):
             raise Refusal("The bot was too slow to open the form. Press the button again.")
 
     async def close(self) -> None:

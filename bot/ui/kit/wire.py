@@ -5,9 +5,12 @@ import re
 from typing import Any
 
 import discord
+from discord import AllowedMentions
 
 from bot.ui.kit.message import Form, Message, Panel, Select
 from bot.ui.kit.text import clip
+
+WITHOUT_CONTROLS: dict[str, Any] = {"view": None, "allowed_mentions": AllowedMentions.none()}
 
 _COLOUR = 0xB5651D
 
@@ -30,7 +33,7 @@ def _common(message: Message) -> dict[str, Any]:
         "embed": _embed(message.panel) if message.panel else None,
         "view": _view(message) if message.rows else None,
         # Always set this, because an edit reads mentions again and may ignore the client's default.
-        "allowed_mentions": discord.AllowedMentions(
+        "allowed_mentions": AllowedMentions(
             everyone=False, users=users or False, roles=False, replied_user=False
         ),
     }
