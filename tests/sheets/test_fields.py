@@ -7,6 +7,8 @@ import pytest
 
 import bot
 from bot.refusal import Refusal
+from bot.rules.effects.arts import ARTS
+from bot.rules.sheets.ability import TECHNIQUES
 from bot.rules.sheets.fields import Field, NamedNumbers, Number, Words
 
 NEW_FIELDS = """
@@ -71,3 +73,7 @@ def test_a_list_or_a_map_outside_its_limits_is_refused(kind, text):
 def test_none_empties_a_list_or_a_map():
     assert Field(Words(2)).read("None", "fears") == []
     assert Field(NamedNumbers(2, Number())).read("none", "debts") == {}
+
+
+def test_a_sheet_knows_the_same_arts_as_the_rules():
+    assert tuple(art.name for art in ARTS) == TECHNIQUES

@@ -94,9 +94,8 @@ class Characters(_SheetFeature, commands.GroupCog, group_name="character"):
         self, responder: Responder, name: str | None = None, rename: str | None = None, **sheet: Any
     ) -> None:
         library = self.library(responder.caller)
-        await responder.send(
-            cards.changed(await saved_sheets.edit(self.database, library, name, rename, sheet))
-        )
+        card = await saved_sheets.edit(self.database, library, name, rename, sheet)
+        await responder.send(cards.changed(card))
 
     @slash(
         "Give a saved character another weapon, change one, or take one away",

@@ -178,8 +178,6 @@ class Field(Struct, frozen=True):
     """Whether it is a member's free text, which a card shows only in private."""
     none: int | str | None = None
     """The value that the word "none" is read as. A sheet stores that value as None."""
-    by_name: bool = True
-    """False if the reader of stat lines has its own code for this field."""
 
     def read(self, value: object, name: str) -> Any:
         """Read a value as Discord sends it, as someone types it, or as an export holds it."""

@@ -44,7 +44,12 @@ SHEET_OPTIONS = {name: field for name, field in FIELDS.items() if field.option}
 WEAPON_OPTIONS = tuple(name for name in WEAPON_FIELDS if name in SHEET_OPTIONS)
 
 _READABLE = FIELDS | {"max": Field(Number(1, 9999))}
-BY_NAME = {name: field for name, field in _READABLE.items() if field.by_name}
+# Books write these fields in many ways, so the reader of stat lines has its own code for each.
+_IN_BOOKS = (
+    *("hd", "hit_dice", "hp", "ac", "attack", "save", "morale"),
+    *("weapon", "damage", "routine", "notes", *STATS),
+)
+BY_NAME = {name: field for name, field in _READABLE.items() if name not in _IN_BOOKS}
 """The fields that a stat line sets by name alone, as in `wounds 3`."""
 
 

@@ -29,14 +29,11 @@ LONGEST_NOTES = 1000
 
 # Each of these tables declares several fields that share one attribute of the sheet.
 WEAPON_FIELDS = {
-    "weapon": Field(
-        Text("A weapon's name"), "The weapon in hand; any name will do (sword)", by_name=False
-    ),
+    "weapon": Field(Text("A weapon's name"), "The weapon in hand; any name will do (sword)"),
     "damage": Field(
         Parsed(lambda text: read_amount(text).text),
         "That weapon's damage dice, such as 1d8+1",
         none=NO_DAMAGE,
-        by_name=False,
     ),
     "reach": Field(Choice(get_args(Reach)), "That weapon's reach"),
     "size": Field(Choice(get_args(Size)), "That weapon's wounds: raw none, serious 1, big 2"),
@@ -45,7 +42,7 @@ WEAPON_FIELDS = {
 }
 _STAT_WORDS = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _STAT_FIELDS = {
-    stat: Field(Number(), f"{stat.upper()} modifier (0)", aliases=(word,), by_name=False)
+    stat: Field(Number(), f"{stat.upper()} modifier (0)", aliases=(word,))
     for stat, word in zip(STATS, _STAT_WORDS, strict=True)
 }
 _SAVE_FIELDS = {save: Field(Number(0, 99)) for save in SAVES}
@@ -62,7 +59,6 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
             "Hit Die, such as d8; from the class, else d6",
             aliases=("hit die",),
             in_json=True,
-            by_name=False,
         ),
     ] = 6
     hp: Annotated[
@@ -71,7 +67,6 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
             Number(1, 9999),
             "Hit points; by default the Hit Die's top face",
             aliases=("hit points",),
-            by_name=False,
         ),
     ] = 6
     ac: Annotated[
@@ -80,17 +75,11 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
             Number(),
             "Armor class, shield included; higher is better (12)",
             aliases=("armor class",),
-            by_name=False,
         ),
     ] = 12
-    attack: Annotated[int, Field(Number(), "Added to d20 attack rolls (0)", by_name=False)] = 0
+    attack: Annotated[int, Field(Number(), "Added to d20 attack rolls (0)")] = 0
     save: Annotated[
-        int,
-        Field(
-            Number(0, 99),
-            "All five saves: the d20 face needed; by default from the class",
-            by_name=False,
-        ),
+        int, Field(Number(0, 99), "All five saves: the d20 face needed; by default from the class")
     ] = 16
     """The save against breath, and against everything that `saves` leaves out."""
     arts: Annotated[
@@ -117,16 +106,14 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The system by which they are harmed. None means the fight's own system."""
     saves: Annotated[dict[Save, int], _SAVE_FIELDS] = {}
     """The saves that differ from `save`. The key `breath` never appears."""
-    morale: Annotated[int | None, Field(Number(2, 12), none=0, in_json=True, by_name=False)] = None
+    morale: Annotated[int | None, Field(Number(2, 12), none=0, in_json=True)] = None
     """They fail a morale check when 2d6 is higher than this."""
-    hit_dice: Annotated[str | None, Field(Parsed(read_hit_dice), none="", by_name=False)] = None
+    hit_dice: Annotated[str | None, Field(Parsed(read_hit_dice), none="")] = None
     """The dice that roll their hit points, such as `4d8+1`."""
-    routine: Annotated[list[Weapon], {"routine": Field(Parsed(str), by_name=False)}] = []
+    routine: Annotated[list[Weapon], {"routine": Field(Parsed(str))}] = []
     """Their attacks in one turn, in order. Each has the name of one of `weapons`."""
     abilities: list[Ability] = []
-    notes: Annotated[
-        str, Field(Text("A note", LONGEST_NOTES), label="Notes", personal=True, by_name=False)
-    ] = ""
+    notes: Annotated[str, Field(Text("A note", LONGEST_NOTES), label="Notes", personal=True)] = ""
     """Text for whoever runs the fighter. No rule reads it."""
 
     def save_against(self, save: Save) -> int:

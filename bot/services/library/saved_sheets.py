@@ -130,7 +130,8 @@ async def show(database: Database, library: SheetLibrary, name: str | None) -> C
 
 async def browse(database: Database, library: SheetLibrary) -> list[Card]:
     async with database.read() as connection:
-        return [await _card(connection, row) for row in (await library.contents(connection)).rows]
+        rows = await sheets.in_library(connection, library)
+        return [await _card(connection, row) for row in rows if library.readable([row])]
 
 
 async def stock_missing(database: Database, library: SheetLibrary, batch: list[Character]) -> None:
