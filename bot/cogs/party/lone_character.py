@@ -26,8 +26,8 @@ class LoneCharacterFeature(Feature):
         caller = responder.caller
         if await lone_character.is_meant(self.database, caller, names[0]):
             events = await lone_character.act(
-                self.database, self.dispatcher.dice, caller, names, intent, rolls
+                self.database, self.dice, caller, names, intent, rolls
             )
             await responder.send(replies.fitted(narrate(events, Voice()), Message()))
         else:
-            await self.dispatcher.act(responder, intent, rolls)
+            await self.act(responder, intent, rolls=rolls)

@@ -22,9 +22,12 @@ from bot.services.session.access import Access
 from bot.storage.database import Database
 from bot.ui.fight import suggestions
 from bot.ui.fight.suggestions import Filled, Offer
+from bot.ui.kit.message import Control
 from bot.ui.kit.text import counted
 from bot.ui.library import cards
-from bot.ui.party.roll_call import roll_call
+from bot.ui.party.roll_call import PAGE, roll_call
+
+_LOG = Control("party-log")
 
 
 def _in_party(offer: Callable[[Access, Filled], list[Offer]]) -> Source:
@@ -37,14 +40,13 @@ def _in_party(offer: Callable[[Access, Filled], list[Offer]]) -> Source:
 
 
 def _own_characters(access: Access, filled: Filled) -> list[Offer]:
-    return [
-        (it.name, "") for it in access.fight.fighters.values() if it.owner == access.caller.user_id
-    ]
+    members = access.fight.fighters.values()
+    return [(member.name, "") for member in members if member.owner == access.caller.user_id]
 
 
 async def _parties(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
     run = await parties.run_by(database, caller)
-    return [(it.title, counted(len(it.fighters), "member")) for it in run]
+    return [(party.title, counted(len(party.fighters), "member")) for party in run]
 
 
 class Party(Feature, commands.GroupCog, group_name="party", group_extras={"on_party": True}):
@@ -57,23 +59,21 @@ class Party(Feature, commands.GroupCog, group_name="party", group_extras={"on_pa
     )
     async def create(self, responder: Responder, name: str, system: str) -> None:
         report = await parties.create(self.database, responder.caller, name, system)
-        await self.dispatcher.announce(responder, report)
+        await self.announce(responder, report)
 
     @slash(
         "Bring a saved character, whom the party's GM can then see and run",
         {"name": About("By default your active one", suggest(shared.characters))},
     )
     async def join(self, responder: Responder, name: str | None = None) -> None:
-        report = await parties.join(self.database, self.dispatcher.dice, responder.caller, name)
-        await self.dispatcher.announce(responder, report)
+        await self.run(responder, parties.join, name)
 
     @slash(
         "Take your character out of the party, as they are",
         {"name": About("Which, if you have several there", suggest(_in_party(_own_characters)))},
     )
     async def leave(self, responder: Responder, name: str | None = None) -> None:
-        report = await parties.leave(self.database, self.dispatcher.dice, responder.caller, name)
-        await self.dispatcher.announce(responder, report)
+        await self.run(responder, parties.leave, name)
 
     @slash(
         "GM: add hirelings, who stay with the party and their master",
@@ -95,9 +95,9 @@ class Party(Feature, commands.GroupCog, group_name="party", group_extras={"on_pa
         stats: str | None = None,
     ) -> None:
         report, meant = await parties.hire(
-            self.database, self.dispatcher.dice, responder.caller, name, count, master, stats
+            self.database, self.dice, responder.caller, name, count, master, stats
         )
-        await self.dispatcher.announce(responder, report)
+        await self.announce(responder, report)
         if meant:
             await responder.send(cards.not_from_the_bestiary(meant))
 
@@ -105,9 +105,9 @@ class Party(Feature, commands.GroupCog, group_name="party", group_extras={"on_pa
     async def show(self, responder: Responder) -> None:
         await responder.send(roll_call(await parties.show(self.database, responder.caller)))
 
-    @click("party", private=True)
-    async def turn_page(self, responder: Responder, party: str, page: str) -> None:
-        message = roll_call(await parties.show(self.database, responder.at_fight(party)), int(page))
+    @click(PAGE, private=True)
+    async def turn_page(self, responder: Responder, fight_id: int, page: int) -> None:
+        message = roll_call(await parties.show(self.database, responder.caller), page)
         message.private = True
         await responder.replace(message)
 
@@ -121,20 +121,17 @@ class Party(Feature, commands.GroupCog, group_name="party", group_extras={"on_pa
     async def rest(
         self, responder: Responder, kind: Literal["night", "town"], rolls: str | None = None
     ) -> None:
-        report = await parties.rest(
-            self.database, self.dispatcher.dice, responder.caller, kind, rolls
-        )
-        await self.dispatcher.announce(responder, report)
+        await self.run(responder, parties.rest, kind, rolls)
 
     @cached_property
     def _logbook(self) -> Logbook:
-        return Logbook(self.database, parties.read_session, "party-log")
+        return Logbook(self.database, parties.read_session, _LOG)
 
     @slash("What has befallen the party between fights", private=True)
     async def log(self, responder: Responder) -> None:
         await self._logbook.open(responder)
 
-    @click("party-log", private=True)
+    @click(_LOG, private=True)
     async def turn_log_page(self, responder: Responder, party: str, *place: str) -> None:
         await self._logbook.turn(responder, party, *place)
 
@@ -143,31 +140,22 @@ class Party(Feature, commands.GroupCog, group_name="party", group_extras={"on_pa
         {"name": About("Which party", suggest(_parties))},
     )
     async def use(self, responder: Responder, name: str) -> None:
-        await self.dispatcher.announce(
-            responder, await parties.use(self.database, responder.caller, name)
-        )
+        await self.announce(responder, await parties.use(self.database, responder.caller, name))
 
     @slash(
         "GM: share or hand over the GM's seat. Any player can take an empty one",
         {"member": "Who becomes a GM of the party", "remove": "Take the seat from them instead"},
     )
     async def gm(self, responder: Responder, member: discord.User, remove: bool = False) -> None:
-        who = person(member)
-        report = await parties.gm(
-            self.database, self.dispatcher.dice, responder.caller, who, remove
-        )
-        await self.dispatcher.announce(responder, report)
+        await self.run(responder, parties.gm, person(member), remove)
 
     @slash(
         "Dismiss a hireling or a character",
         {"name": About("One, or a group", suggest(_in_party(suggestions.own_or_group)))},
     )
     async def remove(self, responder: Responder, name: str) -> None:
-        report = await parties.remove(self.database, self.dispatcher.dice, responder.caller, name)
-        await self.dispatcher.announce(responder, report)
+        await self.run(responder, parties.remove, name)
 
     @slash("GM: end the party. Its characters stay saved, as they are")
     async def disband(self, responder: Responder) -> None:
-        await self.dispatcher.announce(
-            responder, await parties.disband(self.database, responder.caller)
-        )
+        await self.announce(responder, await parties.disband(self.database, responder.caller))

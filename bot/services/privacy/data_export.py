@@ -1,4 +1,4 @@
-"""All that is stored about a member or a server, as a file made a page at a time."""
+"""Writes all that is stored about a member or a server to a file, one page of rows at a time."""
 
 import asyncio
 import zlib
@@ -28,7 +28,7 @@ _CHUNK = 256 * 1024
 
 
 async def of_server(database: Database, caller: Caller, limit: int) -> tuple[str, bytes]:
-    """The file's name and contents, in at most `limit` bytes."""
+    """Return the name and contents of the file. Refuse if it would exceed `limit` bytes."""
     require_manager(caller)
     async with database.read() as connection:
         tables = retention.of_server(connection, caller.guild_id)
@@ -36,13 +36,13 @@ async def of_server(database: Database, caller: Caller, limit: int) -> tuple[str
 
 
 async def of_member(database: Database, user_id: int, limit: int) -> tuple[str, bytes]:
-    """Of a fight, only their own part: the rest may be a GM's secret."""
+    """Export a member's data. Of a fight, give only their own part, as the rest may be secret."""
 
     def own_part(table: str, row: Row) -> Row:
         if table == "fights":
-            row.update(_part_in(row.pop("state"), user_id))
+            row.update(_own_part_of_fight(row.pop("state"), user_id))
         elif table == "entries":
-            row.update(_deed_in(row.pop("body"), user_id))
+            row.update(_own_part_of_entry(row.pop("body"), user_id))
         return row
 
     async with database.read() as connection:
@@ -50,7 +50,7 @@ async def of_member(database: Database, user_id: int, limit: int) -> tuple[str, 
         return await _file({"user_id": user_id}, tables, own_part, limit)
 
 
-def _part_in(state: str, user_id: int) -> Row:
+def _own_part_of_fight(state: str, user_id: int) -> Row:
     try:
         fight = decode(state, Record).fight
     except Refusal:
@@ -59,13 +59,13 @@ def _part_in(state: str, user_id: int) -> Row:
     return {"party": fight.between, "gm": user_id in fight.gms, "fighters": own}
 
 
-def _deed_in(body: str, user_id: int) -> Row:
+def _own_part_of_entry(body: str, user_id: int) -> Row:
     words = dict(personal_text.written_in(body))
     try:
         entry = decode(body, Entry)
     except Refusal:
         return {"damaged": True, **words}
-    # An answer is filed under the command that asked, whose label may name a hidden fighter.
+    # An answer has the label of someone else's command, which may name a hidden fighter.
     return {"kind": entry.kind, "command": entry.label if entry.user == user_id else "", **words}
 
 
@@ -78,7 +78,7 @@ async def _file(
         await file.write(f',"{name}":['.encode())
         separator = b""
         async for rows in pages:
-            page = msgspec.json.encode([_unquoted(shown(name, row)) for row in rows])
+            page = msgspec.json.encode([_with_embedded_json(shown(name, row)) for row in rows])
             await file.write(separator + page[1:-1])
             separator = b","
         await file.write(b"]")
@@ -86,8 +86,8 @@ async def _file(
     return await file.close()
 
 
-def _unquoted(row: Row) -> Row:
-    """A document goes in as the JSON that it is, or if it is damaged, as text."""
+def _with_embedded_json(row: Row) -> Row:
+    """Embed stored documents as JSON and not as strings. A damaged one stays a string."""
     for column in row.keys() & _DOCUMENTS:
         with suppress(msgspec.DecodeError):
             row[column] = msgspec.json.decode(row[column], type=msgspec.Raw)
@@ -95,7 +95,7 @@ def _unquoted(row: Row) -> Row:
 
 
 class _File:
-    """Plain while that fits, and from then on compressed as it comes."""
+    """A file that stays plain JSON while it fits the limit, and is compressed once it does not."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit

@@ -1,6 +1,6 @@
-"""Deleting what is stored: on request, and when it is no longer needed.
+"""Deletes stored data, either on request or when it is no longer needed.
 
-A long history goes a part at a time, so that no command waits long for the database.
+A long history is deleted in small parts, so that no command waits long for the database.
 """
 
 from collections.abc import Callable, Collection
@@ -22,15 +22,16 @@ _DAY = 86_400
 _ENTRIES_AT_ONCE = 100
 
 _Words = dict[personal_text.Word, str]
-"""Each with what takes its place."""
+"""Maps each piece of personal text to its replacement."""
 
 
 class Stakes(Struct):
     """What a member's deletion would do to fights and parties."""
 
     in_private: bool
+    """True if the member has fights in direct messages, which are deleted whole."""
     fights_without_gm: list[int] = []
-    """Their channels."""
+    """The channels of the fights that would be left without a GM."""
     parties_without_gm: list[str] = []
 
 
@@ -58,7 +59,7 @@ async def stakes(database: Database, user_id: int) -> Stakes:
 
 
 async def delete_member(database: Database, user_id: int) -> None:
-    """Fights and parties belong to their tables, and stay without the member's id and words."""
+    """Delete a member's data. Shared fights and parties stay, without their id and their text."""
     async with database.read() as connection:
         private = await retention.fights_in_private(connection, user_id)
         named = await retention.fights_naming(connection, user_id)
@@ -75,10 +76,13 @@ async def delete_member(database: Database, user_id: int) -> None:
 async def _take_out_of_fight(
     database: Database, fight_id: int, channel_id: int, user_id: int
 ) -> None:
-    """Newest first: a note is copied only forwards, so after a crash a second try finds the rest.
+    """Remove a member's id and text from one fight or party.
 
-    The fight may be played meanwhile, and an undo can bring the member back into its state. So
-    the state is done before the history and again after it, with the entries that came between.
+    The history is cleaned from newest to oldest. Copies of a text are newer than its original, so
+    after a crash a second try still finds the original and knows what to look for.
+
+    Play can go on meanwhile, and an undo can bring the member back into the state. So the state
+    is cleaned again at the end, together with any new entries.
     """
     async with database.read() as connection:
         words = await _words_of(connection, fight_id, user_id)
@@ -110,7 +114,7 @@ async def _words_of(connection: Connection, fight_id: int, user_id: int) -> _Wor
 async def _take_out_of_state(
     connection: Connection, fight_id: int, user_id: int, words: _Words
 ) -> int:
-    """Returns the fight's version, or 0 if it is gone."""
+    """Clean the stored state. Return the fight's version, or 0 if the fight no longer exists."""
     version, state = await retention.state_of(connection, fight_id) or (0, "")
     clean = personal_text.replaced(state, words, told_by_another=False).replace(str(user_id), "0")
     if clean != state:
@@ -159,7 +163,7 @@ async def _delete_fight(
 
 
 async def note_departure(database: Database, guild_id: int, left_at: int | None) -> None:
-    """None when the bot is back."""
+    """Record when the bot left a server. Pass None when it has come back."""
     async with database.write(HOUSEKEEPING) as connection:
         await retention.set_departed(connection, guild_id, left_at)
 
@@ -172,9 +176,10 @@ async def note_activity(database: Database, guild_id: int, now: int) -> None:
 async def sweep_servers(
     database: Database, now: int, present: Collection[int], ours: Callable[[int], bool]
 ) -> None:
-    """`present` is where the bot is, of the servers that are `ours` by their shard.
+    """Note which servers the bot has left, and delete the data of those that it left long ago.
 
-    Discord does not announce a removal that happened while the bot was down.
+    Discord does not announce a removal that happened while the bot was down. `present` has the
+    servers that the bot is in now. `ours` says whether a server belongs to this process's shards.
     """
     async with database.read() as connection:
         stored, departed = await retention.servers(connection), await retention.departed(connection)

@@ -3,11 +3,14 @@
 from bot.rules.effects.abilities import uses_left
 from bot.rules.fight import Fight, Fighter
 from bot.services.party.parties import Standing
+from bot.ui.fight.prompts import SHOW_QUESTION
 from bot.ui.fight.states import BROKEN, WHOLE, armor_dice, debilities, state
-from bot.ui.kit.message import Button, Message, Panel, address, page_buttons
+from bot.ui.kit.message import Control, Message, Panel
 from bot.ui.kit.text import bold, counted, escape, mentions, names, paginate
 
-_PAGE, _MEMBERS_A_PAGE = 3500, 20
+PAGE = Control("party")
+
+_PAGE_LENGTH, _MEMBERS_A_PAGE = 3500, 20
 
 
 def roll_call(standing: Standing, page: int = 1) -> Message:
@@ -16,14 +19,14 @@ def roll_call(standing: Standing, page: int = 1) -> Message:
     members = [it for master in masters for it in (master, *party.minions(master))]
     lines = [_member(party, it, standing.fighting_in.get(it.id)) for it in members]
     nobody = "Nobody yet. Players bring a saved character with /party join."
-    pages = paginate(lines or [nobody], _PAGE, _MEMBERS_A_PAGE)
+    pages = paginate(lines or [nobody], _PAGE_LENGTH, _MEMBERS_A_PAGE)
     page = min(page, len(pages))
     heading = f"GM: {mentions(party.gms) or 'nobody; /party gm takes the seat'}"
-    buttons = page_buttons(page, len(pages), "party", view.id)
+    buttons = PAGE.page_buttons(page, len(pages), view.id)
     if party.question:
         heading += f"\n❓ Waiting for an answer about {bold(party.question.fighter)}"
         heading += f", with {counted(view.waiting, 'command')} in line." if view.waiting else "."
-        buttons.insert(0, Button("Answer", address("question", view.id), "primary"))
+        buttons.insert(0, SHOW_QUESTION.button("Answer", view.id, style="primary"))
     footer = [f"a party of {len(members)} in {party.system}"]
     if any(map(armor_dice, members)):
         footer.append(f"armor dice: {WHOLE} whole, {BROKEN} broken")
