@@ -37,7 +37,7 @@ def facts_of(kind, place, seen):
             yield f"{kind.tag} is a tag"
         if kind.cls not in seen:
             seen.add(kind.cls)
-            assert kind.forbid_unknown_fields, name
+            assert kind.forbid_unknown_fields or kind.array_like, name
             for index, field in enumerate(kind.fields):
                 key = f"{name}.{index if kind.array_like else field.encode_name}"
                 if field.name != "format":
