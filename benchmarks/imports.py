@@ -18,10 +18,10 @@ import openpyxl
 
 from bot.importers import sheet_files
 from bot.refusal import Refusal
+from bot.services.caller import Caller
 from bot.services.library import saved_sheets
 from bot.storage.admin.migrate import migrate
 from bot.storage.database import Database
-from bot.storage.queries.sheets import Library
 
 MEGABYTE = 1024 * 1024
 LINE = "AC 6 [13], HD 4 (18hp), Att 2 x claw (1d3), 1 x bite (1d6), THAC0 16 [+3], ML 7"
@@ -113,18 +113,14 @@ async def second_import() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         database = Database(f"sqlite:///{folder}/bot.db")
         await migrate(database)
-        library = Library(1, 1, "bestiary")
-        await saved_sheets.stock(
-            database, library, sheet_files.read(ours(1000), pc=False).characters
-        )
+        library, other = (saved_sheets.bestiary(Caller(number, number, 0)) for number in (1, 2))
+        await library.save(database, sheet_files.read(ours(1000), pc=False).characters)
         changed = sheet_files.read(ours(1000, hp=10), pc=False).characters
-        importing, longest = (
-            asyncio.create_task(saved_sheets.stock(database, library, changed)),
-            0.0,
-        )
+        importing = asyncio.create_task(library.save(database, changed))
+        longest = 0.0
         while not importing.done():
             started = time.perf_counter()
-            await saved_sheets.save(database, Library(2, 2, "bestiary"), "Orc", {"hp": 5})
+            await saved_sheets.save(database, other, "Orc", {"hp": 5})
             longest = max(longest, time.perf_counter() - started)
         await importing
         await database.close()

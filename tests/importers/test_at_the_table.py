@@ -123,3 +123,20 @@ async def test_notes_are_not_shown_to_the_channel_nor_a_channels_number(table):
         ann: /character list
         never <#
     """)
+
+
+async def test_the_reply_warns_of_a_guessed_encoding(table, tmp_path):
+    (path := tmp_path / "monsters.csv").write_bytes("name,hp\nГоблин,4".encode("cp1251"))
+    await table.play(f"""
+        gm: /bestiary import file:{path}
+        says read as Windows-1252, which gives “Ãîáëèí”
+        says save it as UTF-8
+    """)
+
+
+async def test_a_stray_cell_fits_in_the_workers_memory(table, tmp_path, saved_workbook):
+    def add_space(book):
+        book.active["XFD1048576"] = " "
+
+    (path := tmp_path / "monsters.xlsx").write_bytes(saved_workbook([["name"], ["Orc"]], add_space))
+    await table.play(f"gm: /bestiary import file:{path}\nsays Saved 1 sheet: Orc")

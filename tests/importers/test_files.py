@@ -1,7 +1,10 @@
 """Tests encodings, awkward workbooks, and the choice of a format."""
 
+import io
 import json
 import pickle
+import re
+import zipfile
 from datetime import time
 
 import pytest
@@ -59,6 +62,16 @@ def test_a_stray_space_far_from_the_table_changes_nothing(saved_workbook, place)
 
     rows = [["name", "hp"], ["Orc", 5]]
     assert read(saved_workbook(rows, add_space)) == read(b"name,hp\nOrc,5")
+
+
+def test_a_workbook_saved_as_strict_open_xml_is_read(saved_workbook):
+    usual = re.compile(rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/")
+    data, out = saved_workbook([["name", "hp"], ["Orc", 5]]), io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(out, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, usual.sub(rb"purl.oclc.org/ooxml/\1/", old.read(name)))
+    assert b"purl.oclc.org" in out.getvalue()
+    assert read(out.getvalue()) == read(b"name,hp\nOrc,5")
 
 
 @pytest.mark.parametrize("cell", ["#DIV/0!", "=1+2", time(1, 6)])

@@ -1,7 +1,7 @@
 """Splits Markdown or plain text into lines, and marks the headings and the paragraphs.
 
-A Markdown parser is not used, because this also reads text from PDFs and web pages. There an
-indent is not code, and a table needs no rule under its headings.
+A Markdown parser is not used, because this also reads text from PDFs and web pages. There an indent
+is not code, a table needs no rule under its headings, and `# AT 2` is not a heading.
 """
 
 import html

@@ -5,6 +5,8 @@ mode builds an object for every cell under a merge, and the read-only mode does 
 """
 
 import io
+import re
+import zipfile
 from datetime import date, timedelta
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -16,11 +18,13 @@ from bot.importers.files.spreadsheets import Row
 from bot.importers.files.text import one_line
 from bot.refusal import Refusal
 
+_STRICT_NAMESPACE = re.compile(rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
+
 
 def worksheets(data: bytes) -> list[list[Row]]:
     """Return the rows of each worksheet. A formula gives its saved result, or else its own text."""
     try:
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
+        book = openpyxl.load_workbook(_not_strict(data), read_only=True, keep_links=False)
         sheets = [_Parser(sheet).rows() for sheet in book.worksheets]
     except MemoryError:
         raise
@@ -29,6 +33,16 @@ def worksheets(data: bytes) -> list[list[Row]]:
     if not sheets:
         raise Refusal("That workbook cannot be read. Save it again as .xlsx or CSV.")
     return sheets
+
+
+def _not_strict(data: bytes) -> io.BytesIO:
+    """Rename the namespaces of Excel's "Strict Open XML" format, which openpyxl does not know."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(out, "w") as new:
+        for name in old.namelist():
+            part = _STRICT_NAMESPACE.sub(rb"schemas.openxmlformats.org/\1/2006/", old.read(name))
+            new.writestr(name, part)
+    return out
 
 
 class _Parser(WorkSheetParser):
