@@ -171,7 +171,7 @@ async def _transaction(engine: AsyncEngine, first: _Statement) -> AsyncIterator[
             await _commit(connection)
         finally:
             await connection.close()
-    except (DBAPIError, ConnectionError) as error:
+    except (DBAPIError, sqlite3.Error, ConnectionError) as error:
         if failure := diagnose(error):
             raise failure from error
         raise
@@ -192,7 +192,13 @@ async def _begin(engine: AsyncEngine, first: _Statement, *, retry: bool = True) 
     except Exception as error:
         raise diagnose(error, connecting=True) or error from error
     try:
-        await connection.exec_driver_sql(*first)
+        if engine.dialect.name == "sqlite":
+            # Sent straight to aiosqlite, this takes one trip to its thread instead of three.
+            await connection.begin()
+            driver: Any = (await connection.get_raw_connection()).driver_connection
+            await driver.execute_fetchall(*first)
+        else:
+            await connection.exec_driver_sql(*first)
     except BaseException as error:
         await connection.close()
         # If the server has restarted, the pooled connection is dead but a new one will work.
