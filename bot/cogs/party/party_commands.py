@@ -132,8 +132,8 @@ class Party(Feature, commands.GroupCog, group_name="party", group_extras={"on_pa
         await self._logbook.open(responder)
 
     @click(_LOG, private=True)
-    async def turn_log_page(self, responder: Responder, party: str, *place: str) -> None:
-        await self._logbook.turn(responder, party, *place)
+    async def turn_log_page(self, responder: Responder, fight_id: int, *place: str) -> None:
+        await self._logbook.turn(responder, fight_id, *place)
 
     @slash(
         "GM: make a party of yours this channel's too",

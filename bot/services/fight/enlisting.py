@@ -10,8 +10,9 @@ from bot.odds.roll import distributions
 from bot.refusal import Refusal
 from bot.rules.actions import Enlist
 from bot.rules.field.roster import MOST_AT_ONCE, require_room
+from bot.rules.sheets.amounts import read_amount
 from bot.rules.sheets.names import checked, fighters_name, fold, near_misses
-from bot.rules.sheets.options import new_character, read_amount, revise
+from bot.rules.sheets.options import new_character, revise
 from bot.rules.sheets.sheet import Character, Options
 from bot.services.caller import Caller
 from bot.services.fight.hints import never_read_hints

@@ -16,8 +16,7 @@ from bot.rules.patch import Patch
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.sheet import Character
 from bot.rules.tagged import AnyOf
-from bot.services.formats.upgrades import FORMAT as FORMAT
-from bot.services.formats.upgrades import upgraded
+from bot.services.formats.upgrades import FORMAT, upgraded
 
 T = TypeVar("T")
 
@@ -125,12 +124,7 @@ class Entry(Document):
         return any(isinstance(event, Backstage) for event in self.events[:1])
 
 
-class SavedSheet(_Stored):
-    format: int
-    character: Character
-
-
-class _Sheet(Document):
+class SavedSheet(Document):
     noun = "sheet"
 
     character: Character
@@ -148,8 +142,6 @@ def encode(document: object) -> str:
 
 def decode(text: str, kind: type[T]) -> T:
     """Decode stored JSON, upgrading an older `Document`. An unknown field counts as damage."""
-    if kind is SavedSheet:
-        return SavedSheet(FORMAT, decode_sheet(text))  # type: ignore[return-value]
     noun = getattr(kind, "noun", None)
     try:
         if noun is None or text.startswith(f'{{"format":{FORMAT},'):
@@ -165,8 +157,8 @@ def decode(text: str, kind: type[T]) -> T:
 
 
 def encode_sheet(character: Character) -> str:
-    return encode(_Sheet(character))
+    return encode(SavedSheet(character))
 
 
 def decode_sheet(text: str) -> Character:
-    return decode(text, _Sheet).character
+    return decode(text, SavedSheet).character

@@ -1,18 +1,32 @@
 """Finds and replaces a member's personal text in the documents of a fight or a party.
 
-This works on the JSON itself, so that a document of any format stays in that format.
+Each feature marks its own fields with the types in `rules/personal.py`. This module works on the
+plain JSON, so that a document of any format stays in that format.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, get_args
 
 import msgspec
+
+from bot.rules.events import Event
+from bot.rules.fight import Fighter
+from bot.rules.personal import NameDigest, WrittenText
+from bot.rules.tagged import AnyOf
 
 Word = tuple[str, str]
 """A JSON key and the text that is stored under it."""
 
-_WRITTEN = ("title", "note")
-KEYS = (*_WRITTEN, "player")
+
+def _keys_marked(mark: object, kinds: Iterable[type[msgspec.Struct]]) -> tuple[str, ...]:
+    fields = (field for kind in kinds for field in msgspec.structs.fields(kind))
+    marked = (field for field in fields if mark in (field.type, *get_args(field.type)))
+    return tuple({field.encode_name: None for field in marked})
+
+
+_WRITTEN = _keys_marked(WrittenText, get_args(AnyOf[Event]))
+_DIGESTS = _keys_marked(NameDigest, [Fighter])
+KEYS = (*_WRITTEN, *_DIGESTS)
 
 
 def written_in(entry: str) -> list[Word]:
@@ -24,7 +38,7 @@ def written_in(entry: str) -> list[Word]:
 def names_in(document: str, user_id: int) -> list[Word]:
     """Return the digests of a member's name that are stored in a document."""
     theirs = (it for it in _objects(_parsed(document)) if it.get("owner") in (user_id, [user_id]))
-    return [("player", digest) for it in theirs if (digest := _at(it, "player"))]
+    return [(key, text) for holder in theirs for key in _DIGESTS if (text := _at(holder, key))]
 
 
 def replaced(document: str, words: Mapping[Word, str], *, told_by_another: bool) -> str:
@@ -36,10 +50,11 @@ def replaced(document: str, words: Mapping[Word, str], *, told_by_another: bool)
     parsed = _parsed(document) if words else {}
     parts = [value for part, value in parsed.items() if not (told_by_another and part == "events")]
     changed = False
-    for it in _objects(parts):
+    for holder in _objects(parts):
         for key in KEYS:
-            if (other := words.get((key, _at(it, key)))) is not None:
-                it[key], changed = [other] if isinstance(it[key], list) else other, True
+            if (other := words.get((key, _at(holder, key)))) is not None:
+                holder[key] = [other] if isinstance(holder[key], list) else other
+                changed = True
     return msgspec.json.encode(parsed).decode() if changed else document
 
 

@@ -4,20 +4,6 @@ from bot.rules import actions
 from bot.rules.fight import Fight
 from bot.rules.sheets.names import listed
 
-_COMMANDS = {
-    actions.Edit: "fight edit",
-    actions.Remove: "fight remove",
-    actions.Reveal: "fight reveal",
-    actions.SetRules: "fight rules",
-    actions.SetGm: "fight gm",
-    actions.SetPolicy: "policy",
-    actions.SetCondition: "condition",
-    actions.RollSave: "save",
-    actions.Give: "ability give",
-    actions.CheckMorale: "morale",
-    actions.Rest: "party rest",
-}
-
 
 def label_of(fight: Fight, action: actions.Action) -> str:
     """Return the command and the fighters it names. Numbers and hidden names are left out."""
@@ -29,5 +15,5 @@ def label_of(fight: Fight, action: actions.Action) -> str:
         for group in (actions.actors(action), actions.targets(action))
     )
     names = " → ".join(listed(group, most=3) for group in groups if group)
-    command = _COMMANDS.get(type(action), type(action).__name__.lower())
+    command = action.command or type(action).__name__.lower()
     return f"/{command} ({names})" if names else f"/{command}"

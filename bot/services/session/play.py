@@ -17,7 +17,7 @@ from bot.services.library import saved_sheets
 from bot.services.party.session import NoParty, find_party
 from bot.services.session import commands
 from bot.services.session.access import Access
-from bot.services.session.base import Report, Session
+from bot.services.session.base import Report
 from bot.services.session.commands import submit as submit
 from bot.services.session.sessions import open_session
 from bot.storage.database import Database
@@ -25,8 +25,6 @@ from bot.storage.queries import sheets
 
 Intent = Callable[[Access], actions.Action]
 """Turns typed options into an action. It is called once the fight is locked and loaded."""
-
-foreseen_access = Session.foreseen_access
 
 
 async def start(

@@ -6,8 +6,8 @@ from bot.refusal import Refusal
 from bot.rules import actions
 from bot.rules.fight import IN_PLAY, Fighter
 from bot.rules.sheets.ability import Save
+from bot.rules.sheets.amounts import read_amount
 from bot.rules.sheets.names import UnknownName, checked, find, same_as
-from bot.rules.sheets.options import read_amount
 from bot.services.session.access import Access
 
 

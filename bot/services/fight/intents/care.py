@@ -4,8 +4,8 @@ from bot.refusal import Refusal
 from bot.rules import actions
 from bot.rules.effects import conditions
 from bot.rules.sheets.ability import Effect
+from bot.rules.sheets.amounts import read_amount
 from bot.rules.sheets.names import checked
-from bot.rules.sheets.options import read_amount
 from bot.services.session.access import Access
 
 
