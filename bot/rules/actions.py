@@ -4,8 +4,8 @@
 where one who was ordered by name acts regardless.
 """
 
-from collections.abc import Mapping
-from typing import ClassVar, Literal, TypeAlias
+from collections.abc import Callable, Mapping
+from typing import ClassVar, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,12 +17,40 @@ from bot.rules.sheets.sheet import Character, Options
 Kind = Literal["weapon", "unarmed", "arms", "other"]
 
 
-class _Action(Struct, tag=True, omit_defaults=True, forbid_unknown_fields=True):
+class Action(Struct, tag=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The base of all actions. They are stored, so never rename a subclass or its fields.
+
+    The fields `by` and `fighters` name those who act. `target`, `targets` and `more` name targets.
+    """
+
     command: ClassVar[str] = ""
     """The command's name in the history, if that is not the class name in lower case."""
+    spends_turn: ClassVar[bool] = False
+    """Whether those who act will count as having acted, even while the action waits in line."""
+    previewed: ClassVar[bool] = False
+    """Whether `engine.foresee` runs it while it waits, because later commands depend on it."""
+    keeps_hidden: ClassVar[bool] = False
+    """Whether hidden fighters stay hidden when it names them. Other actions reveal them."""
 
 
-class Enlist(_Action):
+Rule = TypeVar("Rule", bound=Callable[..., None])
+
+RULES: dict[type[Action], Callable[..., None]] = {}
+
+
+def handles(kind: type[Action]) -> Callable[[Rule], Rule]:
+    """Register the decorated `rule(referee, action)` as the one that carries out this action."""
+
+    def register(rule: Rule) -> Rule:
+        RULES[kind] = rule
+        return rule
+
+    return register
+
+
+class Enlist(Action):
+    previewed = True
+
     character: Character
     count: int = 1
     side: str | None = None
@@ -38,8 +66,10 @@ class Enlist(_Action):
     player: NameDigest = ""
 
 
-class Edit(_Action):
+class Edit(Action):
     command = "fight edit"
+    keeps_hidden = True
+    previewed = True
 
     fighters: list[str]
     options: Options = {}
@@ -52,39 +82,46 @@ class Edit(_Action):
     player: NameDigest = ""
 
 
-class Remove(_Action):
+class Remove(Action):
     command = "fight remove"
+    keeps_hidden = True
 
     fighters: list[str]
 
 
-class SetRules(_Action):
+class SetRules(Action):
     command = "fight rules"
 
     rules: dict[str, str]
 
 
-class SetGm(_Action):
+class SetGm(Action):
     command = "fight gm"
+    previewed = True
 
     member: int
     remove: bool = False
 
 
-class SetPolicy(_Action):
+class SetPolicy(Action):
     command = "policy"
+    keeps_hidden = True
 
     fighters: list[str]
     answers: dict[str, str]
 
 
-class Next(_Action):
+class Next(Action):
+    previewed = True
+
     only_at: str | None = None
     """If given, the `Fight.moment` whose turn this is meant to pass."""
     surprise: str | None = None
 
 
-class Attack(_Action):
+class Attack(Action):
+    spends_turn = True
+
     by: list[str]
     target: str
     weapon: str | None = None
@@ -96,7 +133,7 @@ class Attack(_Action):
     grouped: list[str] = []
 
 
-class Hit(_Action):
+class Hit(Action):
     targets: list[str]
     by: str | None = None
     damage: str | None = None
@@ -109,60 +146,73 @@ class Hit(_Action):
     turns: int | None = None
 
 
-class Breath(_Action):
+class Breath(Action):
+    spends_turn = True
+
     by: str
 
 
-class Aid(_Action):
+class Aid(Action):
+    spends_turn = True
+
     by: str
     target: str
 
 
-class Execute(_Action):
+class Execute(Action):
+    spends_turn = True
+
     by: str
     target: str
 
 
-class Move(_Action):
+class Move(Action):
     fighters: list[str]
     area: str
     alone: bool = False
     grouped: list[str] = []
 
 
-class Engage(_Action):
+class Engage(Action):
     by: str
     target: str
 
 
-class Disengage(_Action):
+class Disengage(Action):
     by: str
 
 
-class Hold(_Action):
+class Hold(Action):
+    spends_turn = True
+
     by: str
 
 
-class Equip(_Action):
+class Equip(Action):
     by: str
     weapon: str
 
 
-class Heal(_Action):
+class Heal(Action):
+    keeps_hidden = True
+
     targets: list[str]
     amount: str | None = None
     debility: str | None = None
 
 
-class Repair(_Action):
+class Repair(Action):
+    keeps_hidden = True
+
     target: str
     piece: str | None = None
     amount: int | None = None
     more: list[str] = []
 
 
-class SetCondition(_Action):
+class SetCondition(Action):
     command = "condition"
+    keeps_hidden = True
 
     target: str
     name: str
@@ -180,52 +230,62 @@ class SetCondition(_Action):
     """The targets who are foes of the player who asks, and get a plain label."""
 
 
-class RollSave(_Action):
+class RollSave(Action):
     command = "save"
+    keeps_hidden = True
 
     targets: list[str]
     against: Save = "breath"
     bonus: int = 0
 
 
-class Give(_Action):
+class Give(Action):
     command = "ability give"
+    keeps_hidden = True
+    previewed = True
 
     fighters: list[str]
     ability: Ability
     remove: bool = False
 
 
-class Use(_Action):
+class Use(Action):
+    spends_turn = True
+
     by: str
     ability: str
     targets: list[str] = []
 
 
-class CheckMorale(_Action):
+class CheckMorale(Action):
     command = "morale"
 
     targets: list[str]
     bonus: int = 0
 
 
-class Flee(_Action):
+class Flee(Action):
     fighters: list[str]
     surrender: bool = False
     grouped: list[str] = []
 
 
-class Reveal(_Action):
+class Reveal(Action):
     command = "fight reveal"
+    previewed = True
 
     fighters: list[str]
 
 
-class Done(_Action):
+class Done(Action):
+    spends_turn = True
+
     fighters: list[str]
 
 
-class Auto(_Action):
+class Auto(Action):
+    spends_turn = True
+
     by: list[str] = []
     """Empty for every NPC whose turn it is."""
     tactics: Literal["spread", "weakest", "random"] = "spread"
@@ -238,44 +298,12 @@ class Auto(_Action):
     """Under `npcs:auto`. It plays on until a player is needed."""
 
 
-class Rest(_Action):
+class Rest(Action):
     command = "party rest"
 
     fighters: list[str]
     kind: Literal["night", "town"]
 
-
-Action: TypeAlias = (
-    Enlist
-    | Edit
-    | Remove
-    | SetRules
-    | SetGm
-    | SetPolicy
-    | Next
-    | Attack
-    | Hit
-    | Breath
-    | Aid
-    | Execute
-    | Move
-    | Engage
-    | Disengage
-    | Hold
-    | Equip
-    | Heal
-    | Repair
-    | SetCondition
-    | RollSave
-    | Give
-    | Use
-    | CheckMorale
-    | Flee
-    | Reveal
-    | Done
-    | Auto
-    | Rest
-)
 
 _ACTORS, _TARGETS = ("by", "fighters"), ("target", "targets", "more")
 

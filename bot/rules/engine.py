@@ -4,8 +4,7 @@ An action that comes to a question stops there. The fight keeps it, with its rol
 far, and the next answer runs it again from the state before it.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -25,61 +24,29 @@ from bot.rules.tactics import auto
 
 __all__ = ["OutOfStep", "act", "answer", "before_question", "foresee", "perform"]
 
-_RULES: dict[type, Callable[[Referee, Any], None]] = {
-    actions.Enlist: roster.enlist,
-    actions.Edit: roster.edit,
-    actions.Remove: roster.remove,
-    actions.Reveal: hiding.require_revealed,
-    actions.SetRules: settings.set_rules,
-    actions.SetGm: settings.set_gm,
-    actions.SetPolicy: settings.set_policy,
-    actions.Next: turns.pass_turn,
-    actions.Done: turns.done,
-    actions.Auto: auto.play,
-    actions.Attack: orders.attack,
-    actions.Hit: hits.hit,
-    actions.RollSave: saves.roll_saves,
-    actions.Give: abilities.give_to_fighters,
-    actions.Use: abilities.use,
-    actions.Breath: footing.catch_breath,
-    actions.Aid: footing.aid,
-    actions.Execute: footing.execute,
-    actions.Move: areas.move,
-    actions.Engage: areas.engage,
-    actions.Disengage: areas.disengage,
-    actions.Hold: areas.hold,
-    actions.Equip: gear.equip,
-    actions.CheckMorale: morale.check_now,
-    actions.Flee: morale.flee,
-    actions.Heal: care.heal,
-    actions.Repair: care.repair,
-    actions.Rest: care.rest,
-    actions.SetCondition: conditions.set_condition,
-}
-
-_FORESEEABLE = (
-    actions.Enlist,
-    actions.Edit,
-    actions.SetGm,
-    actions.Next,
-    actions.Give,
-    actions.Reveal,
+FEATURES = (
+    abilities,
+    areas,
+    auto,
+    care,
+    conditions,
+    footing,
+    gear,
+    hiding,
+    hits,
+    morale,
+    orders,
+    roster,
+    saves,
+    settings,
+    turns,
 )
-_SPEND_A_TURN = (
-    actions.Attack,
-    actions.Breath,
-    actions.Hold,
-    actions.Aid,
-    actions.Execute,
-    actions.Use,
-    actions.Done,
-    actions.Auto,
-)
+"""The modules that handle actions. Importing one registers its actions, events and questions."""
 
 
 def perform(ref: Referee, action: Action) -> None:
     """Change the referee's fight in place. After a refusal, that fight must be thrown away."""
-    fight, rule = ref.fight, _RULES[type(action)]
+    fight, rule = ref.fight, actions.RULES[type(action)]
     if hiding.is_backstage(fight, action):
         hiding.backstage(ref, action, rule)
         return
@@ -143,10 +110,10 @@ def foresee(fight: Fight, waiting: Sequence[Action]) -> Fight:
     if not fight.pending:
         return fight
     foreseen = replace(fight, pending=None).copy()
-    if isinstance(fight.pending.action, _SPEND_A_TURN):
+    if fight.pending.action.spends_turn:
         _mark_acted(foreseen, actions.actors(fight.pending.action))
     for action in waiting:
-        if isinstance(action, _FORESEEABLE):
+        if action.previewed:
             # Hit points may come out otherwise, but the names will be these.
             named = isinstance(action, actions.Enlist) and not action.count_dice
             try:
@@ -156,7 +123,7 @@ def foresee(fight: Fight, waiting: Sequence[Action]) -> Fight:
                 if isinstance(action, actions.Next):
                     # It needs dice, so nobody can tell whose turn comes next.
                     _mark_acted(foreseen, foreseen.names)
-        elif isinstance(action, _SPEND_A_TURN):
+        elif action.spends_turn:
             _mark_acted(foreseen, actions.actors(action))
     return foreseen
 

@@ -1,6 +1,6 @@
 """What happened. Replies, the log and the odds are all read from these."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
@@ -17,50 +17,50 @@ class Roll(Struct, frozen=True, array_like=True, gc=False):
     """How many of the first faces came from real dice."""
 
 
-class _Event(Struct, tag=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    pass
+class Event(Struct, tag=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """The base of all events. They are stored, so never rename a subclass or its fields."""
 
 
-class Began(_Event):
+class Began(Event):
     system: str
     title: WrittenText
 
 
-class Ended(_Event):
+class Ended(Event):
     pass
 
 
-class Joined(_Event):
+class Joined(Event):
     names: list[str]
     side: str
     area: str
     master: str | None = None
 
 
-class Edited(_Event):
+class Edited(Event):
     names: list[str]
     changes: Options
 
 
-class Removed(_Event):
+class Removed(Event):
     names: list[str]
 
 
-class RulesSet(_Event):
+class RulesSet(Event):
     rules: dict[str, str]
 
 
-class GmSet(_Event):
+class GmSet(Event):
     member: int
     removed: bool
 
 
-class PolicySet(_Event):
+class PolicySet(Event):
     names: list[str]
     answers: dict[str, str]
 
 
-class Answered(_Event):
+class Answered(Event):
     name: str
     kind: str
     choice: str
@@ -103,14 +103,14 @@ Remark = Literal[
 ]
 
 
-class Remarked(_Event):
+class Remarked(Event):
     """Something the table should know that changes nothing."""
 
     remark: Remark
     name: str
 
 
-Tiding = Literal[
+NewsKind = Literal[
     "formed",
     "adopted",
     "joined",
@@ -126,50 +126,50 @@ Tiding = Literal[
 ]
 
 
-class PartyNews(_Event):
+class PartyNews(Event):
     """What befalls a party, or saved characters, outside the rules of a fight."""
 
-    tiding: Tiding
+    tiding: NewsKind
     names: list[str] = []
     title: WrittenText = ""
     other: str = ""
     """A master, a system, or a member's id."""
 
 
-class SpareFaces(_Event):
+class SpareFaces(Event):
     faces: tuple[int, ...]
 
 
-class Dropped(_Event):
+class Dropped(Event):
     """A waiting command no longer made sense when its turn came."""
 
     command: str
     reason: str
 
 
-class Decided(_Event):
+class Decided(Event):
     side: str | None
 
 
-class RoundBegan(_Event):
+class RoundBegan(Event):
     round: int
     order: list[tuple[str, list[Roll]]]
 
 
-class TurnBegan(_Event):
+class TurnBegan(Event):
     name: str
 
 
-class Fell(_Event):
+class Fell(Event):
     name: str
     helpless: bool = False
 
 
-class Rose(_Event):
+class Rose(Event):
     name: str
 
 
-class Attacked(_Event):
+class Attacked(Event):
     attacker: str
     target: str
     weapon: str
@@ -179,7 +179,7 @@ class Attacked(_Event):
     hit: bool
 
 
-class Struck(_Event):
+class Struck(Event):
     """An automatic hit."""
 
     target: str
@@ -188,7 +188,7 @@ class Struck(_Event):
     back: bool = False
 
 
-class DamageRolled(_Event):
+class DamageRolled(Event):
     attacker: str | None
     roll: Roll
     damage: int
@@ -196,21 +196,21 @@ class DamageRolled(_Event):
     """An extra wound, as a d6."""
 
 
-class Blocked(_Event):
+class Blocked(Event):
     name: str
     arts: int
     left: int
     technique: str = "Shield Arm"
 
 
-class Disarmed(_Event):
+class Disarmed(Event):
     name: str
     attacker: str
     weapon: str
     now: str
 
 
-class Gored(_Event):
+class Gored(Event):
     name: str
     target: str
     attacker: str
@@ -219,7 +219,7 @@ class Gored(_Event):
     hit: bool
 
 
-class Sundered(_Event):
+class Sundered(Event):
     attacker: str
     target: str
     weapon: str | None
@@ -227,7 +227,7 @@ class Sundered(_Event):
     now: str
 
 
-class Saved(_Event):
+class Saved(Event):
     name: str
     roll: Roll
     needed: int
@@ -239,11 +239,11 @@ class Saved(_Event):
     """What is left of the damage for one who saved."""
 
 
-class Staggered(_Event):
+class Staggered(Event):
     name: str
 
 
-class Contested(_Event):
+class Contested(Event):
     name: str
     damage: int
     roll: Roll
@@ -251,31 +251,31 @@ class Contested(_Event):
     recovering: bool
 
 
-class Steadied(_Event):
+class Steadied(Event):
     name: str
     how: Literal["rally", "breath", "heal"]
 
 
-class BreathRolled(_Event):
+class BreathRolled(Event):
     name: str
     roll: Roll
     passed: bool
 
 
-class Aided(_Event):
+class Aided(Event):
     """Without `by`, they got up unaided."""
 
     name: str
     by: str | None = None
 
 
-class Execution(_Event):
+class Execution(Event):
     name: str
     target: str
     stage: Literal["begun", "done", "foiled"]
 
 
-class Damaged(_Event):
+class Damaged(Event):
     name: str
     amount: int
     left: int
@@ -283,7 +283,7 @@ class Damaged(_Event):
     rolled_over: bool = False
 
 
-class Swung(_Event):
+class Swung(Event):
     """An attack in `armor`."""
 
     attacker: str
@@ -295,13 +295,13 @@ class Swung(_Event):
     band: str
 
 
-class Wounding(_Event):
+class Wounding(Event):
     wounds: int
     points: int = 0
     """What those were before they were counted as wounds."""
 
 
-class ArmorRolled(_Event):
+class ArmorRolled(Event):
     name: str
     roll: Roll
     stopped: int
@@ -310,7 +310,7 @@ class ArmorRolled(_Event):
     stopped_all: bool = False
 
 
-class Wounded(_Event):
+class Wounded(Event):
     name: str
     wounds: int
     left: int
@@ -318,11 +318,11 @@ class Wounded(_Event):
     had_none: bool = False
 
 
-class Advantage(_Event):
+class Advantage(Event):
     name: str
 
 
-class LeftToGm(_Event):
+class LeftToGm(Event):
     """The target cannot strike back, so the GM narrates."""
 
     name: str
@@ -330,47 +330,47 @@ class LeftToGm(_Event):
     why: Literal["raw", "reach"]
 
 
-class StayRolled(_Event):
+class StayRolled(Event):
     name: str
     roll: Roll
     strength: int
     stayed: bool
 
 
-class Debility(_Event):
+class Debility(Event):
     name: str
     stat: str
     now: int
     removed: bool = False
 
 
-class Moved(_Event):
+class Moved(Event):
     name: str
     area: str
     following: str | None = None
 
 
-class Engaged(_Event):
+class Engaged(Event):
     name: str
     target: str
 
 
-class Disengaged(_Event):
+class Disengaged(Event):
     name: str
 
 
-class Held(_Event):
+class Held(Event):
     name: str
     area: str
 
 
-class Equipped(_Event):
+class Equipped(Event):
     name: str
     weapon: str
     picked_up: bool = False
 
 
-class Healed(_Event):
+class Healed(Event):
     name: str
     what: Literal["hp", "wounds"]
     roll: Roll | None
@@ -381,12 +381,12 @@ class Healed(_Event):
     """The wounds that were rolled, as a d6 each."""
 
 
-class Repaired(_Event):
+class Repaired(Event):
     name: str
     pieces: list[str]
 
 
-class ConditionSet(_Event):
+class ConditionSet(Event):
     name: str
     condition: str
     rounds: int | None = None
@@ -398,27 +398,27 @@ class ConditionSet(_Event):
     """Others who got the same."""
 
 
-class Suffered(_Event):
+class Suffered(Event):
     """A condition is about to deal its damage."""
 
     name: str
     condition: str
 
 
-class Caught(_Event):
+class Caught(Event):
     """One roll of damage, or one call for saves, is about to reach them all."""
 
     names: list[str]
     by: str | None = None
 
 
-class Given(_Event):
+class Given(Event):
     names: list[str]
     ability: Ability
     removed: bool = False
 
 
-class Invoked(_Event):
+class Invoked(Event):
     name: str
     ability: str
     targets: list[str] = []
@@ -428,13 +428,13 @@ class Invoked(_Event):
     """By `/use`, and not by a trigger."""
 
 
-class Reduced(_Event):
+class Reduced(Event):
     name: str
     amount: int
     left: int
 
 
-class Deprived(_Event):
+class Deprived(Event):
     """An ability has made someone drop a weapon, or has broken it or their shield."""
 
     name: str
@@ -443,17 +443,17 @@ class Deprived(_Event):
     broken: bool
 
 
-class Counted(_Event):
+class Counted(Event):
     """How many are joining."""
 
     roll: Roll
 
 
-class HitPointsRolled(_Event):
+class HitPointsRolled(Event):
     rolls: list[tuple[str, Roll]]
 
 
-class MoraleRolled(_Event):
+class MoraleRolled(Event):
     side: str
     why: Literal["first", "half", "called"]
     roll: Roll
@@ -461,103 +461,34 @@ class MoraleRolled(_Event):
     bonus: int = 0
 
 
-class Quit(_Event):
+class Quit(Event):
     name: str
     how: Literal["fled", "surrendered"]
 
 
-class Revealed(_Event):
+class Revealed(Event):
     names: list[str]
     formerly: list[str] = []
     """What a GM knew them as, if they were renumbered."""
 
 
-class Backstage(_Event):
+class Backstage(Event):
     """All of this command concerns hidden fighters, and is for a GM alone."""
 
 
-class Idled(_Event):
+class Idled(Event):
     names: list[str]
 
 
-class PassedOver(_Event):
+class PassedOver(Event):
     """The turn was passed before these had acted."""
 
     names: list[str]
 
 
-class SelfPlayed(_Event):
+class SelfPlayed(Event):
     """What follows, the NPCs chose for themselves."""
 
 
-class Rested(_Event):
+class Rested(Event):
     kind: Literal["night", "town"]
-
-
-Event: TypeAlias = (
-    Began
-    | Ended
-    | Joined
-    | Edited
-    | Removed
-    | RulesSet
-    | GmSet
-    | PolicySet
-    | Answered
-    | Remarked
-    | SpareFaces
-    | Dropped
-    | Decided
-    | RoundBegan
-    | TurnBegan
-    | Fell
-    | Rose
-    | Attacked
-    | Struck
-    | DamageRolled
-    | Blocked
-    | Disarmed
-    | Gored
-    | Sundered
-    | Saved
-    | Staggered
-    | Contested
-    | Steadied
-    | BreathRolled
-    | Aided
-    | Execution
-    | Damaged
-    | Swung
-    | Wounding
-    | ArmorRolled
-    | Wounded
-    | Advantage
-    | LeftToGm
-    | StayRolled
-    | Debility
-    | Moved
-    | Engaged
-    | Disengaged
-    | Held
-    | Equipped
-    | Healed
-    | Repaired
-    | ConditionSet
-    | Suffered
-    | Caught
-    | Given
-    | Invoked
-    | Reduced
-    | Deprived
-    | Counted
-    | HitPointsRolled
-    | MoraleRolled
-    | Quit
-    | Revealed
-    | Backstage
-    | Idled
-    | PassedOver
-    | SelfPlayed
-    | Rested
-    | PartyNews
-)

@@ -12,6 +12,7 @@ from bot.rules.house_rules import HouseRules
 from bot.rules.personal import NameDigest
 from bot.rules.sheets.ability import Condition
 from bot.rules.sheets.sheet import Character, Harm, SystemName
+from bot.rules.tagged import AnyOf
 
 Status = Literal["up", "helpless", "out", "fled", "surrendered"]
 IN_PLAY = ("up", "helpless")
@@ -160,7 +161,8 @@ class Pending(_Stored):
     """An action stopped at a question. It is run again, from the state before it, to go on."""
 
     question: Question
-    action: Action
+    # In quotes, so that the union is built on first use, when all features are loaded.
+    action: "AnyOf[Action]"
     rolls: list[Roll]
     answers: list[Answer]
     rewind: dict[str, Any]
@@ -293,7 +295,11 @@ class Fight(_Stored):
 
 
 freeze = msgspec.msgpack.Encoder().encode
-thaw = msgspec.msgpack.Decoder(Fight).decode
+
+
+def thaw(frozen: bytes) -> Fight:
+    """Decode a fight that `freeze` encoded."""
+    return msgspec.msgpack.decode(frozen, type=Fight)
 
 
 def inconsistency(fight: Fight) -> str | None:

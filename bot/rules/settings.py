@@ -1,13 +1,14 @@
 """How this fight is played: its GMs, house rules and standing answers."""
 
 from bot.refusal import Refusal
-from bot.rules.actions import SetGm, SetPolicy, SetRules
+from bot.rules.actions import SetGm, SetPolicy, SetRules, handles
 from bot.rules.events import GmSet, PolicySet, Remarked, RulesSet
 from bot.rules.referee import Referee
 
 MOST_GMS = 10
 
 
+@handles(SetRules)
 def set_rules(ref: Referee, action: SetRules) -> None:
     fight, before = ref.fight, ref.fight.rules
     fight.rules = before.but(action.rules)
@@ -17,6 +18,7 @@ def set_rules(ref: Referee, action: SetRules) -> None:
         ref.tell(Remarked("already-posted", ""))
 
 
+@handles(SetGm)
 def set_gm(ref: Referee, action: SetGm) -> None:
     # Member 0 is one who had their data deleted.
     ref.fight.gms = gms = [gm for gm in ref.fight.gms if gm]
@@ -35,6 +37,7 @@ def set_gm(ref: Referee, action: SetGm) -> None:
     ref.tell(GmSet(action.member, action.remove))
 
 
+@handles(SetPolicy)
 def set_policy(ref: Referee, action: SetPolicy) -> None:
     for name in action.fighters:
         ref.fight.named(name).standing_answers.update(action.answers)

@@ -16,4 +16,4 @@ else:
 
     class AnyOf:
         def __class_getitem__(cls, base):
-            return reduce(or_, base.__subclasses__()) if isinstance(base, type) else base
+            return reduce(or_, base.__subclasses__())

@@ -174,7 +174,7 @@ def test_any_random_fight_can_be_simulated_from_where_it_stands(system):
 
 
 def test_every_kind_of_event_has_a_sentence():
-    assert set(get_args(events.Event)) == set(SENTENCES)
+    assert set(events.Event.__subclasses__()) == set(SENTENCES)
 
 
 def test_every_answer_has_words():

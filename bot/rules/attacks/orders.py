@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.refusal import Refusal
-from bot.rules.actions import Attack
+from bot.rules.actions import Attack, handles
 from bot.rules.events import Remarked
 from bot.rules.field import gear, groups, turns
 from bot.rules.fight import Fight, Fighter
@@ -19,6 +19,7 @@ def reaches(attacker: Fighter, target: Fighter, weapon: Weapon | None = None) ->
     return attacker.area == target.area or (weapon or attacker.sheet.in_hand).reach == "ranged"
 
 
+@handles(Attack)
 def attack(ref: Referee, action: Attack) -> None:
     fight = ref.fight
     named = fight.all_named([action.target, *action.more])

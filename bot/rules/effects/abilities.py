@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.dice import Amount, parse_amount
 from bot.refusal import Refusal
-from bot.rules.actions import Give, Use
+from bot.rules.actions import Give, Use, handles
 from bot.rules.attacks import orders
 from bot.rules.effects import care, conditions, hits
 from bot.rules.events import Deprived, Given, Invoked, Reduced, Remarked
@@ -48,6 +48,7 @@ def give(character: Character, ability: Ability, remove: bool = False) -> Abilit
     return ability
 
 
+@handles(Give)
 def give_to_fighters(ref: Referee, action: Give) -> None:
     fighters, name = ref.fight.all_named(action.fighters), fold(action.ability.name)
     if action.remove:
@@ -68,6 +69,7 @@ def usable(owner: Character) -> list[Ability]:
     return [it for it in owner.sheet.abilities if it.when == "use" and uses_left(owner, it) != 0]
 
 
+@handles(Use)
 def use(ref: Referee, action: Use) -> None:
     fight = ref.fight
     owner, named = fight.named(action.by), fight.all_named(action.targets)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from bot.dice import Amount, parse_amount
 from bot.refusal import Refusal
-from bot.rules.actions import Heal, Repair, Rest
+from bot.rules.actions import Heal, Repair, Rest, handles
 from bot.rules.attacks import blows
 from bot.rules.effects import conditions
 from bot.rules.events import Debility, Event, Healed, Remarked, Repaired, Rested, Roll, Steadied
@@ -20,6 +20,7 @@ _MEASURES: tuple[Literal["hp", "wounds"], ...] = ("hp", "wounds")
 _A_NIGHT = parse_amount("1d3")
 
 
+@handles(Heal)
 def heal(ref: Referee, action: Heal) -> None:
     targets = ref.fight.all_named(action.targets)
     if action.debility:
@@ -138,6 +139,7 @@ def _so_many(count: int, piece: str) -> str:
     return piece if piece == "shield" else f"{count} {piece} {'die' if count == 1 else 'dice'}"
 
 
+@handles(Repair)
 def repair(ref: Referee, action: Repair) -> None:
     fighters = ref.fight.all_named([action.target, *action.more])
     if not [fighter for fighter in fighters if _repair(ref, fighter, action.piece, action.amount)]:
@@ -154,6 +156,7 @@ def _repair(ref: Referee, fighter: Fighter, piece: str | None, amount: int | Non
     return bool(told)
 
 
+@handles(Rest)
 def rest(ref: Referee, action: Rest) -> None:
     ref.tell(Rested(action.kind))
     for fighter in ref.fight.all_named(action.fighters):

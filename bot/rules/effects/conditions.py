@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.dice import parse_amount
 from bot.refusal import Refusal
-from bot.rules.actions import SetCondition
+from bot.rules.actions import SetCondition, handles
 from bot.rules.attacks import blows
 from bot.rules.events import ConditionSet, Remarked, Suffered
 from bot.rules.fight import Fight, Fighter
@@ -52,6 +52,7 @@ def end(ref: Referee, fighter: Fighter, name: str) -> None:
     ref.tell(ConditionSet(fighter.name, name, removed=True))
 
 
+@handles(SetCondition)
 def set_condition(ref: Referee, action: SetCondition) -> None:
     fighters = ref.fight.all_named([action.target, *action.more])
     if action.remove:

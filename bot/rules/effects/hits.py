@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bot.dice import Amount, parse_amount
 from bot.refusal import Refusal
-from bot.rules.actions import Hit, Kind
+from bot.rules.actions import Hit, Kind, handles
 from bot.rules.attacks import blows
 from bot.rules.effects import conditions, saves
 from bot.rules.events import Caught, LeftToGm, Struck
@@ -33,6 +33,7 @@ class Hazard(Struct):
     """For each who did not save, and is still up."""
 
 
+@handles(Hit)
 def hit(ref: Referee, action: Hit) -> None:
     by = ref.fight.named(action.by) if action.by else None
     damage = parse_amount(action.damage) if action.damage else None

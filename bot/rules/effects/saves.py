@@ -1,6 +1,6 @@
 """The five saves: 1d20, equal to or over the sheet's number."""
 
-from bot.rules.actions import RollSave
+from bot.rules.actions import RollSave, handles
 from bot.rules.events import Saved
 from bot.rules.fight import Fighter
 from bot.rules.referee import Referee
@@ -17,6 +17,7 @@ def roll(
     return passed
 
 
+@handles(RollSave)
 def roll_saves(ref: Referee, action: RollSave) -> None:
     for fighter in ref.fight.all_named(action.targets):
         roll(ref, fighter, action.against, action.bonus)

@@ -1,7 +1,7 @@
 """What those on `stagger` do with a turn: catch breath, help the helpless up, or finish them."""
 
 from bot.refusal import Refusal
-from bot.rules.actions import Aid, Breath, Execute
+from bot.rules.actions import Aid, Breath, Execute, handles
 from bot.rules.events import Aided, BreathRolled, Execution, Steadied
 from bot.rules.field import initiative, turns
 from bot.rules.fight import IN_PLAY, Executing, Fight, Fighter
@@ -17,6 +17,7 @@ def can_catch_breath(fight: Fight, fighter: Fighter) -> bool:
     return fighter.status == "up" or (fighter.status == "helpless" and gasping)
 
 
+@handles(Breath)
 def catch_breath(ref: Referee, action: Breath) -> None:
     fight = ref.fight
     fighter = fight.named(action.by)
@@ -54,6 +55,7 @@ def take_turn_breathing(ref: Referee, fighter: Fighter) -> None:
             ref.tell(Steadied(fighter.name, "breath"))
 
 
+@handles(Aid)
 def aid(ref: Referee, action: Aid) -> None:
     ally, target = _beside_the_helpless(ref, action, "help anyone up")
     if ally.side != target.side:
@@ -65,6 +67,7 @@ def aid(ref: Referee, action: Aid) -> None:
             ref.tell(Aided(target.name, ally.name))
 
 
+@handles(Execute)
 def execute(ref: Referee, action: Execute) -> None:
     foe, target = _beside_the_helpless(ref, action, "execute anyone")
     if foe.side == target.side:

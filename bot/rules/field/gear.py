@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 
 from bot.refusal import Refusal
-from bot.rules.actions import Equip
+from bot.rules.actions import Equip, handles
 from bot.rules.events import Equipped, Remarked
 from bot.rules.field import turns
 from bot.rules.fight import Fighter
@@ -76,6 +76,7 @@ def _require_at_hand(fighter: Fighter, weapon: str) -> None:
         raise Refusal(f"{fighter.name}'s {weapon} was dropped. /equip picks it up, for a turn.")
 
 
+@handles(Equip)
 def equip(ref: Referee, action: Equip) -> None:
     fighter = ref.fight.named(action.by)
     fighter.require_up("take up a weapon")

@@ -5,23 +5,12 @@ from typing import Any
 
 from bot.refusal import Refusal
 from bot.rules import actions
-from bot.rules.actions import Action
+from bot.rules.actions import Action, Reveal, handles
 from bot.rules.events import Backstage, Revealed
 from bot.rules.fight import FIRST_AREA, Fight, Fighter
 from bot.rules.referee import Referee
 from bot.rules.sheets.names import fold, split_number
 
-# Any other action that names a hidden fighter has them act or be hit.
-_UNSEEN = (
-    actions.Edit,
-    actions.Remove,
-    actions.SetPolicy,
-    actions.SetCondition,
-    actions.Give,
-    actions.Heal,
-    actions.Repair,
-    actions.RollSave,
-)
 # The hidden have ids of their own until they appear, since a gap would show in players' exports.
 _HIDDEN_IDS = 1_000_000_000
 
@@ -36,7 +25,7 @@ def named_in(fight: Fight, action: Action) -> list[Fighter]:
 def is_backstage(fight: Fight, action: Action) -> bool:
     if isinstance(action, actions.Enlist):
         return action.hidden
-    return isinstance(action, _UNSEEN) and bool(named_in(fight, action))
+    return action.keeps_hidden and bool(named_in(fight, action))
 
 
 def backstage(ref: Referee, action: Action, rule: Callable[[Referee, Any], None]) -> None:
@@ -62,7 +51,8 @@ def bring_on(ref: Referee, action: Action) -> Action:
     return actions.renamed(action, reveal(ref, named)) if named else action
 
 
-def require_revealed(ref: Referee, action: actions.Reveal) -> None:
+@handles(Reveal)
+def require_revealed(ref: Referee, action: Reveal) -> None:
     """`bring_on` has done the work, unless they were removed while this waited in line."""
     if not any(isinstance(event, Revealed) for event in ref.events):
         raise Refusal("None of those is hidden.")

@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from bot.dice import parse_amount
 from bot.refusal import Refusal
-from bot.rules.actions import Edit, Enlist, Remove
+from bot.rules.actions import Edit, Enlist, Remove, handles
 from bot.rules.events import Counted, Edited, Fell, HitPointsRolled, Joined, Remarked, Removed
 from bot.rules.field import gear
 from bot.rules.fight import FIRST_AREA, Fight, Fighter, Origin
@@ -30,6 +30,7 @@ def require_room(fight: Fight, count: int) -> None:
         )
 
 
+@handles(Enlist)
 def enlist(ref: Referee, action: Enlist) -> None:
     fight, character, count = ref.fight, action.character, action.count
     if action.count_dice:
@@ -148,6 +149,7 @@ def _master_called(fight: Fight, name: str, side: str | None) -> Fighter:
     return master
 
 
+@handles(Edit)
 def edit(ref: Referee, action: Edit) -> None:
     fight = ref.fight
     fighters = fight.all_named(action.fighters)
@@ -233,6 +235,7 @@ def _rename(fight: Fight, fighters: list[Fighter], name: str) -> None:
         fighter.name = new
 
 
+@handles(Remove)
 def remove(ref: Referee, action: Remove) -> None:
     fight = ref.fight
     for fighter in fight.all_named(action.fighters):

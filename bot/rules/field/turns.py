@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from bot.refusal import Refusal
-from bot.rules.actions import Done, Next
+from bot.rules.actions import Done, Next, handles
 from bot.rules.events import Idled, PassedOver, Remarked, TurnBegan
 from bot.rules.field import hiding, initiative
 from bot.rules.fight import IN_PLAY, Fighter
@@ -14,6 +14,7 @@ from bot.rules.referee import Referee
 MOST_ROUNDS_UNATTENDED = 10
 
 
+@handles(Next)
 def pass_turn(ref: Referee, action: Next) -> None:
     fight = ref.fight
     if not ref.system.has_rounds:
@@ -110,6 +111,7 @@ def spend_turn(ref: Referee, fighter: Fighter) -> None:
     fighter.holding = False
 
 
+@handles(Done)
 def done(ref: Referee, action: Done) -> None:
     fight = ref.fight
     named = fight.all_named(action.fighters)

@@ -1,7 +1,7 @@
 """Areas, engagement, holding ground and free attacks."""
 
 from bot.refusal import Refusal
-from bot.rules.actions import Disengage, Engage, Hold, Move
+from bot.rules.actions import Disengage, Engage, Hold, Move, handles
 from bot.rules.attacks import orders
 from bot.rules.effects import arts
 from bot.rules.events import Disengaged, Engaged, Held, Moved, Remarked
@@ -11,6 +11,7 @@ from bot.rules.questions import PARTING
 from bot.rules.referee import Referee
 
 
+@handles(Move)
 def move(ref: Referee, action: Move) -> None:
     movers = groups.able(
         groups.those_up(ref.fight, action.fighters, "move"), action.grouped, "move"
@@ -44,6 +45,7 @@ def _go(ref: Referee, mover: Fighter, area: str, following: str | None) -> bool:
     return True
 
 
+@handles(Disengage)
 def disengage(ref: Referee, action: Disengage) -> None:
     fighter = ref.fight.named(action.by)
     fighter.require_up("disengage")
@@ -76,6 +78,7 @@ def gets_away(ref: Referee, mover: Fighter, crossed: tuple[str, ...]) -> bool:
     return True
 
 
+@handles(Engage)
 def engage(ref: Referee, action: Engage) -> None:
     fighter, target = ref.fight.named(action.by), ref.fight.named(action.target)
     fighter.require_up("engage anyone")
@@ -87,6 +90,7 @@ def engage(ref: Referee, action: Engage) -> None:
     ref.tell(Engaged(fighter.name, target.name))
 
 
+@handles(Hold)
 def hold(ref: Referee, action: Hold) -> None:
     fighter = ref.fight.named(action.by)
     fighter.require_up("hold ground")

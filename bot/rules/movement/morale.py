@@ -3,7 +3,7 @@
 from typing import Literal
 
 from bot.refusal import Refusal
-from bot.rules.actions import CheckMorale, Flee
+from bot.rules.actions import CheckMorale, Flee, handles
 from bot.rules.events import MoraleRolled, Quit, Remarked
 from bot.rules.field import groups
 from bot.rules.fight import Fighter
@@ -47,6 +47,7 @@ def check_without_rounds(ref: Referee) -> None:
             pass
 
 
+@handles(CheckMorale)
 def check_now(ref: Referee, action: CheckMorale) -> None:
     up = groups.those_up(ref.fight, action.targets, "check morale")
     shaken = list(filter(_has_morale, up))
@@ -78,6 +79,7 @@ def _check(
                 _quit(ref, fighter, surrender=choice == "surrender")
 
 
+@handles(Flee)
 def flee(ref: Referee, action: Flee) -> None:
     doing = "surrender" if action.surrender else "flee"
     up = groups.those_up(ref.fight, action.fighters, doing)

@@ -3,7 +3,7 @@
 import random
 
 from bot.refusal import Refusal
-from bot.rules.actions import Auto
+from bot.rules.actions import Auto, handles
 from bot.rules.events import PassedOver, Remarked, SelfPlayed
 from bot.rules.field import groups, turns
 from bot.rules.fight import Fight, Fighter
@@ -21,6 +21,7 @@ def plays_itself(fight: Fight) -> bool:
     return any(it.status == "up" for it in pcs) and not any(it.side in sides for it in pcs)
 
 
+@handles(Auto)
 def play(ref: Referee, action: Auto) -> None:
     fight = ref.fight
     turns.require_moment(ref, action.only_at)
