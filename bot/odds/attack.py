@@ -29,25 +29,28 @@ class Outcome(NamedTuple):
     name: str = ""
     amount: int = 0
     topic: str = ""
-    """A condition or an ability."""
+    """The name of the condition or the ability, if the outcome has one."""
 
 
 class AttackOdds(Struct):
     chances: dict[Outcome, Fraction]
-    """Several outcomes can happen in one attack."""
+    """The chance of each outcome.
+
+    Several can happen in one attack, so they may add up to over 1.
+    """
     damage: dict[str, Fraction]
     """The hit points that each fighter loses, on average."""
     assumed: list[tuple[str, str]]
     samples: int = 0
     several: bool = False
-    """It may come to more than one attack roll."""
+    """Whether the command may make more than one attack roll."""
 
 
 _Ends = dict[tuple[bytes, frozenset[Outcome]], Fraction]
 
 
 def odds(fight: Fight, action: Attack, seconds: float = _SECONDS) -> AttackOdds:
-    # The turns that would follow it are no part of an attack.
+    # The `live` pace stops turns from passing by themselves after the attack.
     fight = replace(fight, pending=None, rules=fight.rules.but(PACES["live"])).copy()
     engine.act(fight, action, SeededDice(0))
     assumed: dict[tuple[str, str], None] = {}
@@ -74,10 +77,15 @@ def odds(fight: Fight, action: Attack, seconds: float = _SECONDS) -> AttackOdds:
 def _every_branch(
     fight: Fight, action: Attack, assumed: dict[tuple[str, str], None], gives_up_at: float
 ) -> _Ends:
-    """One attacker at a time where that comes to the same, since each step is run many times."""
+    """Return the exact chance of each way in which the attack can end.
+
+    With one target, the attackers are run one at a time. That gives the same result with less work.
+    """
     ends: _Ends = {(freeze(fight), frozenset()): Fraction(1)}
     attackers = orders.attackers_in(fight, action, fight.all_named([action.target, *action.more]))
-    steps = [action] if action.more else [replace(action, by=[it.name]) for it in attackers]
+    steps = (
+        [action] if action.more else [replace(action, by=[fighter.name]) for fighter in attackers]
+    )
     for step in steps:
         leads = [(Lead(frozen, (), 0, chance), seen) for (frozen, seen), chance in ends.items()]
         ends = {}
@@ -116,7 +124,7 @@ def _sampled(
 def _seen(
     told: list[events.Event], earlier: frozenset[Outcome] = frozenset()
 ) -> frozenset[Outcome]:
-    """Each outcome once, with its amounts added up."""
+    """Return the outcomes of these events. Equal outcomes are merged, and their amounts added."""
     amounts: Counter[tuple[str, str, str]] = Counter()
     for outcome in (*earlier, *filter(None, map(_outcome, told))):
         amounts[outcome.what, outcome.name, outcome.topic] += outcome.amount

@@ -1,4 +1,4 @@
-"""How many of one kind of foe leave the party nearest to a wanted chance of winning."""
+"""Finds the number of foes that gives the party a wanted chance of winning."""
 
 import math
 import time
@@ -16,7 +16,8 @@ from bot.rules.tactics.plans import Plan
 
 USUAL_CHANCE = 70
 
-# Fights at one count: at a time, to say which way to search, to be charted, and to be a rival.
+# These are numbers of fights at one count of foes: in one step, to choose the direction of the
+# search, for a point on the chart, and at most for a count that is nearly as good as the best.
 _STEP, _SEARCHING, _CHARTED, _RIVAL = 20, 200, 240, 1200
 _BUDGET = 6000
 
@@ -26,16 +27,16 @@ class Point(Struct):
     wins: float
     margin: float
     fallen: float
-    """PCs who are down at the end, on average, of those who are up now."""
+    """The average number of PCs who are up now and down at the end."""
     fights: int
 
 
 class Balance(Struct):
     chosen: Point
     curve: list[Point]
-    """By count, around the chosen one."""
+    """The results for the counts around the chosen one, in order."""
     limit: Literal["too many", "too few"] | None
-    """One is already too many, or the most that can be added too few."""
+    """Set if even one foe is too many, or if the most that can be added are too few."""
     fights: int
     out_of_time: bool
 
@@ -47,11 +48,16 @@ class _Count(Trial):
         start = self._start()
         require_playable(start)
         super().__init__(Bouts(start, str(seed), plan), foes.party, seed)
-        up = [it for it in start.fighters.values() if it.side == foes.party and it.status == "up"]
-        self._pcs = [it.id for it in up if it.owner is not None] or [it.id for it in up]
+        up = [
+            fighter
+            for fighter in start.fighters.values()
+            if fighter.side == foes.party and fighter.status == "up"
+        ]
+        self._pcs = [fighter.id for fighter in up if fighter.owner is not None] or [
+            fighter.id for fighter in up
+        ]
 
     def _start(self) -> Fight:
-
         return self.foes.with_count(self.count, self._dice)
 
     def play(self, stops_at: float) -> None:
@@ -82,7 +88,7 @@ class _Search:
 
     @property
     def spent(self) -> int:
-        return sum(it.fights for it in self.tried.values())
+        return sum(trial.fights for trial in self.tried.values())
 
     def at(self, count: int, fights: int = _STEP) -> _Count:
         if count not in self.tried:
@@ -102,9 +108,11 @@ class _Search:
         return trial.chance >= self.wanted
 
     def last_easy(self) -> int:
-        """Doubling from a first guess, and then halving. 0 if even one is too hard."""
+        """Return the highest count that is easy enough, or 0. It doubles a guess, then bisects."""
         most, easy = self.foes.most, 0
-        party = sum(it.side == self.foes.party for it in self.foes.fight.fighters.values())
+        party = sum(
+            fighter.side == self.foes.party for fighter in self.foes.fight.fighters.values()
+        )
         hard = min(most, len(self.foes.present) or party)
         while self.is_easy(hard):
             if hard == most:
@@ -116,7 +124,10 @@ class _Search:
         return easy
 
     def nearest(self, count: int) -> int:
-        """Step to a neighbour for as long as that is nearer, with more fights on a close call."""
+        """Move to the next count while that is nearer the wanted chance.
+
+        Close calls get more fights.
+        """
         fights = _SEARCHING
         while True:
             own = self.at(count, fights)
@@ -143,7 +154,10 @@ def balance(
     seed: int = 0,
     seconds: float = SECONDS,
 ) -> Balance:
-    """`chance` is in per cent. With `fights`, each count tried gets that many, at any cost."""
+    """Find the count of foes that is nearest to `chance`, which is in per cent.
+
+    If `fights` is given, each count that is tried gets that many fights, with no time limit.
+    """
     ends = math.inf if fights else time.monotonic() + seconds
     search, count, out_of_time = _Search(foes, chance / 100, plan, fights, seed, ends), 0, False
     try:
@@ -152,7 +166,7 @@ def balance(
             search.at(other, _CHARTED)
     except OutOfTime:
         out_of_time = True
-    played = {count: it for count, it in sorted(search.tried.items()) if it.fights}
+    played = {count: trial for count, trial in sorted(search.tried.items()) if trial.fights}
     if not played:
         raise too_long(seconds)
     chosen = played.get(count) or min(

@@ -1,4 +1,4 @@
-"""One fight played out to its end, by the same rules as at the table."""
+"""Plays a fight to its end, by the same rules as at the table."""
 
 import time
 
@@ -17,7 +17,7 @@ from bot.rules.tactics.choosing import Tactic
 from bot.rules.tactics.plans import Plan, tactics_for
 
 Opening = Action | Answer
-"""A move, or an answer to the open question, before everyone plays on by their tactics."""
+"""The first move of a simulated fight, or its answer to the open question."""
 
 
 class OutOfTime(Exception):

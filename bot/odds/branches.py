@@ -1,4 +1,8 @@
-"""Running a rule over every way that its dice can fall, from one junction to the next."""
+"""Runs an attack once for every way in which its dice can fall.
+
+The work is split at junctions. A junction is a point after which the earlier dice no longer matter,
+except through the state of the fight. Branches that reach one in the same state are merged.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -28,11 +32,11 @@ from bot.rules.systems import SYSTEMS
 
 _Throws = list[tuple[Roll, Fraction]]
 _Step = tuple[_Throws, int]
-"""The ways that some dice can fall, and which of them is taken."""
+"""The possible results of one roll, and the index of the result that this branch takes."""
 
 
 class Lead(Struct):
-    """Throws that lead to a junction, standing for all others that come to the same there."""
+    """One series of rolls that leads to a junction. It stands for all that were merged with it."""
 
     start: bytes
     path: tuple[_Step, ...]
@@ -47,7 +51,7 @@ class _Junction(Exception):
 def branches(
     lead: Lead, action: Attack, assumed: dict[tuple[str, str], None], *, last: bool
 ) -> Iterator["_Branch"]:
-    """Every way from the lead's junction to the next, or to the end."""
+    """Yield a finished referee for each way from the lead's junction to the next, or to the end."""
     # Morale is checked once, after the last attacker of a group.
     run = engine.perform if last else orders.attack
     path = list(lead.path)
@@ -71,13 +75,15 @@ def branches(
 
 
 class Assuming(Referee):
+    """A referee that gives each question its sensible answer, and notes that in `assumed`."""
+
     def __init__(self, fight: Fight, assumed: dict[tuple[str, str], None]) -> None:
         super().__init__(fight, SYSTEMS[fight.system], LISTENERS, GivenDice(()))
         self._assumed = assumed
         self._ordered = True
 
     def tell(self, event: events.Event) -> None:
-        """Only an ordered attack counts as a hit or a miss. Of a free one, what it does is kept."""
+        """Keep an event, unless it is the roll of a free attack. Those count as no hit or miss."""
         # The free attacks on those who flee come after all that were ordered.
         self._ordered &= not isinstance(event, events.MoraleRolled)
         free = self.in_ability or not self._ordered
@@ -93,11 +99,11 @@ class Assuming(Referee):
 
 
 class _Branch(Assuming):
-    """Follows `path` through the throws, and past its end takes the first of each.
+    """A referee that takes the results listed in `path`, and after that the first of each roll.
 
-    It stops at the first junction beyond its lead's. A junction is a point at which all that
-    follows hangs on the state of the fight and on `stopped_at`, and no longer on the dice: before
-    an ordered attack, once its roll has been read, before striking back, and after a morale check.
+    It stops at the first junction after its lead's, and describes that junction in `stopped_at`.
+    There is a junction before an ordered attack, after its roll, before striking back, and after a
+    morale check.
     """
 
     def __init__(self, lead: Lead, assumed: dict[tuple[str, str], None], path: list[_Step]) -> None:
@@ -107,7 +113,7 @@ class _Branch(Assuming):
         self._attack = self.system.attack
         self.system = replace(self.system, attack=self._begin_attack)
         self._turn: list[tuple[int, int, str, bool]] = []
-        """The attacks so far of the one whose turn it is, which place them in their routine."""
+        """The attacks that the present attacker has made. They show how far the routine has got."""
         self._verdict: object = None
         self._rolled, self._known = 0, len(path)
         self.stopped_at: Hashable = None
@@ -125,7 +131,7 @@ class _Branch(Assuming):
     def tell(self, event: events.Event) -> None:
         super().tell(event)
         if isinstance(event, events.Saved) and self._rolled > self._known:
-            # The die has turned out to be a save, of which only passing or failing is read.
+            # The last die was a save, so two branches are enough: it passes or it fails.
             mark = event.needed - event.bonus
             self.path[-1] = _handfuls(20, 1, (mark,) if 1 < mark <= 20 else ()), 0
         elif isinstance(event, events.MoraleRolled):
@@ -177,7 +183,7 @@ class _Branch(Assuming):
 
 @lru_cache(maxsize=64)
 def _handfuls(sides: int, count: int, marks: tuple[int, ...]) -> _Throws:
-    """The lowest face from one mark to the next stands for them all."""
+    """Return the results of a pool of dice. Faces between two marks are merged into the lowest."""
     alike = {low: high - low for low, high in pairwise((1, *marks, sides + 1))}
     throws = []
     for faces in combinations_with_replacement(alike, count):

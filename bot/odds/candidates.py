@@ -1,4 +1,4 @@
-"""The moves or answers that are worth comparing: those that differ by more than a name."""
+"""Lists the moves or answers that are worth comparing. Moves on identical fighters count once."""
 
 from collections import Counter
 
@@ -19,17 +19,17 @@ MOST = 40
 class Candidate(Struct):
     move: Opening
     alike: list[str] = []
-    """The other fighters of whom the same could be said."""
+    """The other fighters on whom this move would have the same result."""
 
 
 def candidates(fight: Fight, fighter: Fighter) -> tuple[list[Candidate], int]:
-    """Also returns how many are left out, for being over the limit."""
+    """Return the candidates, and how many more were left out because of the limit."""
     moves: list[Opening] = (
         [Answer(choice) for choice in fight.question.choices]
         if fight.question
         else [*_moves(fight, fighter)]
     )
-    named = {it.name: it for it in fight.fighters.values()}
+    named = {other.name: other for other in fight.fighters.values()}
     looks = _looks(fight)
     kinds: dict[bytes, dict[bytes, Candidate]] = {}
     for move in moves:
@@ -50,8 +50,8 @@ def candidates(fight: Fight, fighter: Fighter) -> tuple[list[Candidate], int]:
     places = [
         it for kind in kinds.values() for it in enumerate(sorted(kind.values(), key=endurance))
     ]
-    kept = [candidate for _, candidate in sorted(places, key=lambda it: it[0])]
-    return kept[:MOST], len(kept[MOST:])
+    ranked = [candidate for _, candidate in sorted(places, key=lambda it: it[0])]
+    return ranked[:MOST], len(ranked[MOST:])
 
 
 def _moves(fight: Fight, fighter: Fighter) -> list[Action]:
@@ -69,19 +69,19 @@ def _concerns(move: Opening) -> str:
 
 
 def _looks(fight: Fight) -> dict[str, bytes]:
-    """By name: all that the rules read of a fighter, and what ties others to them."""
+    """Return a fingerprint for each fighter's name. The rules treat equal ones in the same way."""
     fighters = fight.fighters.values()
-    tied = Counter(it.master for it in fighters)
-    tied.update(it.executing.target for it in fighters if it.executing)
+    tied = Counter(fighter.master for fighter in fighters)
+    tied.update(fighter.executing.target for fighter in fighters if fighter.executing)
     to_come = fight.order[fight.place :]
     return {
-        it.name: freeze(
+        fighter.name: freeze(
             (
-                replace(it, name="", id=0, player="", origin=None, tally=Tally(), owner=None),
-                it.owner is None,
-                it.id in to_come,
-                it.id if tied[it.id] else 0,
+                replace(fighter, name="", id=0, player="", origin=None, tally=Tally(), owner=None),
+                fighter.owner is None,
+                fighter.id in to_come,
+                fighter.id if tied[fighter.id] else 0,
             )
         )
-        for it in fighters
+        for fighter in fighters
     }

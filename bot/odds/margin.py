@@ -5,9 +5,10 @@ from statistics import NormalDist
 
 
 def margin(hits: int, tries: int, among: int = 1) -> float:
-    """The far end of the 95% Wilson interval, which stays honest near 0 and 1.
+    """Return the distance to the far end of the 95% Wilson interval, which holds near 0 and 1.
 
-    It is wider `among` several estimates, so that 19 times in 20 all of them are within theirs.
+    `among` is the number of estimates shown together. The margin widens so that, 19 times in 20,
+    all of them are within their margins.
     """
     z = NormalDist().inv_cdf(1 - 0.025 / among)
     share, spread = hits / tries, z**2 / tries
@@ -17,5 +18,5 @@ def margin(hits: int, tries: int, among: int = 1) -> float:
 
 
 def widest_margin(tries: int) -> float:
-    """For a chance near one half, where an estimate is least sure."""
+    """Return the margin for a chance near one half, where an estimate is least sure."""
     return margin(tries // 2, tries)

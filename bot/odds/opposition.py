@@ -1,4 +1,4 @@
-"""A kind of foe, and the change that brings their number in a fight to any count."""
+"""One kind of foe, and the actions that change how many of them are in a fight."""
 
 from collections.abc import Sequence
 
@@ -19,12 +19,12 @@ from bot.rules.sheets.sheet import Character
 
 class Opposition(Struct):
     fight: Fight
-    """With nobody hidden, and no question open."""
+    """The fight, without its hidden fighters and without any open question."""
     party: str
     """The side whose chance is wanted."""
     recruit: Enlist
     present: list[str] = []
-    """Those of the group who are up already."""
+    """The names of the members of the group who are already up."""
 
     @property
     def name(self) -> str:
@@ -47,7 +47,7 @@ class Opposition(Struct):
         recruit, names = replace(self.recruit, count=more), self.fight.names
         numbered = any(stem_of(it) == fold(self.name) != fold(it) for it in names)
         if more == 1 and same_as(self.name, names) and not numbered:
-            # One alone is given no number, and that name is taken.
+            # A single newcomer would get no number, and the plain name is already taken.
             recruit.character = replace(recruit.character, name=f"{self.name} 2")
         return recruit
 
@@ -61,33 +61,37 @@ def stem_of(name: str) -> str:
 
 
 def of_entry(fight: Fight, entry: Character) -> Opposition:
-    """For a bestiary entry, of which the fight has none."""
+    """Return the opposition for a bestiary entry that is not in the fight yet."""
     fight = _as_seen(fight)
     return _checked(Opposition(fight, _party(fight), Enlist(entry)), "foes")
 
 
 def of_group(fight: Fight, typed: str) -> Opposition:
-    """Newcomers are unhurt copies of the group's last member, and stand where that one does."""
+    """Return the opposition for a group in the fight. New members are unhurt copies of its last."""
     fight = _as_seen(fight)
     members = _group(typed, list(fight.fighters.values()))
-    up = [it for it in members if it.status == "up"]
+    up = [fighter for fighter in members if fighter.status == "up"]
     model = (up or members)[-1]
-    if any(it.owner is not None for it in members):
+    if any(fighter.owner is not None for fighter in members):
         raise Refusal(f"{model.name} is a PC. Name a group of foes, or a bestiary entry.")
     weapon = next(iter([*model.dropped, *model.harm.weapons]), model.sheet.weapon)
     character = Character(split_number(model.name)[0], replace(model.sheet, weapon=weapon))
     character.standing_answers = model.standing_answers
     master = fight.master_of(model)
     recruit = Enlist(character, 1, model.side, model.area, master.name if master else None)
-    return _checked(Opposition(fight, _party(fight), recruit, [it.name for it in up]), model.side)
+    return _checked(
+        Opposition(fight, _party(fight), recruit, [fighter.name for fighter in up]), model.side
+    )
 
 
 def _group(typed: str, fighters: Sequence[Fighter]) -> list[Fighter]:
-    stems = {stem_of(it.name): it.name for it in naming.several(typed, fighters).fighters}
+    stems = {
+        stem_of(fighter.name): fighter.name for fighter in naming.several(typed, fighters).fighters
+    }
     if len(stems) > 1:
         kinds = listed([split_number(name)[0] for name in stems.values()], "or")
         raise Refusal(f"That is more than one kind of fighter. Name {kinds}.")
-    return [it for it in fighters if stem_of(it.name) in stems]
+    return [fighter for fighter in fighters if stem_of(fighter.name) in stems]
 
 
 def _as_seen(fight: Fight) -> Fight:
@@ -99,9 +103,9 @@ def _as_seen(fight: Fight) -> Fight:
 
 
 def _party(fight: Fight) -> str:
-    up = [it for it in fight.fighters.values() if it.status == "up"]
-    sides = [it.side for it in up if it.owner is not None]
-    sides = sides or [it.side for it in up if it.side == "party"]
+    up = [fighter for fighter in fight.fighters.values() if fighter.status == "up"]
+    sides = [fighter.side for fighter in up if fighter.owner is not None]
+    sides = sides or [fighter.side for fighter in up if fighter.side == "party"]
     if not sides:
         raise Refusal("No PC is up, so there is no party to weigh them against. Use /join first.")
     return max(sides, key=sides.count)

@@ -1,4 +1,4 @@
-"""Who wins this fight: many bouts, counted, with the margin that the count reached."""
+"""Estimates who wins a fight, by playing it many times and counting."""
 
 import math
 import time
@@ -30,7 +30,7 @@ class Forecast(Struct):
     draws: int = 0
     stalemates: int = 0
     rounds: int = 0
-    """Of the fights that ended."""
+    """The total rounds of the fights that ended. Stalemates are not counted."""
     out_of_time: bool = False
 
     @property
@@ -69,7 +69,7 @@ def simulate(
     mapper: Mapper = map,
     progress: Callable[[Forecast], object] | None = None,
 ) -> Forecast:
-    """Without `fights`, stops at the wanted margin or when time is up."""
+    """Play the fight `fights` times, or else until the margin is small enough or time is up."""
     require_playable(fight)
     batches: Iterable[Batch] = ((number, _BATCH) for number in count())
     stops_at = math.inf if fights else time.monotonic() + SECONDS
@@ -108,6 +108,8 @@ def _play_batch(fight: Fight, plan: Plan, seed: int, stops_at: float, batch: Bat
                 forecast.wins[side] += 1
             forecast.draws += not bouts.sides_up
         forecast.fights += 1
-        down += [it.name for it in bouts.fight.fighters.values() if it.status != "up"]
+        down += [
+            fighter.name for fighter in bouts.fight.fighters.values() if fighter.status != "up"
+        ]
     forecast.downs.update(down)
     return forecast

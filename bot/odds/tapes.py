@@ -1,4 +1,4 @@
-"""Dice for simulations: thrown many at a time, and able to fall the same way again."""
+"""Dice for simulations. They are rolled in bulk, and the same seed gives the same results."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -61,8 +61,9 @@ class Tapes(DiceSource):
 
 
 def _lengths(seed: str, text: str) -> Iterator[Tape]:
+    """Yield the pieces of an endless tape. Each byte of a hash picks one roll."""
     throws = _throws(text)
-    # These bytes would favour the first throws.
+    # These bytes are skipped, because using them would make some rolls more likely.
     unfair = _BYTES[len(throws) :]
     for length in count():
         drawn = shake_128(f"{seed}/{length}".encode()).digest(_BLOCK * min(1 + length, 20))
@@ -71,13 +72,16 @@ def _lengths(seed: str, text: str) -> Iterator[Tape]:
 
 @lru_cache(maxsize=256)
 def _throws(text: str) -> list[Roll]:
-    """The throw that each byte stands for; none if the dice can fall in more ways than that."""
+    """Return the roll that each byte stands for.
+
+    It is empty if there are too many possible rolls.
+    """
     amount = parse_amount(text)
     pools = amount.command.rolls[0].dice
-    if sum(it.count for it in pools) > _MOST_DICE_IN_A_BYTE:
+    if sum(pool.count for pool in pools) > _MOST_DICE_IN_A_BYTE:
         return []
     dice = [pool.faces for pool in pools for _ in range(pool.count)]
-    if prod(map(len, dice)) > _BYTE or any(it.explode or it.reroll for it in pools):
+    if prod(map(len, dice)) > _BYTE or any(pool.explode or pool.reroll for pool in pools):
         return []
     throws = [roll_amount(amount, GivenDice(faces)) for faces in product(*dice)]
     return throws * (_BYTE // len(throws))

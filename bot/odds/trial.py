@@ -1,4 +1,4 @@
-"""One of several things to compare, each played over the same numbered sets of dice."""
+"""A trial is one of several options to compare. All are played with the same sets of dice."""
 
 from math import sqrt
 
@@ -6,7 +6,7 @@ from bot.odds.bout import Bouts, Opening, Stalemate
 from bot.odds.margin import margin
 
 SECONDS = 8.0
-"""For all the trials of one command, which leaves its worker time to start and to draw."""
+"""The time for all the trials of one command. It leaves the worker time to draw a chart."""
 
 
 class Trial:
@@ -15,10 +15,10 @@ class Trial:
         self._side, self._seed = side, seed
         self.fights = 0
         self._won = 0
-        """A bit for each fight."""
+        """Bit N of this number is set if fight N was won."""
 
     def play(self, stops_at: float) -> None:
-        """One more fight. A draw or a stalemate is no win."""
+        """Play one more fight. A draw or a stalemate does not count as a win."""
         self.bouts.tapes.rewind(f"{self._seed}/{self.fights}")
         try:
             self.bouts.play(stops_at, self.opening)
@@ -36,7 +36,10 @@ class Trial:
         return margin(self._won.bit_count(), self.fights, among)
 
     def behind(self, other: "Trial") -> float:
-        """In standard errors, counting only the dice with which one won and the other did not."""
+        """Return how far this trial is behind the other, in standard errors.
+
+        Only the sets of dice with which one of them won and the other lost are counted.
+        """
         differ = (self._won ^ other._won) & ((1 << min(self.fights, other.fights)) - 1)
         lead = (differ & other._won).bit_count() - (differ & self._won).bit_count()
         return lead / sqrt(differ.bit_count()) if differ else 0.0

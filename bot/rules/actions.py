@@ -1,7 +1,9 @@
-"""What a command asks of a fight. Fighters are named exactly, as on the tracker.
+"""Actions: what a command asks of a fight. They name fighters exactly as the tracker does.
 
-`grouped` holds those who were named only by their group, range or side. Rules may pass over them,
-where one who was ordered by name acts regardless.
+An action's `grouped` field lists the fighters who were named only through a group, a range or a
+side. The rules may skip those fighters. A fighter who was named directly always acts.
+
+This module holds the actions of combat. Another feature defines its own beside their rules.
 """
 
 from collections.abc import Callable, Mapping
@@ -60,9 +62,9 @@ class Enlist(Action):
     saved_as: int | None = None
     hidden: bool = False
     count_dice: str | None = None
-    """Rolled in place of `count`."""
+    """Dice that are rolled in place of `count`."""
     fixed_hp: bool = False
-    """Their hit points were typed, so `hitpoints:roll` leaves them alone."""
+    """Whether the hit points were typed. If so, `hitpoints:roll` does not roll them."""
     player: NameDigest = ""
 
 
@@ -77,7 +79,7 @@ class Edit(Action):
     side: str | None = None
     area: str | None = None
     master: str | None = None
-    """An empty string frees a minion."""
+    """The new master's name. An empty string frees a minion."""
     owner: int | None = None
     player: NameDigest = ""
 
@@ -115,7 +117,7 @@ class Next(Action):
     previewed = True
 
     only_at: str | None = None
-    """If given, the `Fight.moment` whose turn this is meant to pass."""
+    """If given, the action is refused unless `Fight.moment` still has this value."""
     surprise: str | None = None
 
 
@@ -129,7 +131,7 @@ class Attack(Action):
     position: bool = False
     sunder: str | None = None
     more: list[str] = []
-    """Further targets."""
+    """The names of any further targets."""
     grouped: list[str] = []
 
 
@@ -227,7 +229,7 @@ class SetCondition(Action):
     wakes: bool = False
     lasting: bool = False
     marked: list[str] = []
-    """The targets who are foes of the player who asks, and get a plain label."""
+    """The targets who are foes of the player who gave the command. They get only a label."""
 
 
 class RollSave(Action):
@@ -287,15 +289,15 @@ class Auto(Action):
     spends_turn = True
 
     by: list[str] = []
-    """Empty for every NPC whose turn it is."""
+    """The NPCs to play. If it is empty, every NPC whose turn it is plays."""
     tactics: Literal["spread", "weakest", "random"] = "spread"
     passes: bool = True
     grouped: list[str] = []
     only_at: str | None = None
     seed: int = 0
-    """For `random`, which leaves the table's dice alone."""
+    """The seed for the `random` tactics, which do not use the table's dice."""
     unbidden: bool = False
-    """Under `npcs:auto`. It plays on until a player is needed."""
+    """Whether `npcs:auto` started this. It then plays on until a player is needed."""
 
 
 class Rest(Action):
@@ -309,6 +311,7 @@ _ACTORS, _TARGETS = ("by", "fighters"), ("target", "targets", "more")
 
 
 def actors(action: Action) -> list[str]:
+    """Return the names of the fighters who carry out an action."""
     return _names(action, _ACTORS)
 
 
@@ -322,6 +325,7 @@ def _names(action: Action, fields: tuple[str, ...]) -> list[str]:
 
 
 def renamed(action: Action, new: Mapping[str, str]) -> Action:
+    """Return a copy of an action in which fighters' names are replaced as `new` says."""
     changes = {
         name: new.get(value, value) if isinstance(value, str) else [new.get(n, n) for n in value]
         for name in (*_ACTORS, *_TARGETS, "grouped")

@@ -1,7 +1,7 @@
-"""The reducer: (fight, action, dice) -> (fight, events).
+"""The reducer, which turns a fight, an action and dice into a new fight and its events.
 
-An action that comes to a question stops there. The fight keeps it, with its rolls and answers so
-far, and the next answer runs it again from the state before it.
+An action stops when it comes to a question. The fight then stores the action with its rolls and
+answers so far. The next answer runs it again from the state before it.
 """
 
 from collections.abc import Sequence
@@ -45,10 +45,10 @@ FEATURES = (
 
 
 def perform(ref: Referee, action: Action) -> None:
-    """Change the referee's fight in place. After a refusal, that fight must be thrown away."""
+    """Carry out an action on the referee's fight. After a refusal, throw that fight away."""
     fight, rule = ref.fight, actions.RULES[type(action)]
     if hiding.is_backstage(fight, action):
-        hiding.backstage(ref, action, rule)
+        hiding.run_in_secret(ref, action, rule)
         return
     moment, awaited = fight.moment, bool(fight.round and fight.waited_for)
     rule(ref, hiding.bring_on(ref, action))
@@ -66,9 +66,10 @@ def act(
     serial: int = 0,
     roller: int | None = None,
 ) -> tuple[Fight, list[Event]]:
-    """`faces` are real dice, used before `dice`; with a `roller`, only for that player's fighters.
+    """Carry out an action on a copy of the fight, and return that copy and the events.
 
-    `serial` identifies any question left open.
+    `faces` are the results of real dice, which are used before `dice`. If `roller` is given, they
+    count only for that player's fighters. `serial` identifies any question that is left open.
     """
     assert fight.pending is None
     return _run(fight, action, LiveReferee(fight.copy(), dice, faces, roller), serial)
@@ -82,7 +83,10 @@ def answer(
     serial: int = 0,
     roller: int | None = None,
 ) -> tuple[Fight, list[Event]]:
-    """Returns only the events that follow the question. Raises `OutOfStep` if it is not reached."""
+    """Answer the open question, and return the new fight and the events after that question.
+
+    Raises `OutOfStep` if running the action again does not lead to the same question.
+    """
     pending = fight.pending
     assert pending and reply.choice in pending.question.choices
     before = before_question(fight)
@@ -99,14 +103,14 @@ def answer(
 
 
 def before_question(fight: Fight) -> Fight:
-    """The fight as it stood before the action that asked."""
+    """Return the fight as it was before the action that asked the open question."""
     return (
         patch.apply(fight.pending.rewind, replace(fight, pending=None)) if fight.pending else fight
     )
 
 
 def foresee(fight: Fight, waiting: Sequence[Action]) -> Fight:
-    """Who will be there, who will run them and who will have acted, once these have run."""
+    """Predict who will be in the fight, and who will have acted, once these actions have run."""
     if not fight.pending:
         return fight
     foreseen = replace(fight, pending=None).copy()
@@ -114,7 +118,7 @@ def foresee(fight: Fight, waiting: Sequence[Action]) -> Fight:
         _mark_acted(foreseen, actions.actors(fight.pending.action))
     for action in waiting:
         if action.previewed:
-            # Hit points may come out otherwise, but the names will be these.
+            # Any dice will do for hit points here, because only the names matter.
             named = isinstance(action, actions.Enlist) and not action.count_dice
             try:
                 foreseen, _ = act(foreseen, action, SeededDice(0) if named else GivenDice(()))

@@ -1,4 +1,7 @@
-"""What happened. Replies, the log and the odds are all read from these."""
+"""Events: what happened in a fight. Replies, the log and the odds are all made from them.
+
+This module holds the events of combat. Another feature defines its own beside its rules.
+"""
 
 from typing import Literal
 
@@ -65,7 +68,7 @@ class Answered(Event):
     kind: str
     choice: str
     always: bool = False
-    """It has just become the standing answer."""
+    """Whether this choice has just become the standing answer."""
     note: WrittenText = ""
     topic: str = ""
 
@@ -104,7 +107,7 @@ Remark = Literal[
 
 
 class Remarked(Event):
-    """Something the table should know that changes nothing."""
+    """A note for the table that changes nothing in the fight."""
 
     remark: Remark
     name: str
@@ -127,13 +130,13 @@ NewsKind = Literal[
 
 
 class PartyNews(Event):
-    """What befalls a party, or saved characters, outside the rules of a fight."""
+    """Something happened to a party or to saved characters outside the rules of a fight."""
 
     tiding: NewsKind
     names: list[str] = []
     title: WrittenText = ""
     other: str = ""
-    """A master, a system, or a member's id."""
+    """The name of a master or a system, or an id. It depends on the kind of news."""
 
 
 class SpareFaces(Event):
@@ -180,7 +183,7 @@ class Attacked(Event):
 
 
 class Struck(Event):
-    """An automatic hit."""
+    """Someone was hit without an attack roll."""
 
     target: str
     attacker: str | None = None
@@ -193,7 +196,7 @@ class DamageRolled(Event):
     roll: Roll
     damage: int
     extra: Roll | None = None
-    """An extra wound, as a d6."""
+    """The d6 that was rolled for an extra wound."""
 
 
 class Blocked(Event):
@@ -223,7 +226,7 @@ class Sundered(Event):
     attacker: str
     target: str
     weapon: str | None
-    """None for the shield."""
+    """The weapon that broke, or None if the shield broke."""
     now: str
 
 
@@ -233,10 +236,10 @@ class Saved(Event):
     needed: int
     passed: bool
     against: Save | None = None
-    """None for Iron Rain's shards."""
+    """The kind of save, or None for Iron Rain's shards."""
     bonus: int = 0
     half: int | None = None
-    """What is left of the damage for one who saved."""
+    """The damage that is left after a successful save."""
 
 
 class Staggered(Event):
@@ -263,7 +266,7 @@ class BreathRolled(Event):
 
 
 class Aided(Event):
-    """Without `by`, they got up unaided."""
+    """A helpless fighter got up. If `by` is None, nobody helped them."""
 
     name: str
     by: str | None = None
@@ -284,7 +287,7 @@ class Damaged(Event):
 
 
 class Swung(Event):
-    """An attack in `armor`."""
+    """Someone rolled a 2d6 attack in an `armor` fight."""
 
     attacker: str
     target: str
@@ -298,7 +301,7 @@ class Swung(Event):
 class Wounding(Event):
     wounds: int
     points: int = 0
-    """What those were before they were counted as wounds."""
+    """The damage in points, if it was converted to wounds."""
 
 
 class ArmorRolled(Event):
@@ -378,7 +381,7 @@ class Healed(Event):
     left: int
     most: int
     extra: Roll | None = None
-    """The wounds that were rolled, as a d6 each."""
+    """The d6s that converted healed wounds to hit points."""
 
 
 class Repaired(Event):
@@ -392,10 +395,10 @@ class ConditionSet(Event):
     rounds: int | None = None
     removed: bool = False
     does: Condition | None = None
-    """None for a plain label."""
+    """What the condition does, or None if it is only a label."""
     ends_in_round: int | None = None
     more: list[str] = []
-    """Others who got the same."""
+    """The other fighters who got the same condition."""
 
 
 class Suffered(Event):
@@ -406,7 +409,7 @@ class Suffered(Event):
 
 
 class Caught(Event):
-    """One roll of damage, or one call for saves, is about to reach them all."""
+    """One damage roll or one save is about to apply to all of these fighters."""
 
     names: list[str]
     by: str | None = None
@@ -425,7 +428,7 @@ class Invoked(Event):
     text: str = ""
     uses_left: int | None = None
     ordered: bool = False
-    """By `/use`, and not by a trigger."""
+    """Whether the ability was used with `/use`. Otherwise it happened by itself."""
 
 
 class Reduced(Event):
@@ -444,7 +447,7 @@ class Deprived(Event):
 
 
 class Counted(Event):
-    """How many are joining."""
+    """Dice were rolled for the number of fighters who join."""
 
     roll: Roll
 
@@ -469,11 +472,11 @@ class Quit(Event):
 class Revealed(Event):
     names: list[str]
     formerly: list[str] = []
-    """What a GM knew them as, if they were renumbered."""
+    """The names that they had while hidden, if they were renumbered."""
 
 
 class Backstage(Event):
-    """All of this command concerns hidden fighters, and is for a GM alone."""
+    """The rest of this command is about hidden fighters, so only a GM may see it."""
 
 
 class Idled(Event):
@@ -487,7 +490,7 @@ class PassedOver(Event):
 
 
 class SelfPlayed(Event):
-    """What follows, the NPCs chose for themselves."""
+    """The events that follow are moves that the bot chose for the NPCs."""
 
 
 class Rested(Event):

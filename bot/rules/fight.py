@@ -1,4 +1,4 @@
-"""The state of a fight: all that is saved, and all that the rules read."""
+"""The state of a fight. This is everything that is saved and that the rules read."""
 
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -16,13 +16,13 @@ from bot.rules.tagged import AnyOf
 
 Status = Literal["up", "helpless", "out", "fled", "surrendered"]
 IN_PLAY = ("up", "helpless")
-"""Those who still have turns."""
+"""The statuses of fighters who still get turns."""
 
 Footing = Literal["", "staggered", "recovering", "helpless", "out"]
-"""Empty for one who is up and solid."""
+"""How a saved character stands between fights. It is empty if they are up and solid."""
 
 Turn: TypeAlias = str | int
-"""A side, or under `initiative:fighter` a fighter's id."""
+"""Whose turn it is: a side's name, or a fighter's id if each fighter rolls initiative."""
 
 FIRST_AREA = "field"
 
@@ -39,7 +39,7 @@ class Tally(_Stored, gc=False):
 
 
 class Lasting(_Stored):
-    """All that fights and parties change of a saved character."""
+    """The parts of a saved character that fights and parties can change."""
 
     harm: Harm
     conditions: dict[str, Condition] = {}
@@ -53,9 +53,9 @@ class Origin(_Stored):
     id: int
     harm: Harm
     found: Lasting | None = None
-    """What the sheet held then, whatever options the fighter joined with."""
+    """What the saved sheet held when the fighter joined, before any options were applied."""
     left: Lasting | None = None
-    """What it was given when the fight ended."""
+    """What was saved to the sheet when the fight ended."""
 
 
 class Executing(_Stored):
@@ -66,7 +66,7 @@ class Executing(_Stored):
 
 
 class Stance(_Stored, gc=False):
-    """All that `stagger` keeps. A fighter who is solid, or harmed another way, needs none."""
+    """A fighter's state in `stagger`. It is None for most who are solid or use another system."""
 
     staggered: bool = False
     recovering: bool = False
@@ -78,9 +78,9 @@ class Fighter(Character, kw_only=True):
     side: str
     area: str = FIRST_AREA
     owner: int | None = None
-    """The player of a PC."""
+    """The id of the PC's player, or None for an NPC."""
     player: NameDigest = ""
-    """A digest of that player's name, by which the PC can be called. See `field.naming`."""
+    """A hash of that player's name, so that the name can stand for the PC. See `field.naming`."""
     master: int | None = None
     origin: Origin | None = None
     status: Status = "up"
@@ -109,7 +109,7 @@ class Fighter(Character, kw_only=True):
 
     @property
     def attack_modifier(self) -> int:
-        """From conditions, for either kind of attack roll."""
+        """What conditions add to an attack roll of either kind."""
         modifier = 0
         for condition in self.conditions.values():
             modifier += condition.attack
@@ -117,7 +117,7 @@ class Fighter(Character, kw_only=True):
 
     @property
     def can_act(self) -> bool:
-        """As far as conditions go; and likewise `can_move`."""
+        """Whether conditions allow the fighter to act. Their status is not checked."""
         for condition in self.conditions.values():  # noqa: SIM110
             if condition.effect == "cannot-act":
                 return False
@@ -125,13 +125,13 @@ class Fighter(Character, kw_only=True):
 
     @property
     def can_move(self) -> bool:
-        return all(it.effect == "none" for it in self.conditions.values())
+        return all(condition.effect == "none" for condition in self.conditions.values())
 
     def require_up(self, doing: str) -> None:
         if self.status != "up":
-            way = "/aid or /heal" if self.status == "helpless" else "/heal"
+            cure = "/aid or /heal" if self.status == "helpless" else "/heal"
             state = f"{'is' if self.status in ('helpless', 'out') else 'has'} {self.status}"
-            raise Refusal(f"{self.name} {state} and cannot {doing}. {way} gets them up.")
+            raise Refusal(f"{self.name} {state} and cannot {doing}. {cure} gets them up.")
 
     def require_beside(self, other: "Fighter") -> None:
         if self.area != other.area:
@@ -143,10 +143,10 @@ class Question(_Stored):
     fighter: str
     choices: list[str]
     other: str = ""
-    """The other party: who is leaving, attacking or being attacked."""
+    """The name of the other fighter involved, such as the one who is leaving or attacking."""
     amount: int = 0
     topic: str = ""
-    """The ability that it is about."""
+    """The name of the ability that the question is about, if any."""
 
 
 class Answer(_Stored):
@@ -154,11 +154,11 @@ class Answer(_Stored):
     note: str = ""
     always: bool = False
     to: tuple[str, str, int] | None = None
-    """The kind and fighter of its question, and how many rolls came before it."""
+    """The kind and the fighter of the question, and the number of rolls that came before it."""
 
 
 class Pending(_Stored):
-    """An action stopped at a question. It is run again, from the state before it, to go on."""
+    """An action that stopped at a question. To go on, it is run again from the state before it."""
 
     question: Question
     # In quotes, so that the union is built on first use, when all features are loaded.
@@ -168,11 +168,11 @@ class Pending(_Stored):
     rewind: dict[str, Any]
     serial: int
     faces: tuple[int, ...] = ()
-    """Real dice that are left for after the answer."""
+    """The results of real dice that are left over for after the answer."""
     roller: int | None = None
-    """The player who gave those, if they are only for that player's own fighters."""
+    """The player who gave those results, if they count only for that player's fighters."""
     format_1: bool = False
-    """It ends under the rules that it began under: a stun is a label, and any hit is guarded."""
+    """Whether it began in format 1, where a stun is only a label and minions guard any hit."""
 
 
 class Fight(_Stored):
@@ -181,23 +181,23 @@ class Fight(_Stored):
     gms: list[int] = []
     rules: HouseRules = HouseRules()
     fighters: dict[int, Fighter] = {}
-    """By id, in order of joining."""
+    """The visible fighters by id, in the order in which they joined."""
     last_id: int = 0
     areas: list[str] = []
-    """Those that were ever entered, which stay on offer when they are empty."""
+    """The areas that anyone has entered. They are still suggested when they are empty."""
     round: int = 0
     order: list[Turn] = []
     place: int = 0
     pending: Pending | None = None
     ended: bool = False
     hidden: dict[int, Fighter] = {}
-    """Kept apart, so that no rule and no message meets them by accident."""
+    """The hidden fighters. They are separate so that no rule or message uses them by accident."""
     checks: dict[str, int] = {}
-    """For each side, 1 once it has checked morale for its first loss, and 2 for half."""
+    """For each side, this is 1 after its first morale check and 2 after the check at half."""
     surprise: bool = False
-    """This round is one side's alone."""
+    """Whether this round belongs to one side alone."""
     between: bool = False
-    """A party between fights: nobody has turns, checks morale or wins."""
+    """Whether this is a party between fights. Then nobody has turns, checks morale or wins."""
 
     def system_of(self, fighter: Character) -> str:
         return fighter.sheet.system or self.system
@@ -234,6 +234,7 @@ class Fight(_Stored):
 
     @property
     def moment(self) -> str:
+        """A label for the present turn. It changes whenever the turn is passed."""
         return f"{self.round}.{self.place}"
 
     def turn_name(self, turn: Turn | None) -> str | None:
@@ -242,22 +243,29 @@ class Fight(_Stored):
         return turn
 
     def takers(self, turn: Turn | None) -> list[Fighter]:
-        """Those whose turn that is, if they are in play."""
+        """Return the fighters who take that turn and are still in play."""
         fighters = self.fighters.values()
         if isinstance(turn, int):
-            return [it for it in fighters if it.id == turn and it.status in IN_PLAY]
-        return [it for it in fighters if it.side == turn and it.status in IN_PLAY]
+            return [
+                fighter for fighter in fighters if fighter.id == turn and fighter.status in IN_PLAY
+            ]
+        return [
+            fighter for fighter in fighters if fighter.side == turn and fighter.status in IN_PLAY
+        ]
 
     @property
     def waited_for(self) -> list[Fighter]:
-        """Those whose turn it is, who can act and have yet to."""
+        """The fighters whose turn it is, who can act and have not yet acted."""
         gasping = self.rules.recovery == "roll"
         return [
-            it
-            for it in self.takers(self.turn)
-            if not it.acted
-            and it.can_act
-            and (it.status == "up" or (gasping and not (it.stance and it.stance.breathed)))
+            fighter
+            for fighter in self.takers(self.turn)
+            if not fighter.acted
+            and fighter.can_act
+            and (
+                fighter.status == "up"
+                or (gasping and not (fighter.stance and fighter.stance.breathed))
+            )
         ]
 
     def named(self, name: str) -> Fighter:
@@ -271,7 +279,7 @@ class Fight(_Stored):
         return [by_name.get(name) or self.named(name) for name in names]
 
     def master_of(self, fighter: Fighter) -> Fighter | None:
-        """None also while the master is hidden."""
+        """Return a minion's master, or None if there is none or the master is hidden."""
         return self.fighters.get(fighter.master) if fighter.master else None
 
     def engaged_with(self, fighter: Fighter) -> list[Fighter]:
@@ -282,10 +290,14 @@ class Fight(_Stored):
 
     def minions_beside(self, master: Fighter) -> list[Fighter]:
         fighters, key, area = self.fighters.values(), master.id, master.area
-        return [it for it in fighters if it.master == key and it.status == "up" and it.area == area]
+        return [
+            fighter
+            for fighter in fighters
+            if fighter.master == key and fighter.status == "up" and fighter.area == area
+        ]
 
     def players(self, fighter: Fighter) -> list[int]:
-        """Who runs a fighter, GMs aside."""
+        """Return the players who run a fighter: its owner and its master's owner."""
         master = self.master_of(fighter)
         owners = fighter.owner, master.owner if master else None
         return [player for player in owners if player is not None]
@@ -303,7 +315,7 @@ def thaw(frozen: bytes) -> Fight:
 
 
 def inconsistency(fight: Fight) -> str | None:
-    """What is wrong with a state that no rule could have left, as in an edited or damaged one."""
+    """Say what is wrong with a state that the rules could not have made, or return None."""
     if fight.system not in get_args(SystemName):
         return f"there is no system called {fight.system}"
     if fight.round and not 0 <= fight.place < len(fight.order):

@@ -33,20 +33,21 @@ class HouseRules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     npcs: Literal["gm", "auto"] = "gm"
     pass_: Literal["manual", "auto"] = field(default="manual", name="pass")
     remind: int = 0
-    """Hours, or 0 for never; and so is `timeout`."""
+    """This and `timeout` are in hours, and 0 means never."""
     timeout: int = 0
 
     @property
     def spelled(self) -> dict[str, str]:
-        """Each as it is typed."""
+        """Every rule with its value, as a GM would type them."""
         return {rule: str(getattr(self, name) or "off") for rule, name in _FIELDS.items()}
 
     @property
     def changed(self) -> dict[str, str]:
-        """Those that are not at their default."""
+        """The rules that are not at their default value."""
         return {rule: value for rule, value in self.spelled.items() if value != _DEFAULTS[rule]}
 
     def but(self, typed: Mapping[str, str]) -> "HouseRules":
+        """Return a copy with these rules changed."""
         changes = {_FIELDS[r]: _hours(r, it) if r in HOURS else it for r, it in typed.items()}
         return replace(self, **changes)
 

@@ -1,4 +1,4 @@
-"""The referee of a real command: people to ask, real dice, one budget, and a checked replay."""
+"""The referee of a real command. It asks people, takes real dice and limits the work done."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -14,9 +14,9 @@ from bot.rules.referee import Referee, Roller, roll_amount, roll_plain
 from bot.rules.systems import SYSTEMS
 
 PLAYERS_SIDE = "party"
-"""Under secrets, the one side whose NPCs a player is trusted with."""
+"""The side whose NPCs a player may roll for and look at, even with `secrets:on`."""
 BUDGET = 10_000
-"""Dice, and effects of abilities, in one command with all its answers."""
+"""The most dice and ability effects in one command, together with all its answers."""
 
 
 class Asked(Exception):
@@ -25,11 +25,15 @@ class Asked(Exception):
 
 
 class OutOfStep(Exception):
-    """What was stored with a question is not what the rules now roll and ask before it."""
+    """The rules no longer make the rolls or ask the questions that were stored with a question."""
 
 
 class LiveReferee(Referee):
-    """`faces` are real dice, used before `dice`. With a `roller`, only for that player's own."""
+    """A referee that stops at each new question, and can repeat an action up to its question.
+
+    `faces` are the results of real dice, which are used before `dice`. If `roller` is given, they
+    count only for that player's fighters.
+    """
 
     def __init__(
         self, fight: Fight, dice: DiceSource, faces: Sequence[int], roller: int | None
@@ -40,17 +44,17 @@ class LiveReferee(Referee):
         self.faces, self.roller = deque(faces), roller
         self.spare: list[int] = []
         self.told = 0
-        """How many of the events were told before the question."""
+        """The number of events that were already shown before the question."""
         self._source = dice
         self._spent = 0
         self._takes_faces = False
         self._faces_taken = 0
-        self._kept = False
+        self._faces_left_over = False
         self._old_rolls: deque[Roll] = deque()
         self._old_answers: deque[Answer] = deque()
 
     def resume(self, pending: Pending, reply: Answer) -> None:
-        """Repeat what led to the question, and go on with this answer to it."""
+        """Prepare to repeat the rolls and answers before the question, and then to give this reply."""
         question = pending.question
         reply = replace(reply, to=(question.kind, question.fighter, len(pending.rolls)))
         self._old_rolls, self._old_answers = deque(pending.rolls), deque([*pending.answers, reply])
@@ -58,7 +62,11 @@ class LiveReferee(Referee):
         if self.faces:
             self.spare += pending.faces
         else:
-            self.faces, self.roller, self._kept = deque(pending.faces), pending.roller, True
+            self.faces, self.roller, self._faces_left_over = (
+                deque(pending.faces),
+                pending.roller,
+                True,
+            )
 
     @property
     def replaying(self) -> bool:
@@ -98,6 +106,10 @@ class LiveReferee(Referee):
         return self._spent * 2 > BUDGET
 
     def _once(self, dice: str, by: Roller, throw: Callable[[], Roll]) -> Roll:
+        """Return the stored roll while repeating an action.
+
+        Otherwise roll, and store the result.
+        """
         if self.replaying:
             if not self._old_rolls or not _alike(self._old_rolls[0].dice, dice):
                 raise OutOfStep
@@ -111,22 +123,26 @@ class LiveReferee(Referee):
         return roll
 
     def _gives_for(self, by: Roller) -> bool:
+        """Return whether the real dice may be used for a roll by this fighter or side."""
         if self.roller is None:
             return True
         fighters = self.fight.takers(by) if isinstance(by, str) else [by] if by else []
         players = [self.fight.players(fighter) for fighter in fighters]
-        # Joining the NPCs' side gives no say in its initiative.
+        # A player who joins the NPCs' side may not give the dice for its initiative.
         return any(self.roller in it for it in players) and (by == PLAYERS_SIDE or all(players))
 
     def _face(self, throw: Callable[[DiceSource], int]) -> int:
+        """Return the result of one die, from the real dice if they apply and otherwise at random."""
         self.spend(1)
         if self._takes_faces and self.faces:
             try:
                 face = throw(GivenDice([self.faces[0]]))
             except Refusal:
-                # A kept face must not block the answer. And whether a later die is rolled at
-                # all may hang on a secret, which a refusal would tell for free.
-                if not self._kept and (self.roller is None or not (self.rolls or self.answers)):
+                # The face does not fit this die. Do not refuse if it is left over from before the
+                # question, or if a refusal would show a player that a secret die is rolled.
+                if not self._faces_left_over and (
+                    self.roller is None or not (self.rolls or self.answers)
+                ):
                     raise
                 self.set_faces_aside()
             else:

@@ -1,8 +1,7 @@
-"""The way back from one state of a fight to another, as large as their difference.
+"""Patches, which record the difference between two states of a fight.
 
-A patch maps a key to `[value]` to set it, to `[]` to delete it, or to a patch for what is inside.
-A document may or may not spell out a value that is at its default, so a patch asks nothing of
-what is there.
+A patch maps a key to `[value]` to set it, to `[]` to delete it, or to a patch for what is inside. A
+document may leave out a value that is at its default, so a patch never needs a key to exist.
 """
 
 from collections.abc import Container
@@ -15,13 +14,14 @@ from bot.rules.fight import Fight, Fighter, Stance
 
 Patch: TypeAlias = dict[str, Any]
 
-# Their order is the order of their dice, which a patch of single keys would lose.
+# Conditions are always patched as a whole, because their order decides the order of their dice.
 _WHOLE = "conditions"
 
 
 def between(now: Fight, then: Fight) -> Patch:
+    """Return the patch that turns the state `now` into the state `then`."""
     # Most commands change few fighters, and comparing is far cheaper than encoding.
-    same = {key for key, it in now.fighters.items() if _same(it, then.fighters.get(key))}
+    same = {key for key, fighter in now.fighters.items() if _same(fighter, then.fighters.get(key))}
     return _difference(_document(now, same), _document(then, same))
 
 
@@ -40,8 +40,8 @@ def apply(patch: Patch, fight: Fight) -> Fight:
 
 
 def _document(fight: Fight, without: Container[int] = ()) -> dict[str, Any]:
-    fighters = {key: it for key, it in fight.fighters.items() if key not in without}
-    # Through JSON, so that a patch is the same before and after it has been stored.
+    fighters = {key: fighter for key, fighter in fight.fighters.items() if key not in without}
+    # This goes through JSON, so that a patch is the same before and after it has been stored.
     document: dict[str, Any] = msgspec.json.decode(
         msgspec.json.encode(replace(fight, fighters=fighters))
     )

@@ -1,4 +1,4 @@
-"""The questions that the rules ask: their standing answers, and what is sensible with none."""
+"""The questions that the rules ask, their standing answers and their sensible defaults."""
 
 from collections.abc import Callable
 
@@ -20,11 +20,11 @@ _PICKS = ("damage", "pierce", "advantage", "safe")
 class QuestionKind(Struct, frozen=True):
     name: str
     standing: tuple[str, ...]
-    """What `/policy` takes. The first is the usual answer."""
+    """The answers that `/policy` takes. The first is the usual answer."""
     stand_in: tuple[str, Callable[[Fight, Question, list[str]], str]] | None = None
-    """If a fighter's name answers it: the word that stands in for one, and whom that means."""
+    """If the answer is a fighter: the standing answer for that, and a function that picks one."""
     weigh: Callable[[Fight, Fighter, Question], str | None] | None = None
-    """A better answer than the usual one, where there is one."""
+    """A function that returns a better answer than the usual one, or None."""
     gm_only: bool = False
 
 
@@ -54,7 +54,7 @@ MORALE = register(QuestionKind("morale", ("flee", "surrender", "stay"), gm_only=
 
 
 def standing_key(kind: str, topic: str = "") -> str:
-    """Each ability has a standing answer of its own."""
+    """Return the key of a standing answer. Each ability has a key of its own."""
     return f"{kind}:{topic}" if topic else kind
 
 
@@ -64,7 +64,7 @@ def standing_answer(fighter: Fighter, kind: str, topic: str = "") -> str:
 
 
 def on_offer(fight: Fight, question: Question, standing: str) -> str | None:
-    """The choice that a standing answer makes, if it can make one."""
+    """Return the choice that a standing answer makes, or None if it is not on offer."""
     stand_in = KINDS[question.kind].stand_in
     if stand_in and standing == stand_in[0]:
         names = [choice for choice in question.choices if choice not in RESERVED_NAMES]
@@ -73,12 +73,13 @@ def on_offer(fight: Fight, question: Question, standing: str) -> str | None:
 
 
 def as_standing(question: Question, choice: str) -> str:
+    """Return the standing answer that would make this choice."""
     stand_in = KINDS[question.kind].stand_in
     return stand_in[0] if stand_in and choice not in RESERVED_NAMES else choice
 
 
 def sensible(fight: Fight, fighter: Fighter, question: Question) -> str:
-    """For NPCs who play themselves, timeouts, odds and simulations alike."""
+    """Choose an answer when nobody is asked: for `/auto`, timeouts, odds and simulations."""
     kind = KINDS[question.kind]
     preferred = (kind.weigh and kind.weigh(fight, fighter, question)) or kind.standing[0]
     return on_offer(fight, question, preferred) or question.choices[0]

@@ -1,7 +1,7 @@
-"""What a rule can do: roll, ask, and tell what happened.
+"""The referee, through which a rule rolls dice, asks questions and tells what happened.
 
-The rules are straight-line code over a `Referee`. Live play, exact odds and simulations differ
-only in how their referee comes by dice and answers.
+Live play, exact odds and simulations run the same rules. They differ only in how their referee gets
+its dice and answers.
 """
 
 from abc import ABC, abstractmethod
@@ -18,27 +18,30 @@ from bot.rules.moments import Moments, Stroke, Unit
 from bot.rules.questions import QuestionKind
 from bot.rules.sheets.weapons import Weapon
 
-# Beyond any hit points, and within what JSON readers hold exactly.
+# This limit on a total is above any hit points, and small enough for any JSON reader.
 _MOST = 1_000_000
 
 Roller: TypeAlias = Fighter | str | None
-"""Whose dice they are: a fighter's, a side's, or nobody's."""
+"""The fighter or side that rolls some dice, or None if they are nobody's."""
 
 
 class System(Struct, frozen=True):
-    """What a fight's system decides. What a hit does is for the target's: see `bot.rules.harm`."""
+    """What a fight's system decides.
+
+    What a hit does depends on the target: see `bot.rules.harm`.
+    """
 
     name: str
     summary: str
     attack: Callable[["Referee", Fighter, Fighter, Weapon, Stroke], None]
-    """The attack roll and all that follows from it."""
+    """The function that rolls an attack and plays all that follows from it."""
     has_rounds: bool
     unit: Unit
-    """What a typed amount of damage or healing counts."""
+    """The unit in which a typed amount of damage or healing counts."""
 
 
 class Fall(Struct):
-    """One whose `fall` abilities have yet to happen."""
+    """A fighter who has fallen, and whose `fall` abilities have not happened yet."""
 
     fighter: Fighter
     by: Fighter | None
@@ -69,21 +72,21 @@ class Referee(ABC):
 
     @abstractmethod
     def put(self, fighter: Fighter, question: Question) -> Answer:
-        """Get an answer that no standing answer gives."""
+        """Get the answer to a question that no standing answer settles."""
 
     def roll(self, sides: int, count: int = 1, by: Roller = None) -> Roll:
-        """For a rule that reads the total alone."""
+        """Roll dice for a rule that reads only their total."""
         return roll_plain(sides, count, self.dice)
 
     def roll_pool(self, sides: int, count: int, marks: tuple[int, ...], by: Roller) -> Roll:
-        """For a rule that reads how many dice reach each of these faces."""
+        """Roll dice for a rule that counts how many of them reach each of the `marks`."""
         return self.roll(sides, count, by)
 
     def roll_amount(self, amount: Amount, by: Roller = None) -> Roll:
         return roll_amount(amount, self.dice)
 
     def set_faces_aside(self) -> None:  # noqa: B027
-        """Real dice were given for what has been played so far, and not for what follows."""
+        """Stop using real dice, because they were not given for the turns that follow."""
 
     def spend(self, steps: int) -> None:  # noqa: B027
         """Count work that rolls no dice against the command's budget."""
@@ -101,6 +104,7 @@ class Referee(ABC):
         amount: int = 0,
         topic: str = "",
     ) -> str:
+        """Return the choice of whoever runs this fighter. `Question` explains the arguments."""
         if len(choices) == 1:
             return choices[0]
         fight = self.fight
@@ -126,6 +130,7 @@ class Referee(ABC):
         return kind.gm_only or not self.fight.players(fighter)
 
     def fell(self, fighter: Fighter, by: Fighter | None, *, helpless: bool = False) -> None:
+        """Put a fighter out, or make them helpless. `by` is whoever caused it."""
         if fighter.status == "up":
             fighter.tally.falls += 1
             if by and by.side != fighter.side:
@@ -148,7 +153,7 @@ class Referee(ABC):
             self.tell(Rose(fighter.name))
 
     def stand(self, fighter: Fighter) -> None:
-        """With `take_down`, the only way in which a status changes."""
+        """Put a fighter up. A status must change only through this method or `take_down`."""
         fighter.status = "up"
 
     def engage(self, one: Fighter, other: Fighter) -> None:
@@ -163,7 +168,7 @@ class Referee(ABC):
         fighter.engaged = []
 
     def unhand(self, fighter: Fighter) -> None:
-        """End all that depends on a fighter standing where they stood."""
+        """End a fighter's engagements, and stop them holding ground."""
         self.disengage(fighter)
         fighter.holding = False
 

@@ -13,14 +13,14 @@ def set_rules(ref: Referee, action: SetRules) -> None:
     fight, before = ref.fight, ref.fight.rules
     fight.rules = before.but(action.rules)
     ref.tell(RulesSet({rule: fight.rules.spelled[rule] for rule in action.rules}))
-    npcs = (it for it in fight.fighters.values() if not fight.players(it))
+    npcs = (fighter for fighter in fight.fighters.values() if not fight.players(fighter))
     if before.secrets == "off" != fight.rules.secrets and any(npcs):
         ref.tell(Remarked("already-posted", ""))
 
 
 @handles(SetGm)
 def set_gm(ref: Referee, action: SetGm) -> None:
-    # Member 0 is one who had their data deleted.
+    # The id 0 stands for a member whose data was deleted.
     ref.fight.gms = gms = [gm for gm in ref.fight.gms if gm]
     if not action.remove:
         if action.member in gms:

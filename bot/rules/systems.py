@@ -35,18 +35,21 @@ SYSTEMS: dict[str, System] = {
 
 
 def rules_in_force(fight: Fight) -> list[str]:
-    """The house rules that have an effect on this fight and those who are in it."""
+    """Return the house rules that have an effect on this fight and its fighters."""
     harmed = {fight.system, *map(fight.system_of, fight.fighters.values())}
     idle = {
-        rule for name, way in HARM_MODELS.items() if name not in harmed for rule in way.house_rules
+        rule
+        for name, model in HARM_MODELS.items()
+        if name not in harmed
+        for rule in model.house_rules
     }
     idle |= {"partial", "blow"} if SYSTEMS[fight.system].has_rounds else {"initiative", "pass"}
     return [rule for rule in HouseRules().spelled if rule not in idle]
 
 
 def never_read(fight: Fight, system: str) -> set[str]:
-    """The sheet options that mean nothing in this fight for one who is harmed by that system."""
-    unread = {option for way in HARM_MODELS.values() for option in way.reads} - {
+    """Return the sheet options that have no effect in this fight on a fighter of that system."""
+    unread = {option for model in HARM_MODELS.values() for option in model.reads} - {
         *HARM_MODELS[system].reads
     }
     return unread | ({"proficient"} if SYSTEMS[fight.system].has_rounds else {"ac", "attack"})

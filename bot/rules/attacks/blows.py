@@ -1,4 +1,4 @@
-"""What becomes of a blow: its amount in the target's own unit, what reduces it, and its landing."""
+"""The steps of a blow: its amount is found, then reduced, and then the target takes it."""
 
 from bot.dice import Amount, parse_amount
 from bot.rules.actions import Kind
@@ -11,7 +11,7 @@ from bot.rules.referee import Referee
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 
 POINTS_IN_A_WOUND = 6
-# More than any fighter could survive, and few enough to roll.
+# No fighter could survive this many wounds, so rolling more would change nothing.
 _MOST_WOUNDS_ROLLED = 2000
 
 
@@ -71,16 +71,18 @@ def _could_be_reduced(ref: Referee, blow: Blow) -> bool:
 
 
 def wounds_of(weapon: Weapon, position: bool = False) -> int:
+    """Return the wounds that a weapon deals. A raw one deals 1 only from a good position."""
     return 0 if weapon.damage == NO_DAMAGE else WOUNDS[weapon.size] or int(position)
 
 
 def dice_of(weapon: Weapon, wielder: Fighter | None) -> Amount:
+    """Return a weapon's damage dice, with the wielder's stats filled in."""
     amount = parse_amount("0" if weapon.damage == NO_DAMAGE else weapon.damage)
     return amount.with_stats(wielder.stats) if amount.uses_stats and wielder else amount
 
 
 def roll_in_full(ref: Referee, by: Fighter | None, amount: Amount, unit: Unit) -> int:
-    """Points are at least 1, and wounds at least 0."""
+    """Roll damage and tell the result. Points are at least 1, and wounds at least 0."""
     roll = ref.roll_amount(amount, by)
     total = max(roll.total, int(unit == "points"))
     if roll.faces or unit == "points":
@@ -89,14 +91,17 @@ def roll_in_full(ref: Referee, by: Fighter | None, amount: Amount, unit: Unit) -
 
 
 def as_wounds(points: int) -> int:
+    """Convert points to wounds, rounding up."""
     return -(-points // POINTS_IN_A_WOUND)
 
 
 def as_points(ref: Referee, by: Fighter | None, wounds: int) -> Roll:
+    """Convert wounds to points by rolling a d6 for each."""
     return ref.roll(POINTS_IN_A_WOUND, min(wounds, _MOST_WOUNDS_ROLLED), by)
 
 
 def _points(ref: Referee, blow: Blow) -> int:
+    """Return a blow's damage in points, rolling it if that has not been done."""
     by, damage, extra = blow.source, blow.damage, None
     if isinstance(damage, Weapon):
         roll = ref.roll_amount(dice_of(damage, by), by)

@@ -1,4 +1,4 @@
-"""Who attacks whom with what, in every system: groups, several targets and routines."""
+"""Decides who attacks whom with which weapon, for groups, several targets and routines."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ from bot.rules.referee import Referee
 from bot.rules.sheets.weapons import Weapon
 
 NextTarget = Callable[[Fighter, Weapon], Fighter | None]
-"""Given a target who has fallen, whom the rest of a routine goes to."""
+"""A function that picks the next target of a routine after its target has fallen."""
 
 
 def reaches(attacker: Fighter, target: Fighter, weapon: Weapon | None = None) -> bool:
@@ -21,6 +21,7 @@ def reaches(attacker: Fighter, target: Fighter, weapon: Weapon | None = None) ->
 
 @handles(Attack)
 def attack(ref: Referee, action: Attack) -> None:
+    """Carry out `/attack`. The attackers go one by one, and are dealt to the targets in turn."""
     fight = ref.fight
     named = fight.all_named([action.target, *action.more])
     attackers = attackers_in(fight, action, named)
@@ -29,10 +30,12 @@ def attack(ref: Referee, action: Attack) -> None:
         named[0].require_up("be attacked")
     if not attackers:
         raise Refusal(f"{targets[0].name} cannot attack themselves. Choose another target.")
-    weapons = {it.id: gear.take_up(it, action.weapon) for it in attackers if action.weapon}
+    weapons = {
+        fighter.id: gear.take_up(fighter, action.weapon) for fighter in attackers if action.weapon
+    }
     if not any(
-        reaches(it, target, weapons.get(it.id) or _longest(ref, it))
-        for it in attackers
+        reaches(fighter, target, weapons.get(fighter.id) or _longest(ref, fighter))
+        for fighter in attackers
         for target in targets
     ):
         raise _out_of_reach(attackers[0], targets[0], weapons.get(attackers[0].id))
@@ -55,23 +58,28 @@ def attack(ref: Referee, action: Attack) -> None:
 
 
 def _longest(ref: Referee, attacker: Fighter) -> Weapon:
-    """A routine reaches as far as any of its attacks does."""
+    """Return a ranged weapon of the attacker's routine, or else the weapon in hand."""
     routine = gear.routine(attacker) if ref.system.has_rounds else []
-    shots = (it for it in routine if it.reach == "ranged" and not gear.is_lost(attacker, it.name))
+    shots = (
+        weapon
+        for weapon in routine
+        if weapon.reach == "ranged" and not gear.is_lost(attacker, weapon.name)
+    )
     return next(shots, attacker.sheet.in_hand)
 
 
 def _fit(attacker: Fighter, group: list[Fighter]) -> bool:
-    """One may be put to sleep by what an earlier attack set off."""
+    """Return whether a group's member still attacks. An earlier attack may have stunned them."""
     return attacker.can_act or not any(other.can_act for other in group)
 
 
 def attackers_in(fight: Fight, action: Attack, targets: list[Fighter]) -> list[Fighter]:
+    """Return the fighters who will attack, leaving out members of a group who should not."""
     up = groups.those_up(fight, action.by, "attack")
     up = [fighter for fighter in up if targets != [fighter]]
     sides = {target.side for target in targets}
     up = groups.able(up, action.grouped, "attack")
-    for wanted in (lambda it: it.side not in sides, lambda it: not it.acted):
+    for wanted in (lambda fighter: fighter.side not in sides, lambda fighter: not fighter.acted):
         up = groups.narrowed(up, action.grouped, wanted) or up
     return up
 
@@ -81,6 +89,8 @@ def _place_of(fighter: Fighter, fighters: list[Fighter]) -> int:
 
 
 def _among(targets: list[Fighter], attacker: Fighter) -> NextTarget:
+    """Return a function that finds the next of these targets whom the attacker can reach."""
+
     def next_target(last: Fighter, weapon: Weapon) -> Fighter | None:
         place = _place_of(last, targets) + 1
         for target in targets[place:] + targets[:place]:
@@ -103,7 +113,7 @@ def take_turn_attacking(
     weapon: Weapon | None = None,
     then: NextTarget | None = None,
 ) -> None:
-    """The whole routine, or with `weapon` one attack."""
+    """Spend a turn on the attacker's whole routine, or on one attack if `weapon` is given."""
     # Without rounds, the attack is a whole turn. In `armor` it is the target's turn too.
     takers = []
     if not ref.fight.round:
@@ -143,7 +153,7 @@ def make_attack(
     stroke: Stroke = PLAIN,
     weapon: Weapon | None = None,
 ) -> None:
-    """One attack, which spends nothing."""
+    """Make one attack without spending a turn."""
     if weapon is None:
         weapon = attacker.sheet.in_hand
     if weapon.reach != "ranged":

@@ -16,7 +16,7 @@ _PICKS = {"critical": 3, "success": 2, "partial": 1}
 
 
 def modifiers(attacker: Fighter, weapon: Weapon) -> tuple[str, int, int]:
-    """The stat that is added, its value, and what conditions add."""
+    """Return the name of the stat that is added, its value, and what conditions add."""
     stat = "dex" if weapon.reach == "ranged" else "str"
     return stat, attacker.stat(stat), attacker.attack_modifier
 
@@ -40,7 +40,7 @@ def attack(
         return
     attacker.tally.hits += 1
     blow = Blow(attacker, target, blows.kind_of(weapon), weapon, True, "wounds", stroke.position)
-    # A sleeper whom this blow wakes has missed the moment to strike back.
+    # This is read before the blow, because a sleeper whom it wakes does not strike back.
     alert = target.can_act
     move = _choose_the_blow if ref.fight.rules.blow == "choose" else _follow_the_table
     if move(ref, attacker, blow, weapon, result):
@@ -55,7 +55,7 @@ def attack(
 def _follow_the_table(
     ref: Referee, attacker: Fighter, blow: Blow, weapon: Weapon, result: str
 ) -> bool:
-    """Returns whether there is a cost, as `_choose_the_blow` does."""
+    """Play a hit by the usual table of results. Return whether the attacker pays a cost."""
     extra = None
     if result == "critical":
         harms = _harms(ref, weapon, blow.target, blow.position)
@@ -72,6 +72,7 @@ def _follow_the_table(
 def _choose_the_blow(
     ref: Referee, attacker: Fighter, blow: Blow, weapon: Weapon, result: str
 ) -> bool:
+    """Play a hit under `blow:choose`. Return whether the attacker pays a cost."""
     count = _PICKS[result]
     picks = ref.ask(BLOW, attacker, BLOWS[count], blow.target.name, count).split("+")
     if "damage" in picks:
@@ -91,7 +92,7 @@ def _harms(ref: Referee, weapon: Weapon, target: Fighter, position: bool = False
 def _to_strike_back_with(
     ref: Referee, attacker: Fighter, target: Fighter, shot: Weapon
 ) -> Weapon | None:
-    """If they cannot, the GM is told to narrate."""
+    """Return the weapon with which the target strikes back. If they cannot, say why."""
     weapon = target.sheet.in_hand
     if not target.can_act:
         ref.tell(Remarked("no-strike-back", target.name))

@@ -1,4 +1,4 @@
-"""A table's own abilities: when each happens, whom it reaches, and what it does to them."""
+"""Abilities that a table defines: when each happens, whom it reaches and what it does."""
 
 from functools import partial
 
@@ -30,7 +30,10 @@ _REACHES = {
 
 
 def give(character: Character, ability: Ability, remove: bool = False) -> Ability:
-    """One of the same name is replaced, and its spent uses stay spent. Returns the one meant."""
+    """Give a character an ability or take it away, and return that ability.
+
+    It replaces an ability of the same name, whose spent uses stay spent.
+    """
     held = {it.name: it for it in character.sheet.abilities}
     if remove:
         ability = held.pop(find(ability.name, list(held), f"ability of {character.name}'s"))
@@ -52,7 +55,9 @@ def give(character: Character, ability: Ability, remove: bool = False) -> Abilit
 def give_to_fighters(ref: Referee, action: Give) -> None:
     fighters, name = ref.fight.all_named(action.fighters), fold(action.ability.name)
     if action.remove:
-        holders = [f for f in fighters if any(fold(it.name) == name for it in f.sheet.abilities)]
+        holders = [
+            f for f in fighters if any(fold(ability.name) == name for ability in f.sheet.abilities)
+        ]
         fighters = holders or fighters[:1]
     meant = [give(fighter, action.ability, action.remove) for fighter in fighters]
     ref.tell(Given([fighter.name for fighter in fighters], meant[0], action.remove))
@@ -65,8 +70,12 @@ def uses_left(owner: Character, ability: Ability) -> int | None:
 
 
 def usable(owner: Character) -> list[Ability]:
-    """Those for `/use` that have a use left."""
-    return [it for it in owner.sheet.abilities if it.when == "use" and uses_left(owner, it) != 0]
+    """Return the abilities that the owner can use with `/use` now."""
+    return [
+        ability
+        for ability in owner.sheet.abilities
+        if ability.when == "use" and uses_left(owner, ability) != 0
+    ]
 
 
 @handles(Use)
@@ -74,7 +83,7 @@ def use(ref: Referee, action: Use) -> None:
     fight = ref.fight
     owner, named = fight.named(action.by), fight.all_named(action.targets)
     owner.require_up("use an ability")
-    held = {it.name: it for it in owner.sheet.abilities}
+    held = {ability.name: ability for ability in owner.sheet.abilities}
     ability = held[find(action.ability, list(held), f"ability of {owner.name}'s")]
     if ability.when != "use":
         raise Refusal(f"{ability.name} happens by itself when its moment comes, not by /use.")
@@ -130,7 +139,11 @@ def _trigger(
     reducers: tuple[str, ...] = (),
     landed: bool = True,
 ) -> None:
-    """What an ability does sets off none of these. `reducers` have already been paid for."""
+    """Set off the owner's abilities for this moment, unless another ability caused it.
+
+    `other` is the other fighter in the attack. `reducers` names the abilities that reduced the
+    blow. They have spent their use already, so only their other effects happen here.
+    """
     if ref.in_ability:
         return
     for ability in owner.sheet.abilities:
@@ -144,6 +157,7 @@ def _trigger(
 
 
 def after_falls(ref: Referee) -> None:
+    """Set off the `fall` abilities of everyone who has fallen since the last call."""
     while ref.falls and not ref.in_ability:
         fall = ref.falls.pop(0)
         owner, others = fall.fighter, [fall.by] if fall.by else []
@@ -169,13 +183,14 @@ def reduce(ref: Referee, blow: Blow, amount: int) -> int:
 
 
 def _reducers(blow: Blow) -> list[Ability]:
+    """Return the target's abilities that can reduce this blow."""
     owner, weapon = blow.target, blow.damage
     if not blow.attack or not isinstance(weapon, Weapon) or owner.status != "up":
         return []
     return [
-        it
-        for it in owner.sheet.abilities
-        if it.reduce and _answers(it, weapon) and _is_ready(owner, it)
+        ability
+        for ability in owner.sheet.abilities
+        if ability.reduce and _answers(ability, weapon) and _is_ready(owner, ability)
     ]
 
 
@@ -190,34 +205,39 @@ def reached(
     others: list[Fighter],
     engaged: list[Fighter] | None = None,
 ) -> list[Fighter]:
-    """In order. `others` are the targets of `/use`, or the other party."""
+    """Return the fighters whom an ability reaches, in order.
+
+    `others` are the targets of `/use`, or the other fighter in an attack. `engaged` gives those who
+    were engaged with an owner who has just fallen.
+    """
     whom = ability.whom
     if whom == "other":
-        targets = sorted(others, key=lambda it: it.id)
+        targets = sorted(others, key=lambda fighter: fighter.id)
     elif whom == "self":
         targets = [owner]
     elif whom == "engaged":
         targets = fight.engaged_with(owner) if engaged is None else engaged
     else:
         targets = [
-            it
-            for it in fight.fighters.values()
-            if it.area == owner.area
-            and it is not owner
-            and it.status not in ("fled", "surrendered")
-            and (whom == "everyone" or (it.side == owner.side) == (whom == "allies"))
+            fighter
+            for fighter in fight.fighters.values()
+            if fighter.area == owner.area
+            and fighter is not owner
+            and fighter.status not in ("fled", "surrendered")
+            and (whom == "everyone" or (fighter.side == owner.side) == (whom == "allies"))
         ]
-    return targets if ability.heal else [it for it in targets if it.status == "up"]
+    return targets if ability.heal else [fighter for fighter in targets if fighter.status == "up"]
 
 
 def _answers(ability: Ability, weapon: Weapon | None) -> bool:
+    """Return whether an attack with this weapon meets the ability's `only` option."""
     return not ability.only or not weapon or _is_such(ability.only, weapon.name, weapon.reach)
 
 
 def _is_such(only: str, name: str, reach: str) -> bool:
     if reaches := _REACHES.get(fold(only)):
         return reach in reaches
-    # `claws` means a `claw` too, and a `filthy claw`.
+    # The word `claws` also matches `claw` and `filthy claw`.
     wanted, held = ([{*singulars(word)} for word in fold(it).split()] for it in (only, name))
     return len(wanted) <= len(held) and all(map(set.intersection, wanted, held[-len(wanted) :]))
 
@@ -225,7 +245,10 @@ def _is_such(only: str, name: str, reach: str) -> bool:
 def _happen(
     ref: Referee, owner: Fighter, ability: Ability, other: Fighter | None, targets: list[Fighter]
 ) -> None:
-    if affects_anyone(ability) and not any(_touches(ref, owner, ability, it) for it in targets):
+    """Let a triggered ability happen, if it would change something and its owner agrees."""
+    if affects_anyone(ability) and not any(
+        _touches(ref, owner, ability, fighter) for fighter in targets
+    ):
         return
     if _is_ready(owner, ability) and _agrees(ref, owner, ability, other):
         _pay(ref, owner, ability, targets)
@@ -233,7 +256,7 @@ def _happen(
 
 
 def _touches(ref: Referee, owner: Fighter, ability: Ability, target: Fighter) -> bool:
-    """A trigger that could change nothing is not spent, asked about or told."""
+    """Return whether the ability could change anything about this target."""
     if ability.heal and (target.status != "up" or harm_model_of(ref.fight, target).is_hurt(target)):
         return True
     if ability.damage or ability.condition:
@@ -256,10 +279,11 @@ def _agrees(ref: Referee, owner: Fighter, ability: Ability, other: Fighter | Non
 
 
 def _pay(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter]) -> None:
+    """Spend one use of an ability, and tell that it happens."""
     ref.spend(len(targets) or 1)
     if ability.uses is not None:
         owner.harm.used[ability.name] = owner.harm.used.get(ability.name, 0) + 1
-    names, left = [it.name for it in targets], uses_left(owner, ability)
+    names, left = [fighter.name for fighter in targets], uses_left(owner, ability)
     ref.tell(Invoked(owner.name, ability.name, names, ability.text, left, ability.when == "use"))
 
 

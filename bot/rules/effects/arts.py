@@ -1,7 +1,7 @@
-"""The Sword-Breaker King Arts: built-in abilities, each one entry of `ARTS`.
+"""The Sword-Breaker King Arts. Each is a built-in ability with one entry in `ARTS`.
 
-A fighter with `arts:N` knows the first N, and any that were given singly. An entry names the
-moments that it hooks into; the functions after the list are those moments.
+A fighter with `arts:N` knows the first N, and any that were given singly. An entry has a function
+for each moment in which the technique takes part. The listeners after the list call those.
 """
 
 from collections.abc import Callable
@@ -28,15 +28,15 @@ from bot.rules.sheets.weapons import Weapon
 class Technique(Struct, frozen=True):
     name: str
     stops: Callable[[Fight, Blow], int] | None = None
-    """A blow is coming at them: how much of it this takes off."""
+    """Returns how much the technique takes off a blow that is aimed at its owner."""
     stopped: Callable[[Referee, Blow], None] | None = None
-    """A technique has taken off all of it."""
+    """Is called when techniques have reduced a blow at its owner to nothing."""
     passes: Callable[[Fighter], bool] | None = None
-    """They move past this foe: whether the foe is out of their way."""
+    """Returns whether its owner can move past this foe without a free attack."""
     missed: Callable[[Referee, Fighter, Fighter, Weapon, int], Fighter | None] | None = None
-    """A d20 attack has missed them, with this total: whom it hits instead."""
+    """Is called when a d20 attack misses its owner. Returns who is hit instead, if anyone."""
     hit: Callable[[Referee, Blow, Weapon, Stroke], bool] | None = None
-    """Their d20 attack has hit: whether this took the place of its damage."""
+    """Is called when its owner's d20 attack hits. Returns whether it replaced the damage."""
 
 
 def _shield_arm(fight: Fight, blow: Blow) -> int:
@@ -46,7 +46,10 @@ def _shield_arm(fight: Fight, blow: Blow) -> int:
 
 
 def _better_off_without(foe: Fighter, defender: Fighter) -> bool:
-    """Shield Arm does not stop fists, which can make a foe's sword the lesser evil."""
+    """Return whether the foe would deal less damage after losing the weapon in hand.
+
+    Shield Arm does not stop fists, so a disarmed foe can be more dangerous.
+    """
     arts = known(defender)
     stopped = ARTS.index(arts[-1]) + 1 if ARTS[0] in arts else 0
     now, then = (
@@ -103,7 +106,7 @@ def _wild_boars_gore(
 
 
 def _worth_sundering(fight: Fight, attacker: Fighter, question: Question) -> str | None:
-    """When the shards would catch two or more foes and no friend."""
+    """Choose something to break if the shards would reach two or more foes and no friend."""
     sides = [other.side for other in fight.engaged_with(attacker)]
     if len(sides) < 2 or attacker.side in sides:
         return None

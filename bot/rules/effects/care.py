@@ -33,29 +33,32 @@ def heal(ref: Referee, action: Heal) -> None:
 
 
 def heal_one(ref: Referee, target: Fighter, amount: Amount | None, by: Fighter) -> None:
-    """In full without an amount, which counts the fight's unit and is converted as damage is."""
-    way = harm_model_of(ref.fight, target)
-    others = _lost_elsewhere(target, way.measure) if ref.fight.between else []
-    roll = ref.roll_amount(amount, by) if amount and (way.measure or others) else None
+    """Heal a fighter, in full if there is no amount.
+
+    The amount counts in the fight's unit, and is converted in the same way as damage.
+    """
+    model = harm_model_of(ref.fight, target)
+    others = _lost_elsewhere(target, model.measure) if ref.fight.between else []
+    roll = ref.roll_amount(amount, by) if amount and (model.measure or others) else None
     rolled = max(0, roll.total) if roll else None
-    if way.measure is None or (ref.fight.between and target.staggered):
+    if model.measure is None or (ref.fight.between and target.staggered):
         ref.raise_up(target)
         stagger.steady(target)
         ref.tell(Steadied(target.name, "heal"))
         if amount and not roll and not ref.in_ability:
             ref.tell(Remarked("amount-unused", target.name))
-    if way.measure:
+    if model.measure:
         gain, extra = rolled, None
-        if way.unit != ref.system.unit and gain:
-            extra = blows.as_points(ref, by, gain) if way.unit == "points" else None
+        if model.unit != ref.system.unit and gain:
+            extra = blows.as_points(ref, by, gain) if model.unit == "points" else None
             gain = extra.total if extra else blows.as_wounds(gain)
-        _restore(ref, target, way.measure, gain, roll, extra)
+        _restore(ref, target, model.measure, gain, roll, extra)
     for what in others:
         ref.tell(restored(target, what, rolled, roll))
 
 
 def _lost_elsewhere(target: Fighter, own: str | None) -> list[Literal["hp", "wounds"]]:
-    """What fights in other systems took, which only care between fights can reach."""
+    """Return the kinds of harm that the target took in other systems. They heal between fights."""
     return [what for what in _MEASURES if what != own and getattr(target.harm, what)]
 
 
@@ -79,6 +82,7 @@ def restored(
     roll: Roll | None = None,
     extra: Roll | None = None,
 ) -> Healed:
+    """Give back hit points or wounds, or all of them if `gain` is None. Return the event."""
     lost, most = getattr(target.harm, what), getattr(target.sheet, what)
     gained = lost if gain is None else max(0, min(gain, lost))
     setattr(target.harm, what, lost - gained)
@@ -103,7 +107,7 @@ def cure(target: Character, stat: str) -> Debility:
 
 
 def pieces(character: Character) -> dict[str, bool]:
-    """All that could be repaired, and whether it is broken."""
+    """Return each piece of a character's gear, with whether it is broken."""
     sheet, harm = character.sheet, character.harm
     weapons = {weapon.name: weapon.name in harm.weapons for weapon in sheet.weapons}
     owned = {"shield": sheet.shield, "armor": sheet.armor != "none", "resilience": sheet.resilience}
@@ -113,7 +117,10 @@ def pieces(character: Character) -> dict[str, bool]:
 
 
 def mend(character: Character, piece: str | None, amount: int | None = None) -> list[Event]:
-    """`amount` is a number of armor dice, mended in the order in which they break."""
+    """Repair one piece of gear, or all of it if `piece` is None.
+
+    `amount` limits the number of armor dice. They are mended in the order in which they break.
+    """
     broken, harm = pieces(character), character.harm
     if piece and fold(piece) in (character.sheet.armor, "armour") and "armor" in broken:
         piece = "armor"

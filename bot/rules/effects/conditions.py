@@ -21,13 +21,13 @@ _RAW_CONDITIONS = {"stun": "stunned", "entangle": "entangled", "hurt": "hurt"}
 
 
 def usual(name: str, turns: int | None = None) -> Condition:
-    """What a condition does by its name alone."""
+    """Return the condition that this name means when no other options are given."""
     effect = USUAL_EFFECTS.get(fold(name), "none")
     return Condition(turns=turns, effect=effect, wakes=fold(name) == "asleep")
 
 
 def give(ref: Referee, fighter: Fighter, name: str, condition: Condition) -> None:
-    """One that they already have is replaced."""
+    """Give a fighter a condition. It replaces one of the same name."""
     if name not in fighter.conditions:
         name = same_as(name, fighter.conditions) or name
     if name not in fighter.conditions and len(fighter.conditions) >= MOST_CONDITIONS:
@@ -38,6 +38,7 @@ def give(ref: Referee, fighter: Fighter, name: str, condition: Condition) -> Non
 
 
 def _told(fight: Fight, fighter: Fighter, name: str) -> ConditionSet:
+    """Return the event which says that the fighter now has this condition."""
     condition, ends = fighter.conditions[name], None
     if condition.rounds and not fight.between:
         to_come = fight.order[fight.place + 1 :] if fight.round else []

@@ -1,4 +1,4 @@
-"""Blows with no attack roll: `/hit`, and what abilities do to those whom they reach."""
+"""Hits that need no attack roll. They come from `/hit` and from abilities."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 
 
 class Hazard(Struct):
-    """What a hit brings to each of its targets."""
+    """The damage, save and condition that an automatic hit brings to each of its targets."""
 
     by: Fighter | None
     damage: Weapon | Amount | None
@@ -30,7 +30,7 @@ class Hazard(Struct):
     pierce: bool = False
     condition: tuple[str, Condition] | None = None
     then: Callable[[Fighter], None] | None = None
-    """For each who did not save, and is still up."""
+    """A function to call for each target who did not save and is still up."""
 
 
 @handles(Hit)
@@ -59,7 +59,7 @@ def hit(ref: Referee, action: Hit) -> None:
 
 
 def one_by_one(ref: Referee, hazard: Hazard, targets: list[Fighter]) -> None:
-    """The damage is rolled anew for each."""
+    """Hit each target in order, with a new damage roll for each."""
     by, damage, guarded = hazard.by, hazard.damage, len(targets) == 1 or ref.format_1
     for target in targets:
         if target.status == "up":
@@ -69,7 +69,7 @@ def one_by_one(ref: Referee, hazard: Hazard, targets: list[Fighter]) -> None:
 
 
 def at_once(ref: Referee, hazard: Hazard, targets: list[Fighter]) -> None:
-    """The damage is rolled once, first. Then each saves, and takes it."""
+    """Roll the damage once. Then each target in order saves and takes it."""
     by, damage, fight = hazard.by, hazard.damage, ref.fight
     amounts: dict[Unit, int] = {}
     if isinstance(damage, Amount):
@@ -103,6 +103,7 @@ def _reach(
     *,
     saved: bool,
 ) -> None:
+    """Deal the damage to one target, and apply the other effects unless they saved."""
     by = hazard.by
     if isinstance(damage, Weapon) and by and _is_raw_against(ref, damage, target):
         ref.tell(LeftToGm(by.name, damage.name, "raw"))

@@ -1,4 +1,4 @@
-"""The five saves: 1d20, equal to or over the sheet's number."""
+"""The five saves. A save succeeds if 1d20 is equal to or over the number on the sheet."""
 
 from bot.rules.actions import RollSave, handles
 from bot.rules.events import Saved
@@ -10,7 +10,10 @@ from bot.rules.sheets.ability import Save
 def roll(
     ref: Referee, fighter: Fighter, against: Save | None, bonus: int = 0, half: int | None = None
 ) -> bool:
-    """`against` is None for Iron Rain's shards. `half` is the damage left for one who saves."""
+    """Roll a save, and return whether it succeeded.
+
+    `against` is None for Iron Rain's shards. `half` is the damage that a success leaves.
+    """
     thrown, needed = ref.roll(20, 1, fighter), fighter.sheet.save_against(against or "breath")
     passed = thrown.total + bonus >= needed
     ref.tell(Saved(fighter.name, thrown, needed, passed, against, bonus, half if passed else None))

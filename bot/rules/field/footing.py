@@ -1,4 +1,4 @@
-"""What those on `stagger` do with a turn: catch breath, help the helpless up, or finish them."""
+"""The moves of `stagger`: catching breath, helping a helpless ally up, and executing a foe."""
 
 from bot.refusal import Refusal
 from bot.rules.actions import Aid, Breath, Execute, handles
@@ -98,6 +98,7 @@ def _beside_the_helpless(
 
 
 def advance_executions(ref: Referee, takers: list[Fighter]) -> None:
+    """Note this turn in each execution, and finish those for which every other side has had one."""
     fight = ref.fight
     for foe in fight.fighters.values():
         if under_way := foe.executing:
@@ -116,7 +117,7 @@ def advance_executions(ref: Referee, takers: list[Fighter]) -> None:
 
 
 def foil_executions(ref: Referee) -> None:
-    """Call off those whose victim got up, or whose executioner fell, left or cannot act."""
+    """End each execution whose victim got up, or whose executioner fell, left or cannot act."""
     for foe in ref.fight.fighters.values():
         if foe.executing:
             target = ref.fight.fighters.get(foe.executing.target)

@@ -20,12 +20,12 @@ def usable(fighter: Fighter) -> list[str]:
 
 
 def can_be_lost(weapon: Weapon) -> bool:
-    """Fists stay attached even if a sheet gives them a weapon's reach."""
+    """Return whether a weapon can be dropped or broken. Fists never can, whatever their reach."""
     return weapon.reach != "unarmed" and weapon.name != FISTS.name
 
 
 def lose(fighter: Fighter, weapon: Weapon, *, broken: bool) -> str:
-    """Returns what they then have in hand."""
+    """Drop or break a weapon, and return the name of the weapon that is then in hand."""
     (fighter.harm.weapons if broken else fighter.dropped).append(weapon.name)
     return (
         take_next_weapon(fighter) if weapon.name == fighter.sheet.weapon else fighter.sheet.weapon
@@ -33,7 +33,7 @@ def lose(fighter: Fighter, weapon: Weapon, *, broken: bool) -> str:
 
 
 def routine(fighter: Fighter) -> list[Weapon]:
-    """The attacks of one turn. A routine holds while one of its weapons is in hand."""
+    """Return the weapons of one turn's attacks. A routine needs one of its weapons in hand."""
     sheet = fighter.sheet
     if any(weapon.name == sheet.weapon for weapon in sheet.routine):
         return sheet.routine
@@ -41,7 +41,7 @@ def routine(fighter: Fighter) -> list[Weapon]:
 
 
 def next_weapon(fighter: Fighter) -> str:
-    """What a fighter would take up on losing the weapon in hand."""
+    """Return the weapon that a fighter would take up after losing the one in hand."""
     names, at_hand = list(fighter.sheet.arsenal), usable(fighter)
     place = names.index(fighter.sheet.weapon)
     others = (n for n in names[place + 1 :] + names[:place] if n in at_hand and n != FISTS.name)
@@ -54,13 +54,13 @@ def take_next_weapon(fighter: Fighter) -> str:
 
 
 def remark_on_routine(ref: Referee, fighter: Fighter) -> None:
-    """After a change of weapon."""
+    """Point out that the fighter's new weapon is not part of their routine, if that is so."""
     if ref.system.has_rounds and len(routine(fighter)) < len(fighter.sheet.routine):
         ref.tell(Remarked("routine-off", fighter.name))
 
 
 def take_up(fighter: Fighter, weapon: str) -> Weapon:
-    """For one attack. One who has a routine goes back to it afterwards."""
+    """Take up a weapon for an attack. A fighter who has a routine goes back to it afterwards."""
     _require_at_hand(fighter, weapon)
     if len(routine(fighter)) < 2:
         fighter.sheet.weapon = weapon

@@ -7,7 +7,7 @@ from bot.rules.fight import Fight, Fighter
 
 
 def those_up(fight: Fight, names: list[str], doing: str) -> list[Fighter]:
-    """A group, less those who are gone or not up. Refuses if that leaves nobody."""
+    """Return the named fighters who are up. If there are none, refuse, using the verb `doing`."""
     wanted = set(names)
     up = [f for f in fight.fighters.values() if f.name in wanted and f.status == "up"]
     if not up:
@@ -18,15 +18,17 @@ def those_up(fight: Fight, names: list[str], doing: str) -> list[Fighter]:
 def narrowed(
     fighters: list[Fighter], grouped: list[str], wanted: Callable[[Fighter], bool]
 ) -> list[Fighter]:
-    """Those ordered by name always stay."""
+    """Leave out the grouped fighters who are not `wanted`. Those named directly always stay."""
     optional = set(grouped)
-    return [it for it in fighters if it.name not in optional or wanted(it)]
+    return [fighter for fighter in fighters if fighter.name not in optional or wanted(fighter)]
 
 
 def able(fighters: list[Fighter], grouped: list[str], doing: str) -> list[Fighter]:
-    """Less those whom a condition holds back. Refuses if that leaves nobody."""
+    """Leave out the grouped fighters whom a condition stops. Refuse if that leaves nobody."""
     moving = doing in ("move", "flee")
-    left = narrowed(fighters, grouped, lambda it: it.can_move if moving else it.can_act)
+    left = narrowed(
+        fighters, grouped, lambda fighter: fighter.can_move if moving else fighter.can_act
+    )
     if fighters and not left:
         raise Refusal(
             f"Conditions keep them all from it. To make {fighters[0].name} {doing} anyway, give "

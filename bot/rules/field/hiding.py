@@ -1,4 +1,4 @@
-"""Hidden fighters: changing them unseen, revealing them, and keeping their numbers from telling."""
+"""Hidden fighters: changing them in secret, revealing them, and renumbering them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +11,7 @@ from bot.rules.fight import FIRST_AREA, Fight, Fighter
 from bot.rules.referee import Referee
 from bot.rules.sheets.names import fold, split_number
 
-# The hidden have ids of their own until they appear, since a gap would show in players' exports.
+# Hidden fighters get ids from here up, because a gap in the usual ids would show in an export.
 _HIDDEN_IDS = 1_000_000_000
 
 
@@ -28,8 +28,11 @@ def is_backstage(fight: Fight, action: Action) -> bool:
     return action.keeps_hidden and bool(named_in(fight, action))
 
 
-def backstage(ref: Referee, action: Action, rule: Callable[[Referee, Any], None]) -> None:
-    """Run a rule that asks nothing, with the hidden among the others for as long as it takes."""
+def run_in_secret(ref: Referee, action: Action, rule: Callable[[Referee, Any], None]) -> None:
+    """Run a rule on hidden fighters without revealing them. The rule must ask no question.
+
+    They are put among the other fighters while it runs, and are taken out again afterwards.
+    """
     fight = ref.fight
     if {*actions.actors(action), *actions.targets(action)} & set(fight.names):
         raise Refusal("Some of those are hidden and some are not. Use one command for each kind.")
@@ -40,31 +43,36 @@ def backstage(ref: Referee, action: Action, rule: Callable[[Referee, Any], None]
     fight.fighters, fight.hidden = dict(sorted((fight.fighters | fight.hidden).items())), {}
     ref.tell(Backstage())
     rule(ref, action)
-    fight.hidden = {key: it for key, it in fight.fighters.items() if key not in seen}
-    fight.fighters = {key: it for key, it in fight.fighters.items() if key in seen}
+    fight.hidden = {key: fighter for key, fighter in fight.fighters.items() if key not in seen}
+    fight.fighters = {key: fighter for key, fighter in fight.fighters.items() if key in seen}
     fight.areas, fight.last_id = areas, last_id
 
 
 def bring_on(ref: Referee, action: Action) -> Action:
-    """Reveal those whom an action names. Returns it with the names that they then have."""
+    """Reveal the hidden fighters whom an action names, and return it with their new names."""
     named = named_in(ref.fight, action)
     return actions.renamed(action, reveal(ref, named)) if named else action
 
 
 @handles(Reveal)
 def require_revealed(ref: Referee, action: Reveal) -> None:
-    """`bring_on` has done the work, unless they were removed while this waited in line."""
+    """Refuse if nobody was revealed. The engine reveals named fighters before any rule runs."""
     if not any(isinstance(event, Revealed) for event in ref.events):
         raise Refusal("None of those is hidden.")
 
 
 def reveal(ref: Referee, fighters: list[Fighter]) -> dict[str, str]:
-    """They take their groups' lowest hidden numbers, so that no gap shows. Returns new names."""
+    """Reveal these fighters, and return a map from their old names to their new ones.
+
+    They take the lowest numbers of their hidden groups, so that no gap gives the others away.
+    """
     fight, old = ref.fight, [fighter.name for fighter in fighters]
     coming = {fighter.id for fighter in fighters}
     for members in _groups(fight).values():
-        names = sorted((it.name for it in members), key=lambda name: split_number(name)[1])
-        members.sort(key=lambda it: (it.id not in coming, split_number(it.name)[1]))
+        names = sorted(
+            (fighter.name for fighter in members), key=lambda name: split_number(name)[1]
+        )
+        members.sort(key=lambda fighter: (fighter.id not in coming, split_number(fighter.name)[1]))
         for member, name in zip(members, names, strict=True):
             member.name = name
     ids = {key: fight.last_id + n for n, key in enumerate(sorted(coming), 1)}
@@ -85,7 +93,10 @@ def reveal(ref: Referee, fighters: list[Fighter]) -> dict[str, str]:
 
 
 def make_way(fight: Fight) -> None:
-    """Those in sight take names and change sides as if nobody were hidden; the hidden adapt."""
+    """Update the names, sides and masters of hidden fighters after visible fighters changed.
+
+    Visible fighters are named as if nobody were hidden, so the hidden ones must give way.
+    """
     if not fight.hidden:
         return
     taken, highest = set(map(fold, fight.names)), dict[str, int]()

@@ -8,7 +8,7 @@ from bot.rules.referee import Referee
 
 
 def contenders(fight: Fight) -> list[Turn]:
-    """Who has a turn in a round that begins now."""
+    """Return the sides or fighters who would have a turn in a round that begins now."""
     fighters = fight.fighters.values()
     if fight.rules.initiative in ("fighter", "dex"):
         return [fighter.id for fighter in fighters if fighter.status in IN_PLAY]
@@ -45,7 +45,7 @@ def _tell_order(ref: Referee, turns: list[Turn], rolls: list[tuple[Turn, Roll]])
 
 
 def begin_with_surprise(ref: Referee, side: str) -> None:
-    """Leaves the fight just before that side's turn."""
+    """Begin a round that belongs to one side. The caller then begins that side's turn."""
     fight = ref.fight
     _count_round(fight, surprise=True)
     fight.order, fight.place = [side], -1
@@ -60,6 +60,10 @@ def _count_round(fight: Fight, *, surprise: bool) -> None:
 
 
 def _roll_off(ref: Referee, turns: list[Turn], rolls: list[tuple[Turn, Roll]]) -> list[Turn]:
+    """Roll initiative, and return the turns in order.
+
+    Ties roll again. `rolls` collects the dice.
+    """
     fight = ref.fight
     by_total: dict[int, list[Turn]] = {}
     for turn in turns:

@@ -1,4 +1,4 @@
-"""Whom typed words mean: a fighter, a group, a range, a side, a player's PC, or a list of those."""
+"""Finds the fighters whom typed text means: a name, group, range, side, player or a list."""
 
 import hashlib
 import re
@@ -27,33 +27,38 @@ _MOST_PARTS = 250
 
 class Named(Struct):
     fighters: list[Fighter]
-    """In the order typed."""
+    """The fighters, in the order in which they were typed."""
     grouped: list[str]
-    """Those who were named only by their group, range or side."""
+    """The names of those who were named only by their group, range or side."""
 
     @property
     def names(self) -> list[str]:
-        """In order of joining."""
-        return [fighter.name for fighter in sorted(self.fighters, key=lambda it: it.id)]
+        """The fighters' names, in the order in which they joined."""
+        return [fighter.name for fighter in sorted(self.fighters, key=lambda fighter: fighter.id)]
 
 
 def name_hash(member: str) -> str:
-    """Enough to know a member's name when it is typed, without storing it."""
+    """Return a short hash of a member's name, so that it can be matched without storing it."""
     name = fold(tidy(member)).removeprefix("@")
     return hashlib.blake2s(name.encode(), digest_size=4).hexdigest() if name else ""
 
 
 def one(typed: str, fighters: Sequence[Fighter]) -> Fighter:
+    """Return the one fighter whom the text means, by their own name or by their player's."""
     by_name = {fighter.name: fighter for fighter in fighters}
     try:
         return by_name[find(typed, list(by_name), "fighter", by_word=True)]
     except UnknownName:
         mention, name = _MENTION.fullmatch(typed.strip()), name_hash(typed)
-        pcs = [it for it in fighters if it.owner]
-        players = {int(mention[1])} if mention else {it.owner for it in pcs if it.player == name}
-        pcs = [it for it in pcs if it.owner in players]
+        pcs = [fighter for fighter in fighters if fighter.owner]
+        players = (
+            {int(mention[1])}
+            if mention
+            else {fighter.owner for fighter in pcs if fighter.player == name}
+        )
+        pcs = [fighter for fighter in pcs if fighter.owner in players]
         if len(pcs) > 1:
-            names = listed([it.name for it in pcs], "or")
+            names = listed([fighter.name for fighter in pcs], "or")
             raise Refusal(f"That member has several PCs. Name {names}.") from None
         if mention and not pcs:
             raise UnknownName("That member has no PC here.") from None
@@ -63,17 +68,23 @@ def one(typed: str, fighters: Sequence[Fighter]) -> Fighter:
 
 
 def several(typed: str, fighters: Sequence[Fighter], hidden: Sequence[Fighter] = ()) -> Named:
-    """A group's or a side's name means its hidden members only if it has no others."""
+    """Return all the fighters whom the text means.
+
+    The name of a group or a side includes hidden members only if it has no visible ones.
+    """
     found: dict[int, Fighter] = {}
     singly, stem, everyone = set(), None, [*fighters, *hidden]
     for part in _parts(typed, everyone):
         members, stem, alone = _meant(part, everyone, stem)
         if not alone and not _RANGE.fullmatch(fold(part)):
-            unseen = {it.id for it in hidden}
-            members = [it for it in members if it.id not in unseen] or members
+            unseen = {fighter.id for fighter in hidden}
+            members = [fighter for fighter in members if fighter.id not in unseen] or members
         found |= {member.id: member for member in members}
         singly |= {member.id for member in members if alone}
-    return Named(list(found.values()), [it.name for it in found.values() if it.id not in singly])
+    return Named(
+        list(found.values()),
+        [fighter.name for fighter in found.values() if fighter.id not in singly],
+    )
 
 
 def _parts(typed: str, fighters: list[Fighter]) -> list[str]:
@@ -99,7 +110,11 @@ def _stems(names: list[str]) -> list[str]:
 def _meant(
     typed: str, fighters: list[Fighter], last_stem: str | None
 ) -> tuple[list[Fighter], str | None, bool]:
-    """Also returns the group that a bare number would go on with, and whether it was one name."""
+    """Return the fighters whom one item of a list means, and two more values.
+
+    The second value is the group that a bare number would continue, as in `Orc 1, 3`. The third
+    says whether the item named a single fighter directly.
+    """
     folded, by_name = fold(tidy(typed)), {fighter.name: fighter for fighter in fighters}
     stems = {name: fold(stem) for name in by_name for stem, n in [split_number(name)] if n}
     if whole := same_as(typed, by_name):

@@ -1,4 +1,4 @@
-"""Who is in the fight: joining, corrections and leaving."""
+"""Adding fighters to a fight, editing them and removing them."""
 
 from copy import deepcopy
 
@@ -77,7 +77,9 @@ def enlist(ref: Referee, action: Enlist) -> None:
 
 def _roll_hit_points(ref: Referee, newcomers: list[Fighter]) -> None:
     if dice := newcomers[0].sheet.hit_dice:
-        rolls = [(it.name, ref.roll_amount(parse_amount(dice), it)) for it in newcomers]
+        rolls = [
+            (fighter.name, ref.roll_amount(parse_amount(dice), fighter)) for fighter in newcomers
+        ]
         for fighter, (_, roll) in zip(newcomers, rolls, strict=True):
             fighter.sheet.hp = max(1, min(roll.total, _MOST_HIT_POINTS))
             fighter.bear(fighter.harm)
@@ -85,7 +87,7 @@ def _roll_hit_points(ref: Referee, newcomers: list[Fighter]) -> None:
 
 
 def _admit(ref: Referee, fighter: Fighter) -> None:
-    """One with 0 hit points is out. One with 0 wounds is up."""
+    """Put a fighter out if they have 0 hit points. A fighter with 0 wounds stays up."""
     if fighter.status == "up" and not fighter.hp and ref.fight.system_of(fighter) == "hp":
         ref.take_down(fighter, "out")
         ref.tell(Fell(fighter.name))
@@ -101,6 +103,7 @@ def _remark_on(ref: Referee, fighter: Fighter, name: str, *, arts: bool, master:
 
 
 def _numbered(fight: Fight, stem: str, count: int) -> list[str]:
+    """Return names for new fighters, continuing the numbers of their group if it is there."""
     group = [(name, n) for name, n in map(split_number, fight.names) if n]
     group = [(name, n) for name, n in group if fold(name) == fold(stem)]
     if count == 1 and not group:
@@ -126,7 +129,7 @@ def _require_free(fight: Fight, names: list[str], but: list[Fighter] | None = No
 
 
 def area_called(ref: Referee, typed: str) -> str:
-    """An area as it is already spelled, or else a new one."""
+    """Return the known spelling of an area. If the area is new, remember it and say so."""
     fight = ref.fight
     if known := same_as(typed, fight.known_areas):
         return known

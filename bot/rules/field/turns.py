@@ -1,4 +1,4 @@
-"""Turns: their beginning and end, spending one, and passing it on."""
+"""Beginning, spending, ending and passing turns."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -25,13 +25,15 @@ def pass_turn(ref: Referee, action: Next) -> None:
     if action.surprise:
         if fight.round:
             raise Refusal("Surprise comes before round 1. /fight reveal brings them in now.")
-        hiding.reveal(ref, [it for it in fight.hidden.values() if it.side == action.surprise])
+        hiding.reveal(
+            ref, [fighter for fighter in fight.hidden.values() if fighter.side == action.surprise]
+        )
         if not fight.takers(action.surprise):
             raise Refusal(f"Nobody on the side {action.surprise} is up to spring a surprise.")
         initiative.begin_with_surprise(ref, action.surprise)
     elif not any(fighter.status in IN_PLAY for fighter in fight.fighters.values()):
         raise Refusal("Nobody is there to take a turn. Use /join, /fight add or /heal first.")
-    elif skipped := [it.name for it in fight.waited_for if fight.players(it)]:
+    elif skipped := [fighter.name for fighter in fight.waited_for if fight.players(fighter)]:
         ref.tell(PassedOver(skipped))
     begin_next_turn(ref)
 
@@ -42,7 +44,7 @@ def require_moment(ref: Referee, moment: str | None) -> None:
 
 
 def begin_next_turn(ref: Referee) -> list[Fighter]:
-    """Returns those whose turn it is. Someone must be in play."""
+    """End this turn, begin the next, and return its takers. Someone must still be in play."""
     fight = ref.fight
     end_turn(ref, fight.fighters.values())
     takers: list[Fighter] = []
@@ -80,9 +82,10 @@ def end_turn(ref: Referee, fighters: Collection[Fighter]) -> None:
 
 @contextmanager
 def own_turn(ref: Referee, fighter: Fighter, *, without_rounds: bool = False) -> Iterator[None]:
-    """Before round 1, a use of a turn is a whole turn for that fighter, who may fall as it begins.
+    """Begin and end a turn for one fighter around a move that is made before round 1.
 
-    With `without_rounds`, so it is in a fight that has none.
+    If `without_rounds` is true, do that also in a system that has no rounds. The fighter may fall
+    as the turn begins, so the caller must check that they are still up.
     """
     fight = ref.fight
     whole = not fight.round and not fight.between and (without_rounds or ref.system.has_rounds)
@@ -94,7 +97,7 @@ def own_turn(ref: Referee, fighter: Fighter, *, without_rounds: bool = False) ->
 
 
 def flag_timing(ref: Referee, fighter: Fighter) -> None:
-    """Acting out of turn, twice or against a condition is allowed, and pointed out."""
+    """Point out that a fighter acts out of turn, twice or against a condition. All are allowed."""
     fight = ref.fight
     if fight.round:
         if fight.turn not in (fighter.side, fighter.id):
@@ -115,7 +118,11 @@ def spend_turn(ref: Referee, fighter: Fighter) -> None:
 def done(ref: Referee, action: Done) -> None:
     fight = ref.fight
     named = fight.all_named(action.fighters)
-    idle = [it for it in named if it.status in IN_PLAY and not (it.acted and fight.round)]
+    idle = [
+        fighter
+        for fighter in named
+        if fighter.status in IN_PLAY and not (fighter.acted and fight.round)
+    ]
     if not idle:
         named[0].require_up("spend a turn")
         raise Refusal(f"{named[0].name} has already acted this round, so nothing changed.")
@@ -127,7 +134,7 @@ def done(ref: Referee, action: Done) -> None:
 
 
 def idle_away(ref: Referee, fighter: Fighter) -> None:
-    """Whoever holds ground goes on holding it."""
+    """Spend a turn on nothing. A fighter who holds ground goes on holding it."""
     with own_turn(ref, fighter, without_rounds=True):
         fighter.acted = ref.system.has_rounds
 
@@ -139,7 +146,7 @@ def settle(ref: Referee) -> None:
 
 
 def move_along(ref: Referee, *, spent: bool) -> None:
-    """If nobody is waited for, pass the turn under `pass:auto`, or else say so."""
+    """Pass finished turns under `pass:auto`. Otherwise say so if this command `spent` the turn."""
     fight = ref.fight
     last_round = fight.round + MOST_ROUNDS_UNATTENDED
     while fight.round and not fight.waited_for and len(fight.sides_up) > 1:

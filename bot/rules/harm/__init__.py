@@ -1,4 +1,4 @@
-"""The ways of being harmed. Each is given a blow whose amount is settled, and lands it."""
+"""The harm models. Each says what a blow does to a fighter, once its amount is known."""
 
 from bot.rules.fight import Fight
 from bot.rules.harm.armor import ArmorDice

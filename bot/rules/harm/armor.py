@@ -1,4 +1,4 @@
-"""`armor`: wounds, and armor dice that break."""
+"""The `armor` harm model: wounds, and armor dice that break."""
 
 from bot.dice import STATS
 from bot.rules.events import ArmorRolled, Debility, StayRolled, Wounded
@@ -13,7 +13,7 @@ STOPS_ON, BREAKS_ON = 4, 6
 
 
 def band(total: int) -> str:
-    """What a total on 2d6 comes to."""
+    """Return the name of the result that a total on 2d6 gives."""
     if total >= 10:
         return "critical" if total >= 12 else "success"
     return "partial" if total >= 7 else "miss"
@@ -54,7 +54,7 @@ class ArmorDice(HarmModel):
 
 
 def _roll_armor(ref: Referee, target: Fighter, dice: int, wounds: int, pierced: bool) -> int:
-    """Returns how many of the wounds it stops."""
+    """Roll the target's armor dice, and return how many of the wounds they stop."""
     roll = ref.roll_pool(6, dice // 2 if pierced else dice, (STOPS_ON, BREAKS_ON), target)
     stopped, broke = 0, []
     for face in roll.faces:
@@ -66,7 +66,7 @@ def _roll_armor(ref: Referee, target: Fighter, dice: int, wounds: int, pierced: 
 
 
 def _break(ref: Referee, fighter: Fighter) -> list[str]:
-    """Returns a piece for each die that one 6 breaks."""
+    """Break the next piece of armor, and return its name once for each die that is lost."""
     if fighter.shield_dice:
         fighter.harm.shield = True
         return ["shield"]
@@ -81,6 +81,7 @@ def _break(ref: Referee, fighter: Fighter) -> list[str]:
 
 
 def _stays_in(ref: Referee, pc: Fighter) -> bool:
+    """Let a PC with no wounds left try to stay in the fight, and return whether they do."""
     if ref.ask(STAY, pc, ["roll", "yield"]) == "yield":
         return False
     roll, strength = ref.roll(6, 2, pc), pc.stat("str")

@@ -1,4 +1,4 @@
-"""`hp`: hit points, with minions as their master's temporary ones."""
+"""The `hp` harm model: hit points, with minions as their master's temporary hit points."""
 
 from bot.rules.events import Damaged
 from bot.rules.fight import Fight, Fighter
@@ -35,7 +35,7 @@ class HitPoints(HarmModel):
 
 
 def guards(fight: Fight, master: Fighter) -> list[Fighter]:
-    """The minions who can take a master's blows."""
+    """Return the minions who can take blows for this master."""
     minions = fight.minions_beside(master)
     if minions and fight.system_of(master) == "hp":
         return [minion for minion in minions if fight.system_of(minion) == "hp"]
@@ -54,6 +54,10 @@ def _guard(
     minions: list[Fighter],
     damage: int,
 ) -> None:
+    """Ask the master who takes the damage, and deal it.
+
+    What minions cannot take hits the master.
+    """
     choices = ["master", *(minion.name for minion in minions), "minions"]
     choice = ref.ask(GUARD, master, choices, target.name, damage)
     if choice == "minions":
@@ -70,7 +74,7 @@ def _guard(
 def _take(
     ref: Referee, by: Fighter | None, fighter: Fighter, damage: int, *, rolled_over: bool = False
 ) -> int:
-    """Returns the damage beyond what the fighter had."""
+    """Take damage from a fighter's hit points, and return the damage that is left over."""
     had = fighter.sheet.hp - fighter.harm.hp
     taken = min(damage, had)
     fighter.harm.hp += taken

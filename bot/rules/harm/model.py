@@ -1,4 +1,4 @@
-"""A blow, and what every way of being harmed must be able to do with one."""
+"""The interface that every harm model implements."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar, Literal
@@ -11,17 +11,17 @@ from bot.rules.referee import Referee
 class HarmModel(ABC):
     unit: ClassVar[Unit] = "points"
     measure: ClassVar[Literal["hp", "wounds"] | None] = None
-    """What damage counts down."""
+    """The sheet's number that damage counts down, if there is one."""
     reads: ClassVar[tuple[str, ...]]
-    """The sheet options that it has a use for, of those that some way has none for."""
+    """The sheet options that this model uses and some other model does not."""
     house_rules: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def land(self, ref: Referee, blow: Blow, amount: int) -> None:
-        """`amount` is in this way's unit, and over 0."""
+        """Apply a blow to its target. `amount` is in this model's unit, and is over 0."""
 
     def needs_amount(self, target: Fighter) -> bool:
-        """False if any hit would do the same, so that no damage need be rolled."""
+        """Return False if every hit would have the same effect, so that no damage is rolled."""
         return True
 
     @abstractmethod
@@ -29,8 +29,11 @@ class HarmModel(ABC):
 
     @abstractmethod
     def endurance(self, fighter: Fighter) -> float:
-        """Roughly the points of damage that would fell them, comparable among the ways."""
+        """Estimate the points of damage that would fell a fighter.
+
+        All models use the same scale.
+        """
 
     @abstractmethod
     def facts(self, fight: Fight, fighter: Fighter) -> dict[str, object]:
-        """What an export says of a fighter who is harmed this way."""
+        """Return the fields that an export shows for a fighter who uses this model."""

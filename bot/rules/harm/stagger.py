@@ -1,4 +1,4 @@
-"""`stagger`: solid and staggered, with no hit points."""
+"""The `stagger` harm model: fighters are solid or staggered, and have no hit points."""
 
 from bot.rules.events import Contested, Staggered, Steadied
 from bot.rules.fight import Fight, Fighter, Stance

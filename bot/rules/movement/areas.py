@@ -27,6 +27,7 @@ def move(ref: Referee, action: Move) -> None:
 
 
 def lead(ref: Referee, mover: Fighter, area: str, *, alone: bool = False) -> None:
+    """Move a fighter to an area. Their minions follow, unless `alone` is true."""
     followers = [] if alone else ref.fight.minions_beside(mover)
     if _go(ref, mover, area, None):
         for minion in followers:
@@ -57,7 +58,7 @@ def disengage(ref: Referee, action: Disengage) -> None:
 
 
 def gets_away(ref: Referee, mover: Fighter, crossed: tuple[str, ...]) -> bool:
-    """Those in the way take their free attacks. Returns whether the mover is still up."""
+    """Let the foes in the way make their free attacks, and return whether the mover is still up."""
     if not mover.can_move:
         ref.tell(Remarked("cannot-move", mover.name))
     if ref.fight.rules.parting == "off":

@@ -16,7 +16,7 @@ FEARLESS = 12
 
 
 def check_if_due(ref: Referee, side: str) -> bool:
-    """Once for a side's first loss, and once for half. Returns whether one was due."""
+    """Check a side's morale at its first loss and at half. Return whether a check was due."""
     fight = ref.fight
     if fight.between or fight.checks.get(side) == 2:
         return False
@@ -32,14 +32,21 @@ def check_if_due(ref: Referee, side: str) -> bool:
     if stage <= fight.checks.get(side, 0):
         return False
     fight.checks[side] = stage
-    shaken = [it for it in members if _has_morale(it) and (it.sheet.morale or 0) < FEARLESS]
+    shaken = [
+        fighter
+        for fighter in members
+        if _has_morale(fighter) and (fighter.sheet.morale or 0) < FEARLESS
+    ]
     if shaken and fight.rules.morale == "on" and len(fight.sides_up) > 1:
         _check(ref, shaken, "half" if stage == 2 else "first", 0)
     return True
 
 
 def check_without_rounds(ref: Referee) -> None:
-    """Those who flee may leave half of their side down, which is its second check."""
+    """Make every morale check that is due, unless rounds are running.
+
+    Fighters who flee can leave half of their side down, which calls for its second check.
+    """
     if ref.fight.round:
         return
     for side in ref.fight.sides:
@@ -54,8 +61,10 @@ def check_now(ref: Referee, action: CheckMorale) -> None:
     if not shaken:
         why = "is a PC" if up[0].owner is not None else "has none. Give one as in stats:ML 7"
         raise Refusal(f"Morale is for NPCs who have a number for it, and {up[0].name} {why}.")
-    for side in dict.fromkeys(it.side for it in shaken):
-        if members := [it for it in shaken if it.side == side and it.status == "up"]:
+    for side in dict.fromkeys(fighter.side for fighter in shaken):
+        if members := [
+            fighter for fighter in shaken if fighter.side == side and fighter.status == "up"
+        ]:
             _check(ref, members, "called", action.bonus)
 
 
@@ -67,8 +76,8 @@ def _check(
     ref: Referee, shaken: list[Fighter], why: Literal["first", "half", "called"], bonus: int
 ) -> None:
     roll = ref.roll(6, 2)
-    broken = [it for it in shaken if (it.sheet.morale or 0) + bonus < roll.total]
-    names = [it.name for it in broken]
+    broken = [fighter for fighter in shaken if (fighter.sheet.morale or 0) + bonus < roll.total]
+    names = [fighter.name for fighter in broken]
     ref.tell(MoraleRolled(shaken[0].side, why, roll, names, bonus))
     if broken:
         choice = ref.ask(MORALE, broken[0], list(MORALE.standing), listed(names), len(names))

@@ -1,4 +1,4 @@
-"""`/auto`, and sides that play themselves."""
+"""The `/auto` command, and sides that play themselves under `npcs:auto`."""
 
 import random
 
@@ -13,12 +13,14 @@ from bot.rules.tactics import choosing
 
 
 def plays_itself(fight: Fight) -> bool:
-    """Whether, under `npcs:auto`, this turn needs nobody."""
+    """Return whether this turn is played automatically under `npcs:auto`."""
     if fight.rules.npcs != "auto" or not fight.round or len(fight.sides_up) < 2:
         return False
-    pcs = [it for it in fight.fighters.values() if it.owner is not None]
-    sides = {it.side for it in fight.takers(fight.turn)}
-    return any(it.status == "up" for it in pcs) and not any(it.side in sides for it in pcs)
+    pcs = [fighter for fighter in fight.fighters.values() if fighter.owner is not None]
+    sides = {fighter.side for fighter in fight.takers(fight.turn)}
+    return any(fighter.status == "up" for fighter in pcs) and not any(
+        fighter.side in sides for fighter in pcs
+    )
 
 
 @handles(Auto)
@@ -42,9 +44,9 @@ def play(ref: Referee, action: Auto) -> None:
         if fight.round >= last_round or (action.unbidden and ref.half_spent):
             ref.tell(Remarked("self-play-stopped", ""))
             return
-        if skipped := [it.name for it in fight.waited_for]:
+        if skipped := [fighter.name for fighter in fight.waited_for]:
             ref.tell(PassedOver(skipped))
-        # Unless they play themselves too, the next side's questions are for the GM again.
+        # The GM answers the next side's questions, unless that side also plays itself.
         ref.self_play = False
         ref.set_faces_aside()
         turns.begin_next_turn(ref)
@@ -60,11 +62,13 @@ def _chosen(ref: Referee, action: Auto) -> list[Fighter]:
     if len(fight.sides_up) < 2:
         raise Refusal("No foe is up for them to fight. The GM can /fight end.")
     if action.by:
-        npcs = [it for it in groups.those_up(fight, action.by, "act") if it.owner is None]
+        npcs = [
+            fighter for fighter in groups.those_up(fight, action.by, "act") if fighter.owner is None
+        ]
         if not npcs:
             raise Refusal("Only NPCs play themselves. A PC acts with /attack or another command.")
         npcs = groups.able(npcs, action.grouped, "act")
-        return groups.narrowed(npcs, action.grouped, lambda it: not it.acted) or npcs
+        return groups.narrowed(npcs, action.grouped, lambda fighter: not fighter.acted) or npcs
     if not fight.round:
         how = "Start round 1 with /next, or say" if ref.system.has_rounds else "Say"
         raise Refusal(f"It is nobody's turn. {how} who acts, as in /auto by:foes.")
@@ -76,20 +80,21 @@ def _chosen(ref: Referee, action: Auto) -> list[Fighter]:
         )
     npcs = _waiting_npcs(fight)
     if not npcs and not _passes(fight, action, npcs):
-        awaited = listed([it.name for it in fight.waited_for]) or "Next"
+        awaited = listed([fighter.name for fighter in fight.waited_for]) or "Next"
         raise Refusal(f"No NPC is left to act in this turn, which is waiting for {awaited}.")
     return npcs
 
 
 def _waiting_npcs(fight: Fight) -> list[Fighter]:
-    return [it for it in fight.waited_for if not fight.players(it)]
+    return [fighter for fighter in fight.waited_for if not fight.players(fighter)]
 
 
 def _passes(fight: Fight, action: Auto, npcs: list[Fighter]) -> bool:
+    """Return whether the turn should be passed once these NPCs have acted."""
     if not action.passes or not fight.round or len(fight.sides_up) < 2:
         return False
-    if action.by and not any(fight.turn in (it.side, it.id) for it in npcs):
+    if action.by and not any(fight.turn in (fighter.side, fighter.id) for fighter in npcs):
         return False
     if action.unbidden and not plays_itself(fight) and fight.takers(fight.turn):
         return False
-    return not any(it.owner is not None for it in fight.waited_for)
+    return not any(fighter.owner is not None for fighter in fight.waited_for)

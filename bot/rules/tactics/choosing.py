@@ -1,4 +1,4 @@
-"""How a fighter who plays themselves spends a turn."""
+"""How the bot spends the turn of a fighter whom it plays."""
 
 import random
 from collections.abc import Callable
@@ -20,7 +20,10 @@ from bot.rules.tactics import moves, weighing
 
 
 class Tactic:
-    """`aim` is `spread`, `weakest` or `random`; `draw` gives the last a number from 0 up to 1."""
+    """A simple way to play a fighter: pick a target and attack it.
+
+    `aim` is `spread`, `weakest` or `random`. For `random`, `draw` returns a number from 0 up to 1.
+    """
 
     def __init__(
         self,
@@ -34,12 +37,12 @@ class Tactic:
         self.aim, self.draw = aim, draw
         self.breathes, self.uses_abilities = breathes, uses_abilities
         self.guesses = guesses
-        """A player's minion must not go by an NPC's numbers, or its choice would betray them."""
+        """Whether a player's minion must ignore NPCs' numbers, which its choice could reveal."""
         self.attacked: dict[int, int] = {}
-        """How many have gone for each foe in this turn."""
+        """How many fighters have attacked each foe in this turn, by the foe's id."""
 
     def take_turn(self, ref: Referee, fighter: Fighter, rolls: bool = True) -> None:
-        """Without `rolls`, the attack is an automatic hit."""
+        """Play a fighter's turn. If `rolls` is false, the attack hits automatically."""
         if self.spends_it_breathing(ref, fighter):
             return
         if fighter.status != "up":
@@ -51,7 +54,11 @@ class Tactic:
     def use_ability(
         self, ref: Referee, fighter: Fighter, target: Fighter | None, worth: float | None = None
     ) -> bool:
-        """If one would do more than an attack on that target, whose `worth` may be known."""
+        """Use an ability if it is better than attacking the target, and return whether one was
+        used.
+
+        `worth` is the value of that attack, if the caller already knows it.
+        """
         if not abilities.usable(fighter):
             return False
         fight = ref.fight
@@ -60,7 +67,7 @@ class Tactic:
         if best := weighing.better_than_attacking(seen, seen.fighters[fighter.id], target, worth):
             ability, aimed = best
             abilities.take_turn_using(
-                ref, fighter, ability, [fight.fighters[it.id] for it in aimed]
+                ref, fighter, ability, [fight.fighters[other.id] for other in aimed]
             )
         return bool(best)
 
@@ -124,6 +131,7 @@ class Tactic:
 
 
 def _as_players_see(fight: Fight) -> Fight:
+    """Return a copy of the fight in which the NPCs have default sheets."""
     seen = fight.copy()
     for fighter in seen.fighters.values():
         if not seen.players(fighter):

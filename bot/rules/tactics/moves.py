@@ -1,4 +1,4 @@
-"""What a fighter may do, as questions with answers and not as refusals."""
+"""Lists the moves that a fighter may make. Nothing here refuses or changes the fight."""
 
 from functools import lru_cache
 
@@ -15,7 +15,9 @@ from bot.rules.sheets.weapons import Weapon
 
 def foes_of(fight: Fight, fighter: Fighter) -> list[Fighter]:
     side = fighter.side
-    return [it for it in fight.fighters.values() if it.side != side and it.status == "up"]
+    return [
+        other for other in fight.fighters.values() if other.side != side and other.status == "up"
+    ]
 
 
 def targets(fight: Fight, fighter: Fighter, weapon: Weapon | None = None) -> list[Fighter]:
@@ -31,7 +33,7 @@ def targets(fight: Fight, fighter: Fighter, weapon: Weapon | None = None) -> lis
 def chance_to_hit(
     fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon | None = None
 ) -> float:
-    """Of one attack. On 2d6, a partial success counts."""
+    """Return the chance that one attack hits. On 2d6, a partial success counts as a hit."""
     weapon = weapon or attacker.sheet.in_hand
     if fight.system == "armor":
         _, strength, hindrance = two_d6.modifiers(attacker, weapon)
@@ -52,41 +54,50 @@ def _chance_on_d20(modifier: int, ac: int) -> float:
 
 
 def aims(fight: Fight, fighter: Fighter, ability: Ability) -> list[Fighter]:
-    """Whom an ability that takes targets is meant for: foes if it does harm, or else friends."""
+    """Return the sensible targets of an ability: foes if it does harm, and otherwise friends."""
     hinders = ability.attack < 0 or ability.ac < 0 or (ability.attack <= 0 and ability.ac <= 0)
     if ability.damage or ability.do or (ability.condition and hinders and not ability.heal):
         return targets(fight, fighter) if ability.do == "attack" else foes_of(fight, fighter)
-    friends = [it for it in fight.fighters.values() if it.side == fighter.side]
+    friends = [other for other in fight.fighters.values() if other.side == fighter.side]
     if ability.heal:
         gone = ("fled", "surrendered")
         return [
-            it for it in friends if harm_model_of(fight, it).is_hurt(it) and it.status not in gone
+            other
+            for other in friends
+            if harm_model_of(fight, other).is_hurt(other) and other.status not in gone
         ]
-    return [it for it in friends if it.status == "up"]
+    return [other for other in friends if other.status == "up"]
 
 
 def spare_weapons(fighter: Fighter) -> list[str]:
-    """Those that they could attack with in place of the one in hand."""
+    """Return the weapons that a fighter could use in place of the one in hand."""
     return [name for name in gear.usable(fighter) if name != fighter.sheet.weapon]
 
 
 def to_aid(fight: Fight, fighter: Fighter) -> list[Fighter]:
-    return [it for it in _helpless_beside(fight, fighter) if it.side == fighter.side]
+    return [other for other in _helpless_beside(fight, fighter) if other.side == fighter.side]
 
 
 def to_execute(fight: Fight, fighter: Fighter) -> list[Fighter]:
     if not fight.round or fighter.executing:
         return []
-    return [it for it in _helpless_beside(fight, fighter) if it.side != fighter.side]
+    return [other for other in _helpless_beside(fight, fighter) if other.side != fighter.side]
 
 
 def _helpless_beside(fight: Fight, fighter: Fighter) -> list[Fighter]:
     area = fighter.area
-    return [it for it in fight.fighters.values() if it.status == "helpless" and it.area == area]
+    return [
+        other
+        for other in fight.fighters.values()
+        if other.status == "helpless" and other.area == area
+    ]
 
 
 def legal_moves(fight: Fight, fighter: Fighter) -> list[Action]:
-    """Each use of their turn, and each move to a foe. An ability is aimed at one at a time."""
+    """Return each way to spend the fighter's turn, and each move to an area with a foe.
+
+    An ability that takes targets is listed once for each single target.
+    """
     name = fighter.name
     moves: list[Action] = []
     if footing.can_catch_breath(fight, fighter):
@@ -101,12 +112,15 @@ def legal_moves(fight: Fight, fighter: Fighter) -> list[Action]:
     for ability in abilities.usable(fighter):
         if ability.whom == "other":
             moves += [
-                actions.Use(name, ability.name, [it.name]) for it in aims(fight, fighter, ability)
+                actions.Use(name, ability.name, [other.name])
+                for other in aims(fight, fighter, ability)
             ]
         elif abilities.reached(fight, fighter, ability, []):
             moves.append(actions.Use(name, ability.name))
-    moves += [actions.Aid(name, it.name) for it in to_aid(fight, fighter)]
-    moves += [actions.Execute(name, it.name) for it in to_execute(fight, fighter)]
+    moves += [actions.Aid(name, other.name) for other in to_aid(fight, fighter)]
+    moves += [actions.Execute(name, other.name) for other in to_execute(fight, fighter)]
     moves += [actions.Equip(name, weapon) for weapon in fighter.dropped]
-    elsewhere = dict.fromkeys(it.area for it in foes_of(fight, fighter) if it.area != fighter.area)
+    elsewhere = dict.fromkeys(
+        other.area for other in foes_of(fight, fighter) if other.area != fighter.area
+    )
     return moves + [actions.Move([name], area) for area in elsewhere if fighter.can_move]

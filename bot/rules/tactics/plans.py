@@ -1,4 +1,4 @@
-"""The tactics that a simulation can be asked for, and who plays by which."""
+"""The tactics that a simulation offers, and which fighter plays by which."""
 
 from collections.abc import Mapping
 from typing import Literal, TypeAlias
@@ -11,12 +11,14 @@ Tactics = Literal["attack", "careful", "smart", "auto"]
 """Under `auto`, NPCs play as /auto plays them, and whoever a player runs plays by `attack`."""
 
 Plan: TypeAlias = Tactics | Mapping[str, Tactics]
-"""For everyone, or by side. A side that is left out plays by `attack`."""
+"""The tactics for everyone, or for each side. A side that is left out plays by `attack`."""
 
 
 def tactics_for(fight: Fight, plan: Plan) -> dict[int, Tactic]:
-    """By fighter. Those of a side who play alike share one."""
-    wanted = {key: (it.side, _name(fight, plan, it)) for key, it in fight.fighters.items()}
+    """Return a tactic for each fighter's id. Fighters of one side who play alike share one."""
+    wanted = {
+        key: (fighter.side, _name(fight, plan, fighter)) for key, fighter in fight.fighters.items()
+    }
     shared = {(side, name): _tactic(name) for side, name in wanted.values()}
     return {key: shared[it] for key, it in wanted.items()}
 

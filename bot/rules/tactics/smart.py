@@ -1,4 +1,4 @@
-"""`smart`: each turn goes to whatever looks worth most, by rules of thumb and with no search."""
+"""The `smart` tactic, which picks the move that looks best by rules of thumb, with no search."""
 
 from typing import NamedTuple
 
@@ -14,16 +14,16 @@ from bot.rules.sheets.weapons import Weapon
 from bot.rules.tactics import moves, weighing
 from bot.rules.tactics.choosing import Tactic
 
-# A foe who has abilities is taken to be this much more dangerous, and one who cannot act less.
+# These multiply the threat of a foe who has abilities, and of a foe who cannot act.
 _GIFTED, _HARMLESS = 1.5, 0.1
-# In mirror matches, striking at a staggered foe beats catching breath from about this chance up.
+# Between equal sides, attacking beats catching breath if the chance to finish a foe is this high.
 _WORTH_A_TRY = 0.27
 
 
 class _Swing(NamedTuple):
     worth: float
     weapon: str | None
-    """None for what they have in hand, with its routine."""
+    """The weapon to take up, or None for the weapon in hand with its routine."""
 
 
 class Smart(Tactic):
@@ -34,8 +34,8 @@ class Smart(Tactic):
     def take_turn(self, ref: Referee, fighter: Fighter, rolls: bool = True) -> None:
         fight = ref.fight
         if fighter.status == "up" and (fallen := moves.to_aid(fight, fighter)):
-            # Whoever is helped up can act at once, so that it costs their side nothing.
-            ally = min(fallen, key=lambda it: (it.acted, not it.can_act))
+            # An ally who is helped up can act at once, so the side loses no turn.
+            ally = min(fallen, key=lambda other: (other.acted, not other.can_act))
             footing.aid(ref, actions.Aid(fighter.name, ally.name))
             return
         if self.spends_it_breathing(ref, fighter) or fighter.status != "up":
@@ -66,7 +66,7 @@ class Smart(Tactic):
         return max(foes, key=lambda foe: self._urgency(fight, fighter, foe), default=None)
 
     def wants_breath(self, ref: Referee, fighter: Fighter) -> bool:
-        """Unless a fall would cost little or is no danger, or a foe might be finished instead."""
+        """Return True unless a fall is cheap or unlikely, or a foe might be finished off instead."""
         fight = ref.fight
         if not ref.system.has_rounds or fight.rules.recovery == "roll":
             return True
@@ -74,7 +74,7 @@ class Smart(Tactic):
             return False
         able = [foe for foe in moves.foes_of(fight, fighter) if foe.can_act]
         if able and all(weighing.hits_a_turn(fight, foe, fighter) > 1 for foe in able):
-            # They would only be staggered again, with a blow to spare.
+            # Each foe hits more than once a turn, so the fighter would only be staggered again.
             return False
         return bool(able) and not any(
             weighing.chance_to_finish(fight, fighter, foe) >= _WORTH_A_TRY
@@ -85,7 +85,7 @@ class Smart(Tactic):
     def _best_attack(
         self, fight: Fight, fighter: Fighter, *, anywhere: bool
     ) -> tuple[Fighter | None, _Swing]:
-        """The foe whose fall would spare most harm for the effort."""
+        """Return the foe whose fall would prevent the most harm for the effort, and the weapon."""
         chosen, best, most = None, _Swing(0, None), -1.0
         for foe in moves.foes_of(fight, fighter):
             near = anywhere or foe.area == fighter.area
@@ -105,7 +105,7 @@ class Smart(Tactic):
         return threat / (harm_model_of(fight, foe).endurance(foe) + _HARMLESS)
 
     def _swing(self, fight: Fight, fighter: Fighter, foe: Fighter, *, near: bool) -> _Swing:
-        """Their best weapon against that foe; worth less than 0 if none reaches."""
+        """Return the fighter's best weapon against a foe. Its worth is below 0 if none reaches."""
         lost = (*fighter.dropped, *fighter.harm.weapons)
         hindrance = fighter.attack_modifier
         key = fighter.id, foe.id, fighter.sheet.weapon, lost, hindrance, foe.ac, near
@@ -122,17 +122,21 @@ class Smart(Tactic):
     def _picks_up(
         self, ref: Referee, fighter: Fighter, target: Fighter | None, swing: _Swing
     ) -> bool:
-        """If the turn that it costs is made up before the foes are likely to be down."""
+        """Pick up a dropped weapon if that pays before the fight ends.
+
+        Return whether it was done.
+        """
         fight, arsenal = ref.fight, fighter.sheet.arsenal
         foes = moves.foes_of(fight, fighter)
         foe = target or foes[0]
         worth, name = max(
-            (weighing.turn_worth(fight, fighter, foe, arsenal[it]), it) for it in fighter.dropped
+            (weighing.turn_worth(fight, fighter, foe, arsenal[weapon]), weapon)
+            for weapon in fighter.dropped
         )
         friends = sum(
-            it.side == fighter.side and it.status == "up" for it in fight.fighters.values()
+            other.side == fighter.side and other.status == "up" for other in fight.fighters.values()
         )
-        work = sum(harm_model_of(fight, it).endurance(it) for it in foes) / friends
+        work = sum(harm_model_of(fight, other).endurance(other) for other in foes) / friends
         turns = min(work / (worth + _HARMLESS), weighing.HORIZON)
         cost = swing.worth if ref.system.has_rounds else 0
         if (worth - swing.worth) * turns <= cost:
@@ -141,12 +145,12 @@ class Smart(Tactic):
         return True
 
     def _executes(self, ref: Referee, fighter: Fighter) -> bool:
-        """It takes a round and any help foils it, so it pays only when no foe can give any."""
+        """Begin an execution if no foe could help the victim up. Return whether it was done."""
         fight = ref.fight
-        doomed = {it.executing.target for it in fight.fighters.values() if it.executing}
-        victims = [it for it in moves.to_execute(fight, fighter) if it.id not in doomed]
+        doomed = {other.executing.target for other in fight.fighters.values() if other.executing}
+        victims = [other for other in moves.to_execute(fight, fighter) if other.id not in doomed]
         if fight.rules.recovery == "roll":
-            victims = [it for it in victims if not it.can_act]
+            victims = [other for other in victims if not other.can_act]
         if not victims or any(
             foe.can_act and (foe.can_move or foe.area == fighter.area)
             for foe in moves.foes_of(fight, fighter)
@@ -157,9 +161,12 @@ class Smart(Tactic):
 
 
 def _has_help(fight: Fight, fighter: Fighter) -> bool:
-    """Whether a friend beside them could help them up."""
+    """Return whether a friend in the same area could help this fighter up."""
     return any(
-        it.side == fighter.side and it.area == fighter.area and it.status == "up" and it.can_act
-        for it in fight.fighters.values()
-        if it is not fighter
+        other.side == fighter.side
+        and other.area == fighter.area
+        and other.status == "up"
+        and other.can_act
+        for other in fight.fighters.values()
+        if other is not fighter
     )

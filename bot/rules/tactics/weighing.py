@@ -1,4 +1,4 @@
-"""What an attack or an ability would do, roughly, in points of damage that count."""
+"""Rough estimates of what an attack or an ability is worth, in points of useful damage."""
 
 from bot.dice import parse_amount
 from bot.rules.attacks import blows
@@ -12,7 +12,7 @@ from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 from bot.rules.tactics import moves
 
-# Nothing is counted on to last longer than this, in a fight that may be over by then.
+# No effect counts for more than this many turns, because the fight may be over by then.
 HORIZON = 3
 _WOUND = 3.5
 
@@ -20,20 +20,20 @@ _WOUND = 3.5
 def better_than_attacking(
     fight: Fight, fighter: Fighter, target: Fighter | None, attack: float | None = None
 ) -> tuple[Ability, list[Fighter]] | None:
-    """The ability, with its target, that does most; if that is more than an attack would."""
+    """Return the best ability and its targets, or None if attacking the target is worth more."""
     best, most = None, 0.0
     if target:
         attack = turn_worth(fight, fighter, target) if attack is None else attack
         most = min(attack, harm_model_of(fight, target).endurance(target))
     for ability in abilities.usable(fighter):
         aims = (
-            [[it] for it in moves.aims(fight, fighter, ability)]
+            [[other] for other in moves.aims(fight, fighter, ability)]
             if ability.whom == "other"
             else [[]]
         )
         for named in sorted(aims, key=lambda it: not it or it[0] is not target):
             reached = abilities.reached(fight, fighter, ability, named)
-            if (worth := sum(_worth(fight, fighter, ability, it) for it in reached)) > most:
+            if (worth := sum(_worth(fight, fighter, ability, other) for other in reached)) > most:
                 best, most = (ability, named), worth
     return best
 
@@ -45,7 +45,7 @@ def attack_worth(fight: Fight, attacker: Fighter, target: Fighter) -> float:
 def turn_worth(
     fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon | None = None
 ) -> float:
-    """Of their routine, or of one attack with `weapon`, on a target who could take it all."""
+    """Estimate the damage of a routine, or of one attack with `weapon`, on a sturdy target."""
     if weapon is None and fight.system == "armor":
         weapon = attacker.sheet.in_hand
     return sum(
@@ -68,11 +68,13 @@ def _stopped(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon) -
 
 
 def hits_a_turn(fight: Fight, attacker: Fighter, target: Fighter) -> float:
-    return sum(moves.chance_to_hit(fight, attacker, target, it) for it in gear.routine(attacker))
+    return sum(
+        moves.chance_to_hit(fight, attacker, target, weapon) for weapon in gear.routine(attacker)
+    )
 
 
 def chance_to_finish(fight: Fight, attacker: Fighter, staggered: Fighter) -> float:
-    """That some attack of their turn hits, with damage that beats the Hit Die."""
+    """Return the chance that some attack of this turn hits, with damage that beats the Hit Die."""
     holds, faces = 1.0, staggered.sheet.hd
     for weapon in gear.routine(attacker):
         dice = blows.dice_of(weapon, attacker).text
@@ -84,11 +86,11 @@ def chance_to_finish(fight: Fight, attacker: Fighter, staggered: Fighter) -> flo
 
 
 def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> float:
-    """Harm to a friend, and help to a foe, count against it."""
+    """Estimate an ability's worth on one target. Harm to a friend or help to a foe is negative."""
     left, fails, harm = harm_model_of(fight, target).endurance(target), 1.0, 0.0
     if ability.save:
         fails = min(1.0, max(0.0, (target.sheet.save_against(ability.save) - 1) / 20))
-    # Any hit would stagger them, so a blow that can run out is kept for one who is staggered.
+    # Any hit staggers a solid target, so an ability with limited uses is saved for a staggered one.
     wasted = (
         ability.uses
         and ability.whom == "other"
@@ -104,7 +106,7 @@ def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> f
         if target.status != "up":
             harm -= min(points, missing) + HORIZON * turn_worth(fight, target, owner)
         elif missing >= min(points, left) or ability.uses is None:
-            # One that can run out is kept until little of it would be wasted.
+            # Healing with limited uses is saved until little of it would be wasted.
             harm -= min(points, missing)
     if ability.condition and ability.condition not in target.conditions:
         harm += fails * _hindrance(fight, owner, ability, target) * min(ability.turns or 9, HORIZON)
@@ -118,7 +120,7 @@ def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> f
 
 
 def _hindrance(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> float:
-    """For each turn that its condition lasts."""
+    """Estimate the worth of an ability's condition for each turn that it lasts."""
     threat = attack_worth(fight, target, owner) * target.can_act
     effect = ability.effect or conditions.usual(ability.condition or "").effect
     ongoing = _points(fight, ability.ongoing, owner) if ability.ongoing else 0

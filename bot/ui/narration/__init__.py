@@ -1,4 +1,4 @@
-"""Events as sentences, one module for each family of rules."""
+"""Turns events into sentences. Importing a module here registers its sentences."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ __all__ = ["Voice", "armor", "arts", "d20", "effects", "field", "narrate", "part
 
 
 def narrate(events: Sequence[Event], voice: Voice) -> str:
-    """The events of one command."""
+    """Return the text for the events of one command."""
     if events and isinstance(events[0], Backstage) and not voice.for_gm:
         return ""
     parts = []
@@ -20,7 +20,7 @@ def narrate(events: Sequence[Event], voice: Voice) -> str:
         if isinstance(event, Invoked):
             voice.invoker = event.name
         elif isinstance(event, Healed) and voice.veils(voice.invoker):
-            # The dice are those of the healer's ability.
+            # The dice would reveal the healer's ability, which is secret.
             event = replace(event, roll=None, extra=None)
         gap, sentence = SENTENCES[type(event)]
         if said := sentence(event, voice):

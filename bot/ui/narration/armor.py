@@ -1,4 +1,4 @@
-"""`armor`."""
+"""Sentences for the events of `armor`."""
 
 from bot.dice import STATS
 from bot.rules import events as e
@@ -26,75 +26,81 @@ BANDS = {
 
 
 @tells(e.Swung, PARAGRAPH)
-def _(it: e.Swung, voice: Voice) -> str:
-    roll = dice(it.roll)
-    if not voice.veils(it.attacker):
-        added = (plus(n, label.upper() if label in STATS else label) for label, n in it.modifiers)
-        roll += f"{''.join(added)} = **{it.total}**"
-    attack = f"{bold(it.attacker)} attacks {bold(it.target)}{with_a(it.weapon)}"
-    return f"{attack}: {roll}, {BANDS[it.band]}."
+def _(event: e.Swung, voice: Voice) -> str:
+    roll = dice(event.roll)
+    if not voice.veils(event.attacker):
+        added = (
+            plus(n, label.upper() if label in STATS else label) for label, n in event.modifiers
+        )
+        roll += f"{''.join(added)} = **{event.total}**"
+    attack = f"{bold(event.attacker)} attacks {bold(event.target)}{with_a(event.weapon)}"
+    return f"{attack}: {roll}, {BANDS[event.band]}."
 
 
 @tells(e.Wounding)
-def _(it: e.Wounding, voice: Voice) -> str:
-    if it.points:
-        return f"Against armor, {it.points} damage counts as {counted(it.wounds, 'wound')}."
-    return f"That deals {counted(it.wounds, 'wound')}."
+def _(event: e.Wounding, voice: Voice) -> str:
+    if event.points:
+        return f"Against armor, {event.points} damage counts as {counted(event.wounds, 'wound')}."
+    return f"That deals {counted(event.wounds, 'wound')}."
 
 
 @tells(e.ArmorRolled, LINE)
-def _(it: e.ArmorRolled, voice: Voice) -> str:
-    whose = f"{escape(it.name)}'s armor{', pierced to half its dice,' if it.pierced else ''}"
-    if voice.veils(it.name):
-        held = "takes some of the blow" if it.stopped else "stops nothing"
-        held = "takes the whole blow" if it.stopped_all else held
-        return f"{whose} {held}{', and a piece breaks' if it.broke else ''}."
-    if not it.roll.faces:
+def _(event: e.ArmorRolled, voice: Voice) -> str:
+    whose = f"{escape(event.name)}'s armor{', pierced to half its dice,' if event.pierced else ''}"
+    if voice.veils(event.name):
+        held = "takes some of the blow" if event.stopped else "stops nothing"
+        held = "takes the whole blow" if event.stopped_all else held
+        return f"{whose} {held}{', and a piece breaks' if event.broke else ''}."
+    if not event.roll.faces:
         return f"{whose} has none left to roll."
-    faces = " ".join(f"**{face}**" if face >= STOPS_ON else f"~~{face}~~" for face in it.roll.faces)
-    said = f"{whose} rolls {faces}{given(it.roll)} and stops {it.stopped or 'none'}."
+    faces = " ".join(
+        f"**{face}**" if face >= STOPS_ON else f"~~{face}~~" for face in event.roll.faces
+    )
+    said = f"{whose} rolls {faces}{given(event.roll)} and stops {event.stopped or 'none'}."
     pieces = [
         "the shield"
         if piece == "shield"
-        else counted(it.broke.count(piece), f"{piece} die", f"{piece} dice")
-        for piece in dict.fromkeys(it.broke)
+        else counted(event.broke.count(piece), f"{piece} die", f"{piece} dice")
+        for piece in dict.fromkeys(event.broke)
     ]
     return f"{said} Each 6 breaks a piece: {' and '.join(pieces)}." if pieces else said
 
 
 @tells(e.Wounded)
-def _(it: e.Wounded, voice: Voice) -> str:
-    if voice.veils(it.name):
-        return f"{escape(it.name)} is {health(it.left, it.most) if it.left else 'wounded'}."
-    if it.had_none:
-        return f"{escape(it.name)} is wounded again, with no wounds left to lose."
-    left = f"**{it.left}** of {counted(it.most, 'wound')} left"
-    return f"{escape(it.name)} takes {it.wounds}, and has {left}."
+def _(event: e.Wounded, voice: Voice) -> str:
+    if voice.veils(event.name):
+        return f"{escape(event.name)} is {health(event.left, event.most) if event.left else 'wounded'}."
+    if event.had_none:
+        return f"{escape(event.name)} is wounded again, with no wounds left to lose."
+    left = f"**{event.left}** of {counted(event.most, 'wound')} left"
+    return f"{escape(event.name)} takes {event.wounds}, and has {left}."
 
 
 @tells(e.Advantage, LINE)
-def _(it: e.Advantage, voice: Voice) -> str:
-    return f"{escape(it.name)} gains an **advantage**: say what it is."
+def _(event: e.Advantage, voice: Voice) -> str:
+    return f"{escape(event.name)} gains an **advantage**: say what it is."
 
 
 @tells(e.LeftToGm, LINE)
-def _(it: e.LeftToGm, voice: Voice) -> str:
-    why = "can deal no wounds" if it.why == "raw" else "cannot reach"
-    return f"With {a(it.weapon)}, {escape(it.name)} {why}. **GM:** narrate what happens instead."
+def _(event: e.LeftToGm, voice: Voice) -> str:
+    why = "can deal no wounds" if event.why == "raw" else "cannot reach"
+    return (
+        f"With {a(event.weapon)}, {escape(event.name)} {why}. **GM:** narrate what happens instead."
+    )
 
 
 @tells(e.StayRolled, LINE)
-def _(it: e.StayRolled, voice: Voice) -> str:
-    total = it.roll.total + it.strength
-    result = "Still up" if it.stayed else "On 6 or less, it is not enough"
+def _(event: e.StayRolled, voice: Voice) -> str:
+    total = event.roll.total + event.strength
+    result = "Still up" if event.stayed else "On 6 or less, it is not enough"
     return (
-        f"{bold(it.name)} tries to stay in the fight: {dice(it.roll)}{plus(it.strength, 'STR')} = "
+        f"{bold(event.name)} tries to stay in the fight: {dice(event.roll)}{plus(event.strength, 'STR')} = "
         f"**{total}**. {result}."
     )
 
 
 @tells(e.Debility, LINE)
-def _(it: e.Debility, voice: Voice) -> str:
-    change = "is rid of" if it.removed else "suffers"
-    now = "" if voice.veils(it.name) else f" is now {signed(it.now)}"
-    return f"{bold(it.name)} {change} a **debility**: {it.stat.upper()}{now}."
+def _(event: e.Debility, voice: Voice) -> str:
+    change = "is rid of" if event.removed else "suffers"
+    now = "" if voice.veils(event.name) else f" is now {signed(event.now)}"
+    return f"{bold(event.name)} {change} a **debility**: {event.stat.upper()}{now}."

@@ -26,35 +26,39 @@ WORDS["sunder"] = Words(
 
 
 @tells(e.Blocked)
-def _(it: e.Blocked, voice: Voice) -> str:
-    technique = f"{escape(it.name)}'s **{it.technique}**"
-    if not it.left:
+def _(event: e.Blocked, voice: Voice) -> str:
+    technique = f"{escape(event.name)}'s **{event.technique}**"
+    if not event.left:
         return f"{technique} stops all of it."
-    if voice.veils(it.name):
+    if voice.veils(event.name):
         return f"{technique} stops some of it."
-    return f"{technique} stops {it.arts}, leaving **{it.left}**."
+    return f"{technique} stops {event.arts}, leaving **{event.left}**."
 
 
 @tells(e.Disarmed, LINE)
-def _(it: e.Disarmed, voice: Voice) -> str:
+def _(event: e.Disarmed, voice: Voice) -> str:
     return (
-        f"**Sword Snatching Grip:** {escape(it.name)} disarms {escape(it.attacker)}, who drops the "
-        f"{escape(it.weapon)} and fights on with {a(it.now)}. /equip picks it up."
+        f"**Sword Snatching Grip:** {escape(event.name)} disarms {escape(event.attacker)}, who drops the "
+        f"{escape(event.weapon)} and fights on with {a(event.now)}. /equip picks it up."
     )
 
 
 @tells(e.Gored, LINE)
-def _(it: e.Gored, voice: Voice) -> str:
-    numbers = "" if voice.veils(it.attacker, it.target) else f"**{it.total}** vs AC {it.ac}, "
+def _(event: e.Gored, voice: Voice) -> str:
+    numbers = (
+        "" if voice.veils(event.attacker, event.target) else f"**{event.total}** vs AC {event.ac}, "
+    )
     return (
-        f"**Wild Boar's Gore:** {escape(it.name)} turns the blow on {bold(it.target)}: "
-        f"{numbers}{'a hit' if it.hit else 'a miss'}."
+        f"**Wild Boar's Gore:** {escape(event.name)} turns the blow on {bold(event.target)}: "
+        f"{numbers}{'a hit' if event.hit else 'a miss'}."
     )
 
 
 @tells(e.Sundered, LINE)
-def _(it: e.Sundered, voice: Voice) -> str:
-    loss = f"{escape(it.weapon)}, leaving {a(it.now)}" if it.weapon else "shield, for 1 less AC"
-    return (
-        f"**Iron Rain:** {escape(it.attacker)} shatters {escape(it.target)}'s {loss}. Shards fly."
+def _(event: e.Sundered, voice: Voice) -> str:
+    loss = (
+        f"{escape(event.weapon)}, leaving {a(event.now)}"
+        if event.weapon
+        else "shield, for 1 less AC"
     )
+    return f"**Iron Rain:** {escape(event.attacker)} shatters {escape(event.target)}'s {loss}. Shards fly."

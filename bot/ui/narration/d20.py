@@ -1,4 +1,4 @@
-"""The d20 attack, `stagger` and `hp`."""
+"""Sentences for the d20 attack, and for the events of `stagger` and `hp`."""
 
 from bot.rules import events as e
 from bot.ui.kit.text import bold, escape
@@ -16,88 +16,94 @@ from bot.ui.narration.voice import (
 
 
 @tells(e.Attacked, PARAGRAPH)
-def _(it: e.Attacked, voice: Voice) -> str:
-    roll, face = dice(it.roll), it.roll.total
-    if it.modifier and not voice.veils(it.attacker):
-        roll += f"{plus(it.modifier)} = **{face + it.modifier}**"
-    if not voice.veils(it.target):
-        roll += f" vs AC {it.ac}"
+def _(event: e.Attacked, voice: Voice) -> str:
+    roll, face = dice(event.roll), event.roll.total
+    if event.modifier and not voice.veils(event.attacker):
+        roll += f"{plus(event.modifier)} = **{face + event.modifier}**"
+    if not voice.veils(event.target):
+        roll += f" vs AC {event.ac}"
     natural = {20: "a natural 20 always hits", 1: "a natural 1 always misses"}
-    result = natural.get(face, "a hit" if it.hit else "a miss")
-    return f"{bold(it.attacker)} attacks {bold(it.target)}{with_a(it.weapon)}: {roll}, {result}."
+    result = natural.get(face, "a hit" if event.hit else "a miss")
+    return f"{bold(event.attacker)} attacks {bold(event.target)}{with_a(event.weapon)}: {roll}, {result}."
 
 
 @tells(e.Struck, LINE)
-def _(it: e.Struck, voice: Voice) -> str:
-    if not it.attacker:
-        return f"{bold(it.target)} is hit."
-    weapon = with_a(it.weapon)
-    return (
-        f"{bold(it.attacker)} {'strikes back at' if it.back else 'hits'} {bold(it.target)}{weapon}."
-    )
+def _(event: e.Struck, voice: Voice) -> str:
+    if not event.attacker:
+        return f"{bold(event.target)} is hit."
+    weapon = with_a(event.weapon)
+    return f"{bold(event.attacker)} {'strikes back at' if event.back else 'hits'} {bold(event.target)}{weapon}."
 
 
 @tells(e.DamageRolled, LINE)
-def _(it: e.DamageRolled, voice: Voice) -> str:
-    if voice.veils(it.attacker):
-        return f"Damage **{it.damage}**{' (given)' * bool(it.roll.given)}."
-    least = ", which counts as 1" * (it.roll.total < it.damage == 1 and not it.extra)
-    extra = f", and {dice(it.extra)} for the extra wound: **{it.damage}**" if it.extra else ""
-    return f"Damage {amount(it.roll)}{least}{extra}."
+def _(event: e.DamageRolled, voice: Voice) -> str:
+    if voice.veils(event.attacker):
+        return f"Damage **{event.damage}**{' (given)' if event.roll.given else ''}."
+    least = (
+        ", which counts as 1" if event.roll.total < event.damage == 1 and not event.extra else ""
+    )
+    extra = (
+        f", and {dice(event.extra)} for the extra wound: **{event.damage}**" if event.extra else ""
+    )
+    return f"Damage {amount(event.roll)}{least}{extra}."
 
 
 @tells(e.Staggered, LINE)
-def _(it: e.Staggered, voice: Voice) -> str:
-    return f"{escape(it.name)} is **staggered**: another hit could take them out."
+def _(event: e.Staggered, voice: Voice) -> str:
+    return f"{escape(event.name)} is **staggered**: another hit could take them out."
 
 
 @tells(e.Contested)
-def _(it: e.Contested, voice: Voice) -> str:
-    name = escape(it.name)
-    rolled = "" if voice.veils(it.name) else f"Hit Die {dice(it.roll)} against it. "
-    if not it.survived:
+def _(event: e.Contested, voice: Voice) -> str:
+    name = escape(event.name)
+    rolled = "" if voice.veils(event.name) else f"Hit Die {dice(event.roll)} against it. "
+    if not event.survived:
         return f"{rolled}The damage is higher."
-    if it.recovering:
+    if event.recovering:
         return f"{rolled}{name} holds on, and is solid again next turn."
     return f"{rolled}{name} holds on, still staggered."
 
 
 @tells(e.Steadied, LINE)
-def _(it: e.Steadied, voice: Voice) -> str:
-    how = {"rally": "recovers", "breath": "catches breath", "heal": "is healed"}[it.how]
-    return f"{bold(it.name)} {how}, and is **solid**."
+def _(event: e.Steadied, voice: Voice) -> str:
+    how = {"rally": "recovers", "breath": "catches breath", "heal": "is healed"}[event.how]
+    return f"{bold(event.name)} {how}, and is **solid**."
 
 
 @tells(e.BreathRolled, LINE)
-def _(it: e.BreathRolled, voice: Voice) -> str:
-    rolled = "" if voice.veils(it.name) else f": Hit Die {dice(it.roll)}, needing 4"
-    result = "It comes at once, and the turn is not spent" if it.passed else "It does not come"
-    return f"{bold(it.name)} gasps for breath{rolled}. {result}."
+def _(event: e.BreathRolled, voice: Voice) -> str:
+    rolled = "" if voice.veils(event.name) else f": Hit Die {dice(event.roll)}, needing 4"
+    result = "It comes at once, and the turn is not spent" if event.passed else "It does not come"
+    return f"{bold(event.name)} gasps for breath{rolled}. {result}."
 
 
 @tells(e.Aided, LINE)
-def _(it: e.Aided, voice: Voice) -> str:
-    how = f"is helped up by {bold(it.by)}" if it.by else "struggles up"
-    return f"{bold(it.name)} {how}, and is **staggered**."
+def _(event: e.Aided, voice: Voice) -> str:
+    how = f"is helped up by {bold(event.by)}" if event.by else "struggles up"
+    return f"{bold(event.name)} {how}, and is **staggered**."
 
 
 @tells(e.Execution, LINE)
-def _(it: e.Execution, voice: Voice) -> str:
-    foe, target = bold(it.name), bold(it.target)
+def _(event: e.Execution, voice: Voice) -> str:
+    foe, target = bold(event.name), bold(event.target)
     return {
         "begun": f"{foe} begins to execute {target}. Every other side gets one turn to stop it.",
         "done": f"{foe} carries out the execution.",
         "foiled": f"The execution of {target} by {foe} is foiled.",
-    }[it.stage]
+    }[event.stage]
 
 
 @tells(e.Damaged)
-def _(it: e.Damaged, voice: Voice) -> str:
-    name, veiled = escape(it.name), voice.veils(it.name)
-    taken = "it" if veiled else str(it.amount)
-    said = f"The rest rolls over to {name}, who" if it.rolled_over else name
+def _(event: e.Damaged, voice: Voice) -> str:
+    name, veiled = escape(event.name), voice.veils(event.name)
+    taken = "it" if veiled else str(event.amount)
+    said = f"The rest rolls over to {name}, who" if event.rolled_over else name
     said += f" takes {taken}"
-    if not it.left:
+    if not event.left:
         return f"{said}."
-    left = f"is {health(it.left, it.most)}" if veiled else f"has **{it.left}** of {it.most} hp left"
+    left = (
+        f"is {health(event.left, event.most)}"
+        if veiled
+        else f"has **{event.left}** of {event.most} hp left"
+    )
     return f"{said}, and {left}."

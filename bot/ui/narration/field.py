@@ -1,4 +1,4 @@
-"""Turns, movement, gear and care, in every system."""
+"""Sentences for turns, movement, gear, healing and morale."""
 
 from bot.rules import events as e
 from bot.ui.kit.text import bold, counted, escape, names, signed
@@ -44,21 +44,21 @@ _REMARKS: dict[e.Remark, str] = {
 
 
 @tells(e.Remarked, LINE)
-def _(it: e.Remarked, voice: Voice) -> str:
-    if it.remark == "only-step" and voice.veils(it.name):
+def _(event: e.Remarked, voice: Voice) -> str:
+    if event.remark == "only-step" and voice.veils(event.name):
         return ""
-    return _REMARKS[it.remark].format(escape(it.name))
+    return _REMARKS[event.remark].format(escape(event.name))
 
 
 @tells(e.RoundBegan, LINE)
-def _(it: e.RoundBegan, voice: Voice) -> str:
-    if not it.order[0][1]:
-        return f"**Round {it.round}.** Initiative stays as it was."
+def _(event: e.RoundBegan, voice: Voice) -> str:
+    if not event.order[0][1]:
+        return f"**Round {event.round}.** Initiative stays as it was."
     rolled = (
         f"{escape(name)} {' then '.join(_initiative(roll, voice.veils(name)) for roll in rolls)}"
-        for name, rolls in it.order
+        for name, rolls in event.order
     )
-    return f"**Round {it.round}.** Initiative on a d6: {', '.join(rolled)}."
+    return f"**Round {event.round}.** Initiative on a d6: {', '.join(rolled)}."
 
 
 def _initiative(roll: e.Roll, veiled: bool) -> str:
@@ -67,106 +67,114 @@ def _initiative(roll: e.Roll, veiled: bool) -> str:
 
 
 @tells(e.TurnBegan, LINE)
-def _(it: e.TurnBegan, voice: Voice) -> str:
-    return f"The turn goes to {bold(it.name)}."
+def _(event: e.TurnBegan, voice: Voice) -> str:
+    return f"The turn goes to {bold(event.name)}."
 
 
 @tells(e.Fell)
-def _(it: e.Fell, voice: Voice) -> str:
-    if it.helpless:
-        return f"**{escape(it.name)} is helpless.** An ally can /aid them, or a foe /execute them."
-    return f"**{escape(it.name)} is out.**"
+def _(event: e.Fell, voice: Voice) -> str:
+    if event.helpless:
+        return (
+            f"**{escape(event.name)} is helpless.** An ally can /aid them, or a foe /execute them."
+        )
+    return f"**{escape(event.name)} is out.**"
 
 
 @tells(e.Rose, LINE)
-def _(it: e.Rose, voice: Voice) -> str:
-    return f"{bold(it.name)} is back up."
+def _(event: e.Rose, voice: Voice) -> str:
+    return f"{bold(event.name)} is back up."
 
 
 @tells(e.Decided, PARAGRAPH)
-def _(it: e.Decided, voice: Voice) -> str:
-    left = f"One side is left standing: {bold(it.side)}." if it.side else "Nobody is left standing."
+def _(event: e.Decided, voice: Voice) -> str:
+    left = (
+        f"One side is left standing: {bold(event.side)}."
+        if event.side
+        else "Nobody is left standing."
+    )
     return f"🏁 {left} The GM can end the fight."
 
 
 @tells(e.Moved, LINE)
-def _(it: e.Moved, voice: Voice) -> str:
-    how = f"follows {escape(it.following)}" if it.following else "moves"
-    return f"{bold(it.name)} {how} to {bold(it.area)}."
+def _(event: e.Moved, voice: Voice) -> str:
+    how = f"follows {escape(event.following)}" if event.following else "moves"
+    return f"{bold(event.name)} {how} to {bold(event.area)}."
 
 
 @tells(e.Engaged, LINE)
-def _(it: e.Engaged, voice: Voice) -> str:
-    return f"{bold(it.name)} engages {bold(it.target)}."
+def _(event: e.Engaged, voice: Voice) -> str:
+    return f"{bold(event.name)} engages {bold(event.target)}."
 
 
 @tells(e.Disengaged, LINE)
-def _(it: e.Disengaged, voice: Voice) -> str:
-    return f"{bold(it.name)} disengages."
+def _(event: e.Disengaged, voice: Voice) -> str:
+    return f"{bold(event.name)} disengages."
 
 
 @tells(e.Held, LINE)
-def _(it: e.Held, voice: Voice) -> str:
-    return f"{bold(it.name)} holds ground in {bold(it.area)}, in the way of foes who come or go."
+def _(event: e.Held, voice: Voice) -> str:
+    return (
+        f"{bold(event.name)} holds ground in {bold(event.area)}, in the way of foes who come or go."
+    )
 
 
 @tells(e.Equipped, LINE)
-def _(it: e.Equipped, voice: Voice) -> str:
-    if it.picked_up:
-        return f"{bold(it.name)} spends the turn to pick up the {escape(it.weapon)}."
-    return f"{bold(it.name)} now fights with {a(it.weapon)}."
+def _(event: e.Equipped, voice: Voice) -> str:
+    if event.picked_up:
+        return f"{bold(event.name)} spends the turn to pick up the {escape(event.weapon)}."
+    return f"{bold(event.name)} now fights with {a(event.weapon)}."
 
 
 @tells(e.Healed, LINE)
-def _(it: e.Healed, voice: Voice) -> str:
-    if voice.veils(it.name):
-        return f"{bold(it.name)} is healed."
-    rolled = f"Healing {amount(it.roll)}. " if it.roll and it.roll.faces else ""
-    rolled += f"At a d6 for each wound, {dice(it.extra)}. " if it.extra else ""
-    if not it.amount and it.left == it.most:
-        return f"{rolled}{bold(it.name)} is already unhurt."
-    gained = f"{it.amount} hp" if it.what == "hp" else counted(it.amount, "wound")
-    return f"{rolled}{bold(it.name)} regains {gained}, and has **{it.left}** of {it.most}."
+def _(event: e.Healed, voice: Voice) -> str:
+    if voice.veils(event.name):
+        return f"{bold(event.name)} is healed."
+    rolled = f"Healing {amount(event.roll)}. " if event.roll and event.roll.faces else ""
+    rolled += f"At a d6 for each wound, {dice(event.extra)}. " if event.extra else ""
+    if not event.amount and event.left == event.most:
+        return f"{rolled}{bold(event.name)} is already unhurt."
+    gained = f"{event.amount} hp" if event.what == "hp" else counted(event.amount, "wound")
+    return f"{rolled}{bold(event.name)} regains {gained}, and has **{event.left}** of {event.most}."
 
 
 @tells(e.Repaired, LINE)
-def _(it: e.Repaired, voice: Voice) -> str:
-    if voice.veils(it.name):
-        return f"{bold(it.name)}'s gear is repaired."
-    return f"Repaired for {bold(it.name)}: {names(it.pieces, most=13)}."
+def _(event: e.Repaired, voice: Voice) -> str:
+    if voice.veils(event.name):
+        return f"{bold(event.name)}'s gear is repaired."
+    return f"Repaired for {bold(event.name)}: {names(event.pieces, most=13)}."
 
 
 @tells(e.Rested, LINE)
-def _(it: e.Rested, voice: Voice) -> str:
-    if it.kind == "town":
+def _(event: e.Rested, voice: Voice) -> str:
+    if event.kind == "town":
         return "🏘️ The party goes back to town. Everything is healed and mended."
     return "🌙 The party rests for a night. Those who rest have their uses back."
 
 
 @tells(e.MoraleRolled, PARAGRAPH)
-def _(it: e.MoraleRolled, voice: Voice) -> str:
-    why = {"first": ", at the first loss", "half": ", with half down", "called": ""}[it.why]
-    rolled = "" if voice.keeps_secrets else f": {dice(it.roll)} = **{it.roll.total}**"
-    rolled += f", with {signed(it.bonus)} to morale" if it.bonus and rolled else ""
-    result = f"The nerve of **{names(it.broken)}** breaks" if it.broken else "It holds"
-    return f"**Morale** of {escape(it.side)}{why}{rolled}. {result}."
+def _(event: e.MoraleRolled, voice: Voice) -> str:
+    why = {"first": ", at the first loss", "half": ", with half down", "called": ""}[event.why]
+    rolled = "" if voice.keeps_secrets else f": {dice(event.roll)} = **{event.roll.total}**"
+    rolled += f", with {signed(event.bonus)} to morale" if event.bonus and rolled else ""
+    result = f"The nerve of **{names(event.broken)}** breaks" if event.broken else "It holds"
+    return f"**Morale** of {escape(event.side)}{why}{rolled}. {result}."
 
 
 @tells(e.Quit)
-def _(it: e.Quit, voice: Voice) -> str:
-    return f"**{escape(it.name)} {'flees' if it.how == 'fled' else 'surrenders'}.**"
+def _(event: e.Quit, voice: Voice) -> str:
+    return f"**{escape(event.name)} {'flees' if event.how == 'fled' else 'surrenders'}.**"
 
 
 @tells(e.Idled, LINE)
-def _(it: e.Idled, voice: Voice) -> str:
-    return f"**{names(it.names)}** {'are' if it.names[1:] else 'is'} done."
+def _(event: e.Idled, voice: Voice) -> str:
+    return f"**{names(event.names)}** {'are' if event.names[1:] else 'is'} done."
 
 
 @tells(e.PassedOver, LINE)
-def _(it: e.PassedOver, voice: Voice) -> str:
-    return f"⚠️ The turn is passed, though **{names(it.names)}** had yet to act."
+def _(event: e.PassedOver, voice: Voice) -> str:
+    return f"⚠️ The turn is passed, though **{names(event.names)}** had yet to act."
 
 
 @tells(e.SelfPlayed, PARAGRAPH)
-def _(it: e.SelfPlayed, voice: Voice) -> str:
+def _(event: e.SelfPlayed, voice: Voice) -> str:
     return ""

@@ -1,4 +1,4 @@
-"""The fight itself: its roster, its rules, and answers to its questions."""
+"""Sentences for changes to a fight's roster and settings, and for answers to its questions."""
 
 from bot.rules import events as e
 from bot.rules.sheets.ability import SAVES
@@ -20,121 +20,121 @@ _CALLED = {
 
 
 @tells(e.Began)
-def _(it: e.Began, voice: Voice) -> str:
-    title = f"{bold(it.title)} begins" if it.title else "A fight begins"
-    return f"{title}, in **{it.system}** ({SYSTEMS[it.system].summary})."
+def _(event: e.Began, voice: Voice) -> str:
+    title = f"{bold(event.title)} begins" if event.title else "A fight begins"
+    return f"{title}, in **{event.system}** ({SYSTEMS[event.system].summary})."
 
 
 @tells(e.Ended, PARAGRAPH)
-def _(it: e.Ended, voice: Voice) -> str:
+def _(event: e.Ended, voice: Voice) -> str:
     return "The fight is over."
 
 
 @tells(e.Joined, LINE)
-def _(it: e.Joined, voice: Voice) -> str:
-    several = len(it.names) > 1
-    said = f"**{names(it.names, most=4)}** {'join' if several else 'joins'} {escape(it.side)}"
-    if it.master:
-        said += f" as {escape(it.master)}'s minion{'s' * several}"
-    return f"{said}." if it.area == "field" else f"{said}, in {escape(it.area)}."
+def _(event: e.Joined, voice: Voice) -> str:
+    several = len(event.names) > 1
+    said = f"**{names(event.names, most=4)}** {'join' if several else 'joins'} {escape(event.side)}"
+    if event.master:
+        said += f" as {escape(event.master)}'s minion{'s' if several else ''}"
+    return f"{said}." if event.area == "field" else f"{said}, in {escape(event.area)}."
 
 
 @tells(e.Edited, LINE)
-def _(it: e.Edited, voice: Voice) -> str:
+def _(event: e.Edited, voice: Voice) -> str:
     changes = []
-    for name, value in it.changes.items():
+    for name, value in event.changes.items():
         field, number = split_number(name)
         called = _CALLED.get(field, field)
         if number:
             called = name if field == "weapon" else f"weapon {number}'s {field}"
-        if name in ("notes", "arsenal") or (name not in _IN_SIGHT and voice.veils(*it.names)):
+        if name in ("notes", "arsenal") or (name not in _IN_SIGHT and voice.veils(*event.names)):
             changes.append(called)
         elif name == "owner":
             changes.append(f"owner {mentions([int(value)])}")
         else:
             shown = ("yes" if value else "no") if isinstance(value, bool) else str(value)
             changes.append(f"{called} {bold(f'd{shown}' if name == 'hd' else shown or 'none')}")
-    return f"Changed for **{names(it.names, most=4)}**: {', '.join(changes)}."
+    return f"Changed for **{names(event.names, most=4)}**: {', '.join(changes)}."
 
 
 @tells(e.Removed, LINE)
-def _(it: e.Removed, voice: Voice) -> str:
-    return f"Taken off the tracker: **{names(it.names, most=4)}**."
+def _(event: e.Removed, voice: Voice) -> str:
+    return f"Taken off the tracker: **{names(event.names, most=4)}**."
 
 
 @tells(e.RulesSet, LINE)
-def _(it: e.RulesSet, voice: Voice) -> str:
-    rules = it.rules.items()
+def _(event: e.RulesSet, voice: Voice) -> str:
+    rules = event.rules.items()
     return "\n".join(f"House rule `{r}:{value}`. {meaning(r, value)}" for r, value in rules)
 
 
 @tells(e.GmSet, LINE)
-def _(it: e.GmSet, voice: Voice) -> str:
-    member = mentions([it.member]) or "A member"
-    return f"{member} is {'no longer' if it.removed else 'now'} a GM of this fight."
+def _(event: e.GmSet, voice: Voice) -> str:
+    member = mentions([event.member]) or "A member"
+    return f"{member} is {'no longer' if event.removed else 'now'} a GM of this fight."
 
 
 @tells(e.PolicySet, LINE)
-def _(it: e.PolicySet, voice: Voice) -> str:
-    if voice.veils(*it.names):
-        return f"Changed for **{names(it.names, most=4)}**: standing answers."
+def _(event: e.PolicySet, voice: Voice) -> str:
+    if voice.veils(*event.names):
+        return f"Changed for **{names(event.names, most=4)}**: standing answers."
     answers = ", ".join(
         f"{escape(kind.partition(':')[2])} `{answer}`" if ":" in kind else f"`{kind}:{answer}`"
-        for kind, answer in it.answers.items()
+        for kind, answer in event.answers.items()
     )
-    return f"Standing answers for **{names(it.names, most=4)}**: {answers}."
+    return f"Standing answers for **{names(event.names, most=4)}**: {answers}."
 
 
 @tells(e.Answered, LINE)
-def _(it: e.Answered, voice: Voice) -> str:
-    """Most answers go without saying, since what they lead to is told next."""
-    name = escape(it.name)
-    said = [WORDS[it.kind].sequels.get(it.choice, "").format(name)]
-    if it.kind == "blow":
-        said = [f"{name} picks **{it.choice.replace('+', ' + ')}**."]
-    elif it.kind == "guard":
-        taker = "the minions" if it.choice == "minions" else escape(it.choice)
-        deed = "shields the minions" if it.choice == "master" else f"lets {taker} take the blow"
-        said = [f"As master, {name} {deed}."]
-    if it.always:
-        way_back = f"/policy fighter:{name} {it.kind}:ask"
-        way_back += f" name:{escape(it.topic)}" if it.topic else ""
+def _(event: e.Answered, voice: Voice) -> str:
+    # Most answers get no sentence, because their result is told next.
+    name = escape(event.name)
+    said = [WORDS[event.kind].sequels.get(event.choice, "").format(name)]
+    if event.kind == "blow":
+        said = [f"{name} picks **{event.choice.replace('+', ' + ')}**."]
+    elif event.kind == "guard":
+        taker = "the minions" if event.choice == "minions" else escape(event.choice)
+        does = "shields the minions" if event.choice == "master" else f"lets {taker} take the blow"
+        said = [f"As master, {name} {does}."]
+    if event.always:
+        way_back = f"/policy fighter:{name} {event.kind}:ask"
+        way_back += f" name:{escape(event.topic)}" if event.topic else ""
         said.append(f"({name} will not be asked again; {way_back} undoes that.)")
-    if it.note:
-        said.append(f"“{escape(it.note)}”")
+    if event.note:
+        said.append(f"“{escape(event.note)}”")
     return " ".join(filter(None, said))
 
 
 @tells(e.SpareFaces, LINE)
-def _(it: e.SpareFaces, voice: Voice) -> str:
-    return f"Spare faces, not used: {' '.join(map(str, it.faces[:30]))}."
+def _(event: e.SpareFaces, voice: Voice) -> str:
+    return f"Spare faces, not used: {' '.join(map(str, event.faces[:30]))}."
 
 
 @tells(e.Dropped, PARAGRAPH)
-def _(it: e.Dropped, voice: Voice) -> str:
+def _(event: e.Dropped, voice: Voice) -> str:
     # A refusal is written for the one who gave the command, who may have been a GM.
-    reason = "Give it again to see why." if voice.keeps_secrets else escape(it.reason)
-    return f"Dropped from the line: {escape(it.command)}. {reason}"
+    reason = "Give it again to see why." if voice.keeps_secrets else escape(event.reason)
+    return f"Dropped from the line: {escape(event.command)}. {reason}"
 
 
 @tells(e.Backstage, LINE)
-def _(it: e.Backstage, voice: Voice) -> str:
+def _(event: e.Backstage, voice: Voice) -> str:
     return "🙈 Hidden from the players:"
 
 
 @tells(e.Revealed, LINE)
-def _(it: e.Revealed, voice: Voice) -> str:
-    return f"👁️ Out of hiding: **{names(it.names)}**."
+def _(event: e.Revealed, voice: Voice) -> str:
+    return f"👁️ Out of hiding: **{names(event.names)}**."
 
 
 @tells(e.Counted, LINE)
-def _(it: e.Counted, voice: Voice) -> str:
-    return f"How many: {amount(it.roll)}."
+def _(event: e.Counted, voice: Voice) -> str:
+    return f"How many: {amount(event.roll)}."
 
 
 @tells(e.HitPointsRolled, LINE)
-def _(it: e.HitPointsRolled, voice: Voice) -> str:
-    if voice.veils(*(name for name, _ in it.rolls)):
+def _(event: e.HitPointsRolled, voice: Voice) -> str:
+    if voice.veils(*(name for name, _ in event.rolls)):
         return ""
-    totals = ", ".join(f"**{max(1, roll.total)}**" for _, roll in it.rolls)
-    return f"Hit points, rolled on {escape(it.rolls[0][1].dice)}: {totals}."
+    totals = ", ".join(f"**{max(1, roll.total)}**" for _, roll in event.rolls)
+    return f"Hit points, rolled on {escape(event.rolls[0][1].dice)}: {totals}."

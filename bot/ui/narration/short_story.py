@@ -1,6 +1,6 @@
-"""Many blows in few lines: told by target, with all that befalls a PC and the gist of the rest.
+"""Summarises many blows in a few lines, grouped by target. What happens to a PC is told in full.
 
-Every number comes from `narrate`, so that what it keeps secret stays so.
+Every number comes from `narrate`, so the summary keeps the same secrets.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from bot.ui.narration import Voice, narrate
 from bot.ui.narration.voice import health
 
 _FEW = 3
-"""So many NPC targets are told one by one, as PCs are."""
+"""Up to this many NPC targets are told one by one, as PCs are."""
 _MOST_ASIDES, _MOST_ROLLS, _MOST_GROUPS = 12, 8, 12
 
 _BETWEEN_BLOWS = (
@@ -45,7 +45,7 @@ class _Blow(Struct):
 
 
 class _Stretch(Struct):
-    """What happens between two lines that must keep their place, such as a turn's beginning."""
+    """The events between two lines that must keep their place, such as the start of a turn."""
 
     opening: list[Event]
     asides: list[Event] = []
@@ -64,7 +64,7 @@ def summarise(events: Sequence[Event], voice: Voice, pcs: Sequence[str]) -> str:
         by_target = gathered(stretch.blows, lambda blow: _concerned(blow, pcs))
         others = [name for name in by_target if name not in pcs]
         crowd = others if others[_FEW:] else []
-        for name in (*pcs, *others * (not crowd)):
+        for name in (*pcs, *([] if crowd else others)):
             if name in by_target:
                 lines += _against(name, by_target[name], voice)
         lines += _fates([blow for name in crowd for blow in by_target[name]])
@@ -75,7 +75,7 @@ def _stretches(events: Sequence[Event]) -> list[_Stretch]:
     stretches, blow = [_Stretch([])], None
     # Turns that played themselves one after another are told as one.
     last: dict[type, Event] = {
-        type(it): it for it in events if isinstance(it, e.RoundBegan | e.TurnBegan)
+        type(event): event for event in events if isinstance(event, e.RoundBegan | e.TurnBegan)
     }
     for event in events:
         stretch = stretches[-1]
@@ -96,7 +96,7 @@ def _stretches(events: Sequence[Event]) -> list[_Stretch]:
 
 
 def _begins(event: Event, blow: _Blow | None) -> str | None:
-    """The target, if this event begins a blow and does not follow from the one in hand."""
+    """Return the target if this event begins a new blow, or None if it does not."""
     if isinstance(event, e.Attacked | e.Swung) or (isinstance(event, e.Struck) and not event.back):
         return event.target
     if isinstance(event, e.Suffered | e.Quit):
@@ -129,17 +129,17 @@ def _said(events: Sequence[Event], voice: Voice) -> str:
 
 
 def _asides(events: list[Event], voice: Voice, pcs: Sequence[str]) -> list[str]:
-    moved = gathered((it for it in events if isinstance(it, e.Moved)), lambda it: it.area)
-    remarks = (it for it in events if isinstance(it, e.Remarked) and _is_aside(it))
+    moved = gathered((event for event in events if isinstance(event, e.Moved)), lambda it: it.area)
+    remarks = (event for event in events if isinstance(event, e.Remarked) and _is_aside(event))
     lines = [
-        _OF_MANY[remark].format(folded((it.name for it in alike), _MOST_GROUPS))
+        _OF_MANY[remark].format(folded((event.name for event in alike), _MOST_GROUPS))
         for remark, alike in gathered(remarks, lambda it: it.remark).items()
     ]
     for area, movers in moved.items():
-        lines.append(f"To {bold(area)}: {folded(it.name for it in movers)}.")
-    rest = [it for it in events if not _is_aside(it)]
-    kept = [it for n, it in enumerate(rest) if n < _MOST_ASIDES or _names_any(it, pcs)]
-    return [*lines, _said(kept, voice), "…" * (len(kept) < len(rest))]
+        lines.append(f"To {bold(area)}: {folded(event.name for event in movers)}.")
+    rest = [event for event in events if not _is_aside(event)]
+    shown = [event for n, event in enumerate(rest) if n < _MOST_ASIDES or _names_any(event, pcs)]
+    return [*lines, _said(shown, voice), "…" if len(shown) < len(rest) else ""]
 
 
 def _subject(event: Event) -> str | None:
@@ -152,24 +152,25 @@ def _names_any(event: Event, pcs: Sequence[str]) -> bool:
 
 
 def _concerned(blow: _Blow, pcs: Sequence[str]) -> str:
-    """A blow at a minion that reaches their master is the master's business."""
+    """Return the name under which a blow is told. If it harms a PC, that is the PC's name."""
     if blow.target in pcs:
         return blow.target
     return next((name for name in map(_subject, blow.events) if name and name in pcs), blow.target)
 
 
 def _against(name: str, blows: list[_Blow], voice: Voice) -> list[str]:
-    misses = [it.events[0] for it in blows if _is_plain_miss(it)]
-    rest = [it for it in blows if not _is_plain_miss(it)]
+    misses = [blow.events[0] for blow in blows if _is_plain_miss(blow)]
+    rest = [blow for blow in blows if not _is_plain_miss(blow)]
     if not misses and not any(map(_attacker, rest)):
-        return [_said(it.events, voice).replace("\n", " ") for it in rest]
+        return [_said(blow.events, voice).replace("\n", " ") for blow in rest]
     hitters = set(map(_attacker, rest))
     missers = [it.attacker for it in misses if isinstance(it, e.Attacked)]
     missers = [it for it in missers if it not in hitters]
-    lines = [f"🎯 {bold(name)}" + f" is missed by {folded(missers)}." * bool(missers)]
+    missed = f" is missed by {folded(missers)}." if missers else ""
+    lines = [f"🎯 {bold(name)}{missed}"]
     for alike, together in groupby(rest, lambda it: _is_plain_hit(it, name)):
         run = list(together)
-        lines += [_summed(run, voice)] if alike else [_told(it, name, voice) for it in run]
+        lines += [_summed(run, voice)] if alike else [_told(blow, name, voice) for blow in run]
     return lines
 
 
@@ -186,15 +187,15 @@ def _is_plain_miss(blow: _Blow) -> bool:
 def _is_plain_hit(blow: _Blow, name: str) -> bool:
     match blow.events:
         case [e.Attacked(), e.DamageRolled(), e.Damaged(name=hurt), *rest]:
-            return hurt == blow.target == name and all(isinstance(it, e.Fell) for it in rest)
+            return hurt == blow.target == name and all(isinstance(event, e.Fell) for event in rest)
     return False
 
 
 def _summed(hits: list[_Blow], voice: Voice) -> str:
     events = [event for hit in hits for event in hit.events]
-    losses = [it for it in events if isinstance(it, e.Damaged)]
-    total = replace(losses[-1], amount=sum(it.amount for it in losses))
-    by = folded(it.attacker for it in events if isinstance(it, e.Attacked))
+    losses = [event for event in events if isinstance(event, e.Damaged)]
+    total = replace(losses[-1], amount=sum(event.amount for event in losses))
+    by = folded(event.attacker for event in events if isinstance(event, e.Attacked))
     times = f" {len(hits)} times" if len(set(map(_attacker, hits))) < len(hits) else ""
     return f"Hit{times} by {by}. {_said([total, *hits[-1].events[3:]], voice)}"
 
@@ -203,14 +204,14 @@ def _told(blow: _Blow, name: str, voice: Voice) -> str:
     first, *rest = blow.events
     if not (attacker := _attacker(blow)):
         return _said(blow.events, voice).replace("\n", " ")
-    whom = f" {escape(blow.target)}" * (blow.target != name)
+    whom = f" {escape(blow.target)}" if blow.target != name else ""
     missed = isinstance(first, e.Attacked) and not first.hit
     opening = f"{escape(attacker)} {'misses' if missed else 'hits'}{whom}."
     return f"{opening} {_said(rest, voice)}".replace("\n", " ").strip()
 
 
 def _fates(blows: list[_Blow]) -> list[str]:
-    """How each of a crowd ended up."""
+    """Return lines that group many targets by how they ended up."""
     fates = {blow.target: "unharmed" for blow in blows}
     marks: dict[str, list[str]] = {}
     for event in (event for blow in blows for event in blow.events):

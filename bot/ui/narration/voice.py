@@ -1,4 +1,4 @@
-"""What every sentence shares: names, dice, and what `secrets:on` keeps back."""
+"""Helpers for all sentences: names, dice, and hiding numbers under `secrets:on`."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -15,18 +15,18 @@ _SHOWN = 20
 
 
 class Voice:
-    """`for_gm` lifts the veil, and is only for messages that a GM alone sees."""
+    """Decides what a reader may be told. Use `for_gm` only for a message that only a GM sees."""
 
     def __init__(self, fight: Fight | None = None, *, for_gm: bool = False) -> None:
         self.for_gm = for_gm
         self.invoker: str | None = None
-        """Whose ability was last told of. A command may be told in several pieces."""
+        """The owner of the last ability that was told. It is remembered between calls."""
         self._known: set[str] | None = None
         if fight and fight.rules.secrets == "on" and not for_gm:
             self._known = {f.name for f in fight.fighters.values() if fight.players(f)}
 
     def at(self, known: list[str] | None) -> "Voice":
-        """For a command at whose time players ran those names, if that was recorded."""
+        """Return the voice for a past command. `known` lists the fighters whom players ran then."""
         if known is None or self._known is None:
             return self
         then = Voice()
@@ -38,6 +38,7 @@ class Voice:
         return self._known is not None
 
     def veils(self, *names: str | None) -> bool:
+        """Return whether the numbers of any of these fighters are secret from the reader."""
         known = self._known
         return known is not None and any(name is not None and name not in known for name in names)
 
@@ -48,7 +49,7 @@ SENTENCES: dict[type, tuple[str, Callable[[Any, Voice], str]]] = {}
 def tells(
     kind: type[E], after: str = SAME_LINE
 ) -> Callable[[Callable[[E, Voice], str]], Callable[[E, Voice], str]]:
-    """Register the sentence for a kind of event, and what sets it off from the one before."""
+    """Register the sentence for a kind of event. `after` is put between it and the one before."""
 
     def register(sentence: Callable[[E, Voice], str]) -> Callable[[E, Voice], str]:
         SENTENCES[kind] = after, sentence
@@ -64,9 +65,11 @@ def given(roll: Roll) -> str:
 
 
 def dice(roll: Roll) -> str:
-    """Plain dice, as in `d20 **16**` or `2d6 **6 5**`."""
+    """Format plain dice, as in `d20 **16**` or `2d6 **6 5**`."""
     name = roll.dice[1:] if roll.dice.startswith("1d") else roll.dice
-    faces = " ".join(map(str, roll.faces[:_SHOWN])) + " …" * (len(roll.faces) > _SHOWN)
+    faces = " ".join(map(str, roll.faces[:_SHOWN]))
+    if len(roll.faces) > _SHOWN:
+        faces += " …"
     return f"{name} **{faces}**{given(roll)}"
 
 
@@ -84,7 +87,7 @@ def plus(number: int, label: str = "") -> str:
 
 
 def a(weapon: str) -> str:
-    """`a sword`, `an axe`, `fists`, `Excalibur`."""
+    """Add an article to a weapon's name if it needs one: `a sword`, `an axe`, but `fists`."""
     plural = weapon.endswith("s") and not weapon.endswith("ss")
     if plural or not weapon[0].islower() or weapon.split()[0] in ("a", "an", "the"):
         return escape(weapon)
@@ -92,7 +95,7 @@ def a(weapon: str) -> str:
 
 
 def with_a(weapon: str | None) -> str:
-    """Nothing for a stat line's attack that has no name."""
+    """Return a phrase such as ` with a sword`, or nothing for an attack that has no name."""
     return "" if weapon in (None, "attack", "no attack") else f" with {a(weapon or '')}"
 
 
