@@ -13,7 +13,8 @@ from bot.rules import engine
 from bot.rules.actions import Action, Enlist, Give, Hit, SetPolicy
 from bot.rules.fight import Fight
 from bot.rules.house_rules import HouseRules
-from bot.rules.sheets.options import Options, new_character
+from bot.rules.sheets.options import new_character
+from bot.rules.sheets.sheet import Options
 from bot.rules.tactics.plans import Plan, Tactics
 from bot.ui.advice import charts
 

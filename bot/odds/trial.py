@@ -18,14 +18,20 @@ class Trial:
         """Bit N of this number is set if fight N was won."""
 
     def play(self, stops_at: float) -> None:
-        """Play one more fight. A draw or a stalemate does not count as a win."""
-        self.bouts.tapes.rewind(f"{self._seed}/{self.fights}")
+        """Play one more fight, and record its result."""
+        self.record(self.wins(self.fights, stops_at))
+
+    def wins(self, number: int, stops_at: float) -> bool:
+        """Play with the dice of this number. A draw or a stalemate does not count as a win."""
+        self.bouts.tapes.rewind(f"{self._seed}/{number}")
         try:
             self.bouts.play(stops_at, self.opening)
         except Stalemate:
-            pass
-        else:
-            self._won |= (self._side in self.bouts.sides_up) << self.fights
+            return False
+        return self._side in self.bouts.sides_up
+
+    def record(self, won: bool) -> None:
+        self._won |= won << self.fights
         self.fights += 1
 
     @property

@@ -54,7 +54,7 @@ class LiveReferee(Referee):
         self._old_answers: deque[Answer] = deque()
 
     def resume(self, pending: Pending, reply: Answer) -> None:
-        """Prepare to repeat the rolls and answers before the question, and then to give this reply."""
+        """Prepare to repeat the rolls and answers before the question, and then give this reply."""
         question = pending.question
         reply = replace(reply, to=(question.kind, question.fighter, len(pending.rolls)))
         self._old_rolls, self._old_answers = deque(pending.rolls), deque([*pending.answers, reply])
@@ -62,11 +62,8 @@ class LiveReferee(Referee):
         if self.faces:
             self.spare += pending.faces
         else:
-            self.faces, self.roller, self._faces_left_over = (
-                deque(pending.faces),
-                pending.roller,
-                True,
-            )
+            self.faces, self.roller = deque(pending.faces), pending.roller
+            self._faces_left_over = True
 
     @property
     def replaying(self) -> bool:
@@ -132,7 +129,7 @@ class LiveReferee(Referee):
         return any(self.roller in it for it in players) and (by == PLAYERS_SIDE or all(players))
 
     def _face(self, throw: Callable[[DiceSource], int]) -> int:
-        """Return the result of one die, from the real dice if they apply and otherwise at random."""
+        """Return the result of one die, from the real dice if they apply, or else at random."""
         self.spend(1)
         if self._takes_faces and self.faces:
             try:

@@ -67,7 +67,10 @@ def deal(ref: Referee, blow: Blow) -> bool:
 
 
 def _could_be_reduced(ref: Referee, blow: Blow) -> bool:
-    return any(could_reduce(ref, blow) for could_reduce in ref.listeners.could_reduce)
+    for could_reduce in ref.listeners.could_reduce:  # noqa: SIM110
+        if could_reduce(ref, blow):
+            return True
+    return False
 
 
 def wounds_of(weapon: Weapon, position: bool = False) -> int:

@@ -114,26 +114,32 @@ def take_turn_attacking(
     then: NextTarget | None = None,
 ) -> None:
     """Spend a turn on the attacker's whole routine, or on one attack if `weapon` is given."""
+    if ref.fight.round:
+        _spend_turn_attacking(ref, attacker, target, stroke, weapon, then)
+        return
     # Without rounds, the attack is a whole turn. In `armor` it is the target's turn too.
-    takers = []
-    if not ref.fight.round:
-        takers = [attacker] if ref.system.has_rounds else [attacker, target]
+    takers = [attacker] if ref.system.has_rounds else [attacker, target]
     for fighter in takers:
         turns.begin_turn(ref, [fighter])
-    if takers and (attacker.status != "up" or target.status != "up"):
-        ref.tell(Remarked("no-attack", attacker.name))
+    if attacker.status == target.status == "up":
+        _spend_turn_attacking(ref, attacker, target, stroke, weapon, then)
     else:
-        turns.spend_turn(ref, attacker)
-        if attacker.sheet.routine and ref.system.has_rounds and not weapon:
-            _make_routine(ref, attacker, target, stroke, then)
-        else:
-            make_attack(ref, attacker, target, stroke, weapon)
+        ref.tell(Remarked("no-attack", attacker.name))
     turns.end_turn(ref, takers)
 
 
-def _make_routine(
-    ref: Referee, attacker: Fighter, target: Fighter, stroke: Stroke, then: NextTarget | None
+def _spend_turn_attacking(
+    ref: Referee,
+    attacker: Fighter,
+    target: Fighter,
+    stroke: Stroke,
+    weapon: Weapon | None,
+    then: NextTarget | None,
 ) -> None:
+    turns.spend_turn(ref, attacker)
+    if weapon or not (attacker.sheet.routine and ref.system.has_rounds):
+        make_attack(ref, attacker, target, stroke, weapon)
+        return
     alert = attacker.can_act
     for weapon in gear.routine(attacker):
         if attacker.status != "up" or (alert and not attacker.can_act):

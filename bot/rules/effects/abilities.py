@@ -126,7 +126,9 @@ def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
     """Set off the `fall` abilities of those whom a condition felled, then `turn` abilities."""
     after_falls(ref)
     for fighter in takers:
-        _trigger(ref, "turn", fighter)
+        for ability in fighter.sheet.abilities:
+            if ability.when == "turn" and fighter.status == "up":
+                _happen(ref, fighter, ability, None, reached(ref.fight, fighter, ability, []))
         after_falls(ref)
 
 
@@ -134,8 +136,8 @@ def _trigger(
     ref: Referee,
     when: When,
     owner: Fighter,
-    other: Fighter | None = None,
-    weapon: Weapon | None = None,
+    other: Fighter,
+    weapon: Weapon,
     reducers: tuple[str, ...] = (),
     landed: bool = True,
 ) -> None:
@@ -149,11 +151,10 @@ def _trigger(
     for ability in owner.sheet.abilities:
         if ability.when != when or owner.status != "up":
             continue
-        others = [other] if other else []
         if ability.name in reducers:
-            _take_effect(ref, owner, ability, reached(ref.fight, owner, ability, others))
+            _take_effect(ref, owner, ability, reached(ref.fight, owner, ability, [other]))
         elif landed and not ability.reduce and _answers(ability, weapon):
-            _happen(ref, owner, ability, other, reached(ref.fight, owner, ability, others))
+            _happen(ref, owner, ability, other, reached(ref.fight, owner, ability, [other]))
 
 
 def after_falls(ref: Referee) -> None:
@@ -187,11 +188,11 @@ def _reducers(blow: Blow) -> list[Ability]:
     owner, weapon = blow.target, blow.damage
     if not blow.attack or not isinstance(weapon, Weapon) or owner.status != "up":
         return []
-    return [
-        ability
-        for ability in owner.sheet.abilities
-        if ability.reduce and _answers(ability, weapon) and _is_ready(owner, ability)
-    ]
+    reducers = []
+    for ability in owner.sheet.abilities:
+        if ability.reduce and _answers(ability, weapon) and _is_ready(owner, ability):
+            reducers.append(ability)
+    return reducers
 
 
 def affects_anyone(ability: Ability) -> bool:
@@ -229,9 +230,9 @@ def reached(
     return targets if ability.heal else [fighter for fighter in targets if fighter.status == "up"]
 
 
-def _answers(ability: Ability, weapon: Weapon | None) -> bool:
+def _answers(ability: Ability, weapon: Weapon) -> bool:
     """Return whether an attack with this weapon meets the ability's `only` option."""
-    return not ability.only or not weapon or _is_such(ability.only, weapon.name, weapon.reach)
+    return not ability.only or _is_such(ability.only, weapon.name, weapon.reach)
 
 
 def _is_such(only: str, name: str, reach: str) -> bool:

@@ -183,7 +183,10 @@ def known(character: Character) -> tuple[Technique, ...]:
 
 
 def could_reduce(ref: Referee, blow: Blow) -> bool:
-    return any(art.stops and art.stops(ref.fight, blow) for art in known(blow.target))
+    for art in known(blow.target):  # noqa: SIM110
+        if art.stops and art.stops(ref.fight, blow):
+            return True
+    return False
 
 
 def reduce(ref: Referee, blow: Blow, amount: int) -> int:
@@ -213,4 +216,7 @@ def redirect_miss(
 
 def replace_damage(ref: Referee, blow: Blow, weapon: Weapon, stroke: Stroke) -> bool:
     assert blow.source
-    return any(art.hit and art.hit(ref, blow, weapon, stroke) for art in known(blow.source))
+    for art in known(blow.source):  # noqa: SIM110
+        if art.hit and art.hit(ref, blow, weapon, stroke):
+            return True
+    return False

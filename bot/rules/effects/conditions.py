@@ -95,7 +95,8 @@ def _require_own_mark(action: SetCondition, fighter: Fighter, name: str) -> None
 def count_round(ref: Referee, takers: list[Fighter]) -> None:
     """Count down the conditions that last for some rounds, and end those that have run out."""
     for fighter in takers:
-        for name, condition in fighter.conditions.copy().items():
+        for name in [*fighter.conditions]:
+            condition = fighter.conditions[name]
             if condition.rounds == 1:
                 end(ref, fighter, name)
             elif condition.rounds:
@@ -105,7 +106,8 @@ def count_round(ref: Referee, takers: list[Fighter]) -> None:
 def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
     """Count down the conditions that last for some turns, and deal their damage."""
     for fighter in takers:
-        for name, condition in fighter.conditions.copy().items():
+        for name in [*fighter.conditions]:
+            condition = fighter.conditions[name]
             if condition.turns:
                 fighter.conditions[name] = replace(condition, turns=condition.turns - 1)
             if condition.damage and fighter.status == "up":
@@ -127,7 +129,8 @@ def end_turn(ref: Referee, fighters: Collection[Fighter]) -> None:
 def wake(ref: Referee, blow: Blow) -> None:
     """End the conditions that a hit ends. Nothing is said if the blow felled the target."""
     target = blow.target
-    for name, condition in target.conditions.copy().items():
+    for name in [*target.conditions]:
+        condition = target.conditions[name]
         if condition.wakes and blow.wakes:
             if target.status == "up":
                 end(ref, target, name)

@@ -22,26 +22,18 @@ def contenders(fight: Fight) -> list[Turn]:
 def begin_round(ref: Referee) -> None:
     fight = ref.fight
     turns = contenders(fight)
-    rolls: list[tuple[Turn, Roll]] = []
+    rolls: dict[Turn, list[Roll]] = {turn: [] for turn in turns}
     if fight.rules.initiative == "fixed" and _rolled_by_sides(fight):
         fight.order += [turn for turn in turns if turn not in fight.order]
     else:
         fight.order = _roll_off(ref, turns, rolls)
     _count_round(fight, surprise=False)
-    _tell_order(ref, turns, rolls)
+    order = [(fight.turn_name(turn) or "", rolls[turn]) for turn in fight.order if turn in rolls]
+    ref.tell(RoundBegan(fight.round, order))
 
 
 def _rolled_by_sides(fight: Fight) -> bool:
     return not fight.surprise and isinstance(next(iter(fight.order), None), str)
-
-
-def _tell_order(ref: Referee, turns: list[Turn], rolls: list[tuple[Turn, Roll]]) -> None:
-    fight = ref.fight
-    own: dict[Turn, list[Roll]] = {turn: [] for turn in turns}
-    for turn, roll in rolls:
-        own[turn].append(roll)
-    order = [(fight.turn_name(it) or "", own[it]) for it in fight.order if it in own]
-    ref.tell(RoundBegan(fight.round, order))
 
 
 def begin_with_surprise(ref: Referee, side: str) -> None:
@@ -59,7 +51,7 @@ def _count_round(fight: Fight, *, surprise: bool) -> None:
         fighter.acted = False
 
 
-def _roll_off(ref: Referee, turns: list[Turn], rolls: list[tuple[Turn, Roll]]) -> list[Turn]:
+def _roll_off(ref: Referee, turns: list[Turn], rolls: dict[Turn, list[Roll]]) -> list[Turn]:
     """Roll initiative, and return the turns in order.
 
     Ties roll again. `rolls` collects the dice.
@@ -73,7 +65,7 @@ def _roll_off(ref: Referee, turns: list[Turn], rolls: list[tuple[Turn, Roll]]) -
             roll = ref.roll(6, 1, fighter := fight.fighters[turn])
             if fight.rules.initiative == "dex":
                 roll = replace(roll, total=roll.total + fighter.stat("dex"))
-        rolls.append((turn, roll))
+        rolls[turn].append(roll)
         by_total.setdefault(roll.total, []).append(turn)
     order: list[Turn] = []
     for total in sorted(by_total, reverse=True):

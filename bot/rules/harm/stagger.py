@@ -35,7 +35,7 @@ class Stagger(HarmModel):
         return fighter.staggered
 
     def endurance(self, fighter: Fighter) -> float:
-        return (4 if fighter.staggered else 9) + fighter.sheet.hd / 25
+        return (4 if fighter.stance and fighter.stance.staggered else 9) + fighter.sheet.hd / 25
 
     def facts(self, fight: Fight, fighter: Fighter) -> dict[str, object]:
         stance = "staggered" if fighter.staggered else "solid"

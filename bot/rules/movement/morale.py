@@ -20,18 +20,19 @@ def check_if_due(ref: Referee, side: str) -> bool:
     fight = ref.fight
     if fight.between or fight.checks.get(side) == 2:
         return False
-    members, down, has_lost = [], 0, False
+    size, down, has_lost = 0, 0, False
     for fighter in fight.fighters.values():
         if fighter.side == side:
-            members.append(fighter)
+            size += 1
             if fighter.status != "up":
                 down += 1
             elif fighter.tally.falls:
                 has_lost = True
-    stage = 2 if down * 2 >= len(members) else int(down > 0 or has_lost)
+    stage = 2 if down * 2 >= size else int(down > 0 or has_lost)
     if stage <= fight.checks.get(side, 0):
         return False
     fight.checks[side] = stage
+    members = [fighter for fighter in fight.fighters.values() if fighter.side == side]
     shaken = [
         fighter
         for fighter in members

@@ -66,7 +66,7 @@ class Smart(Tactic):
         return max(foes, key=lambda foe: self._urgency(fight, fighter, foe), default=None)
 
     def wants_breath(self, ref: Referee, fighter: Fighter) -> bool:
-        """Return True unless a fall is cheap or unlikely, or a foe might be finished off instead."""
+        """Return True unless a fall is cheap or unlikely, or a foe could be finished instead."""
         fight = ref.fight
         if not ref.system.has_rounds or fight.rules.recovery == "roll":
             return True

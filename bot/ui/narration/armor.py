@@ -69,7 +69,8 @@ def _(event: e.ArmorRolled, voice: Voice) -> str:
 @tells(e.Wounded)
 def _(event: e.Wounded, voice: Voice) -> str:
     if voice.veils(event.name):
-        return f"{escape(event.name)} is {health(event.left, event.most) if event.left else 'wounded'}."
+        state = health(event.left, event.most) if event.left else "wounded"
+        return f"{escape(event.name)} is {state}."
     if event.had_none:
         return f"{escape(event.name)} is wounded again, with no wounds left to lose."
     left = f"**{event.left}** of {counted(event.most, 'wound')} left"
@@ -94,8 +95,8 @@ def _(event: e.StayRolled, voice: Voice) -> str:
     total = event.roll.total + event.strength
     result = "Still up" if event.stayed else "On 6 or less, it is not enough"
     return (
-        f"{bold(event.name)} tries to stay in the fight: {dice(event.roll)}{plus(event.strength, 'STR')} = "
-        f"**{total}**. {result}."
+        f"{bold(event.name)} tries to stay in the fight: "
+        f"{dice(event.roll)}{plus(event.strength, 'STR')} = **{total}**. {result}."
     )
 
 

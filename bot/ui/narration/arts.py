@@ -38,8 +38,9 @@ def _(event: e.Blocked, voice: Voice) -> str:
 @tells(e.Disarmed, LINE)
 def _(event: e.Disarmed, voice: Voice) -> str:
     return (
-        f"**Sword Snatching Grip:** {escape(event.name)} disarms {escape(event.attacker)}, who drops the "
-        f"{escape(event.weapon)} and fights on with {a(event.now)}. /equip picks it up."
+        f"**Sword Snatching Grip:** {escape(event.name)} disarms {escape(event.attacker)}, "
+        f"who drops the {escape(event.weapon)} and fights on with {a(event.now)}. "
+        "/equip picks it up."
     )
 
 
@@ -61,4 +62,5 @@ def _(event: e.Sundered, voice: Voice) -> str:
         if event.weapon
         else "shield, for 1 less AC"
     )
-    return f"**Iron Rain:** {escape(event.attacker)} shatters {escape(event.target)}'s {loss}. Shards fly."
+    attacker, target = escape(event.attacker), escape(event.target)
+    return f"**Iron Rain:** {attacker} shatters {target}'s {loss}. Shards fly."

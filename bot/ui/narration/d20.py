@@ -24,15 +24,16 @@ def _(event: e.Attacked, voice: Voice) -> str:
         roll += f" vs AC {event.ac}"
     natural = {20: "a natural 20 always hits", 1: "a natural 1 always misses"}
     result = natural.get(face, "a hit" if event.hit else "a miss")
-    return f"{bold(event.attacker)} attacks {bold(event.target)}{with_a(event.weapon)}: {roll}, {result}."
+    attack = f"{bold(event.attacker)} attacks {bold(event.target)}{with_a(event.weapon)}"
+    return f"{attack}: {roll}, {result}."
 
 
 @tells(e.Struck, LINE)
 def _(event: e.Struck, voice: Voice) -> str:
     if not event.attacker:
         return f"{bold(event.target)} is hit."
-    weapon = with_a(event.weapon)
-    return f"{bold(event.attacker)} {'strikes back at' if event.back else 'hits'} {bold(event.target)}{weapon}."
+    verb = "strikes back at" if event.back else "hits"
+    return f"{bold(event.attacker)} {verb} {bold(event.target)}{with_a(event.weapon)}."
 
 
 @tells(e.DamageRolled, LINE)

@@ -70,12 +70,12 @@ def _(event: e.Caught, voice: Voice) -> str:
 
 @tells(e.Given, LINE)
 def _(event: e.Given, voice: Voice) -> str:
-    who, several = f"**{names(event.names, most=4)}**", len(event.names) > 1
+    who, has = f"**{names(event.names, most=4)}**", "have" if len(event.names) > 1 else "has"
     if voice.veils(*event.names):
         return f"Changed for {who}: abilities."
     if event.removed:
-        return f"{who} no longer {'have' if several else 'has'} {bold(event.ability.name)}."
-    return f"{who} now {'have' if several else 'has'} {bold(event.ability.name)}. {meaning(event.ability)}"
+        return f"{who} no longer {has} {bold(event.ability.name)}."
+    return f"{who} now {has} {bold(event.ability.name)}. {meaning(event.ability)}"
 
 
 @tells(e.Invoked, LINE)
