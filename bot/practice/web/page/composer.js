@@ -1,4 +1,4 @@
-// The box to type in. Enter sends, unless the arrow keys have just picked a suggestion.
+// This is the box to type in. Enter sends, unless the arrow keys have just picked a suggestion.
 import { byId, element } from "./element.js";
 
 const LARGEST_FILE = 10 << 20;
@@ -6,13 +6,13 @@ const box = byId("line"), list = byId("offers");
 const uploads = new Map(), history = [];
 let table, offers = [], picked = -1, recalled = 0, asking = false;
 
-// `to` has send(text, uploads), complete(line) and warn(text).
+// `to` is an object with the methods send(text, uploads), complete(line) and warn(text).
 export function startComposer(to) {
   table = to;
   box.oninput = changed;
   box.onkeydown = pressed;
   box.onblur = () => show([]);
-  // Otherwise the box would lose the focus, and the list would go, before the click.
+  // Without this, the box would lose the focus and the list would close before the click lands.
   list.onmousedown = (event) => event.preventDefault();
   byId("composer").onsubmit = (event) => {
     event.preventDefault();
@@ -31,7 +31,7 @@ export function startComposer(to) {
   });
 }
 
-// One question at a time, so that fast typing leaves no queue of them before its Enter.
+// Ask for one set of suggestions at a time, so that Enter does not wait behind many requests.
 export function offer(line, found) {
   asking = false;
   if (line !== lineSoFar()) ask();

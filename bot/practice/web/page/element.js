@@ -1,4 +1,4 @@
-// The page is built from these alone and never from HTML, so that users' text stays text.
+// The page is built only with these functions, never from HTML, so that users' text stays text.
 export function element(name, properties, ...children) {
   const [tag, ...classes] = name.split(".");
   const made = Object.assign(document.createElement(tag), properties);

@@ -1,4 +1,4 @@
-// A form over the channel: one of the bot's, or the page's own question for a name.
+// Show a form over the channel. It is one of the bot's forms, or the page asking for a name.
 import { byId, element } from "./element.js";
 import { markdown } from "./markdown.js";
 import { drawOptions } from "./messages.js";

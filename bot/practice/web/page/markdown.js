@@ -1,4 +1,4 @@
-// Discord's Markdown. `names` has the words for each mention, where Discord would show them.
+// Draw Discord's Markdown. `names` maps each mention to the words that Discord would show for it.
 import { element } from "./element.js";
 
 const wrapped = (tag) => (match, names) => element(tag, {}, inline(match[1], names));
@@ -6,7 +6,7 @@ const link = (href, ...label) => element("a", { href, target: "_blank", rel: "no
 const reference = (match, names) =>
   names[match[0]] ? element(match[1] === "t:" ? "time" : "span.mention", {}, names[match[0]]) : match[0];
 
-// The first that matches wins.
+// The first pattern that matches is used.
 const INLINE = [
   [/\\([^\p{L}\p{N}\s])/uy, (match) => match[1]],
   [/```(?:[\w+-]*\n)?(.+?)\n?```\n?/sy, (match) => element("pre", {}, match[1])],

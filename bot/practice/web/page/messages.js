@@ -1,4 +1,4 @@
-// One message, laid out as Discord lays it out.
+// Draw one message with the same layout as in Discord.
 import { element } from "./element.js";
 import { inline, markdown } from "./markdown.js";
 

@@ -1,4 +1,4 @@
-// One tab at the table. Its member and channel are in the address, so a reload keeps them.
+// Run one browser tab. Its member and channel are in the address, so a reload keeps them.
 import { offer, startComposer } from "./composer.js";
 import { byId, element } from "./element.js";
 import { closeForm, openForm } from "./form.js";
@@ -7,7 +7,7 @@ import { drawFace, drawMessage } from "./messages.js";
 const RETRY_MS = 1500, NEAR_PX = 40;
 const channel = byId("channel");
 let socket, scene, drawn = new Map(), shownForm = null;
-// For each request that is not yet answered, whether to go to the start of its reply.
+// Each unanswered request has an entry here, which says whether to scroll to its reply.
 let awaited = [];
 
 function connect() {
@@ -43,7 +43,7 @@ function act(request, toReply = true) {
 
 const send = (text, uploads = {}) => act({ do: "send", text, uploads }, !text.trim().includes("\n"));
 const sit = (member, channel) => act({ do: "sit", member, channel }, false);
-// A second click before the reply would be aimed at what the first is about to change.
+// Ignore a second click until the reply arrives, because the first click may change the buttons.
 const press = (control) => awaited.length || act({ do: "press", ...control });
 
 function sitAsAddressed() {
@@ -74,7 +74,7 @@ function draw(next, yours) {
   document.body.ariaBusy = String(awaited.length > 0);
 }
 
-// A message that has not changed keeps its element, and so an open select or the focus.
+// A message that has not changed keeps its element, so an open select and the focus are not lost.
 function drawMessages() {
   const before = drawn, changed = [], list = byId("messages");
   drawn = new Map();
@@ -88,7 +88,8 @@ function drawMessages() {
   return changed;
 }
 
-// As far down as can be with the start of the reply in view. A reply may be an edit further up.
+// Scroll down as far as possible while the start of the reply stays in view.
+// The reply may be an edit of a message further up.
 function showReply(added, changed) {
   if (added.length) channel.scrollTop = channel.scrollHeight;
   const node = (added[0] ?? changed.at(-1))?.node;
@@ -154,7 +155,7 @@ for (const id of ["where", "who", "shade"]) byId(id).onclick = () => document.bo
 for (const button of document.querySelectorAll("[data-line]")) button.onclick = () => send(button.dataset.line);
 window.onhashchange = sitAsAddressed;
 
-// The box to type in grows, and a phone's keyboard comes up, over the newest messages.
+// Keep the newest messages in view when the box to type in grows or a phone's keyboard opens.
 let height = channel.clientHeight;
 new ResizeObserver(() => {
   channel.scrollTop += Math.max(height - channel.clientHeight, 0);
