@@ -9,9 +9,11 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from asyncio import run_coroutine_threadsafe
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
@@ -22,6 +24,7 @@ from bot.refusal import Refusal
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+Result = TypeVar("Result")
 
 SECONDS = 20
 MEMORY = 1024**3
@@ -49,6 +52,35 @@ class Workers:
         The job is pickled, so it must be a module's function or a `partial` of one. Each user
         may have only one job at a time.
         """
+        async with self._turn(user_id) as worker:
+            return await worker.run(job)
+
+    async def run_in_parts(
+        self, user_id: int, calculate: Callable[..., Result], present: Callable[[Result], T]
+    ) -> T:
+        """Return `present(calculate(mapper=...))`, using both workers while both are free.
+
+        `calculate` runs in a thread of the bot, so it must hand all heavy work to `mapper`, which
+        is like `map` but makes each call in a worker. `present` also runs in a worker.
+        """
+        loop = asyncio.get_running_loop()
+
+        def mapper(function: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
+            jobs = (partial(function, part) for part in parts)
+            while results := run_coroutine_threadsafe(self._run_next(worker, jobs), loop).result():
+                yield from results
+
+        async with self._turn(user_id) as worker:
+            result = await asyncio.to_thread(calculate, mapper=mapper)
+            return await worker.run(partial(present, result))
+
+    async def close(self) -> None:
+        """Stop the worker processes now."""
+        await asyncio.gather(*(worker.stop() for worker in self._all))
+
+    @asynccontextmanager
+    async def _turn(self, user_id: int) -> AsyncIterator["_Worker"]:
+        """Wait in line for a worker, and hold it until the block ends."""
         if user_id in self._users:
             raise Refusal("Your last request is still being worked out. Ask again when it is done.")
         if len(self._users) >= _MOST_USERS:
@@ -57,15 +89,24 @@ class Workers:
         try:
             worker = await self._free.get()
             try:
-                return await worker.run(job)
+                yield worker
             finally:
                 self._free.put_nowait(worker)
         finally:
             self._users.discard(user_id)
 
-    async def close(self) -> None:
-        """Stop the worker processes now."""
-        await asyncio.gather(*(worker.stop() for worker in self._all))
+    async def _run_next(self, worker: "_Worker", jobs: Iterator[Callable[[], T]]) -> list[T]:
+        """Run the next job in `worker`, and one more in each worker that nobody else is using."""
+        borrowed = [self._free.get_nowait() for _ in range(self._free.qsize())]
+        pairs = zip([worker, *borrowed], jobs, strict=False)
+        tasks = [asyncio.create_task(runner.run(job)) for runner, job in pairs]
+        try:
+            # Even if one job fails, the others must end before their workers are given back.
+            await asyncio.gather(*tasks, return_exceptions=True)
+        finally:
+            for spare in borrowed:
+                self._free.put_nowait(spare)
+        return [task.result() for task in tasks]
 
 
 class _Worker:

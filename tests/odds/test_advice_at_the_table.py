@@ -30,10 +30,10 @@ def backend():
 
 @pytest.fixture(autouse=True)
 def _quick(monkeypatch):
-    async def run(self, user_id, job):
+    async def run(self, job):
         return job()
 
-    monkeypatch.setattr("bot.services.worker.Workers.run", run)
+    monkeypatch.setattr("bot.services.worker._Worker.run", run)
     monkeypatch.setattr("bot.ui.advice.charts.balance_chart", lambda *_: b"chart")
     monkeypatch.setattr("bot.ui.advice.charts.bar_chart", lambda *_: b"chart")
     monkeypatch.setattr(best, "rank", partial(best.rank, fights=10))

@@ -1,8 +1,12 @@
 import asyncio
+import copy
+import itertools
+import operator
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from functools import partial
 from pathlib import Path
@@ -10,8 +14,11 @@ from pathlib import Path
 import pytest
 
 from bot.dice import DiceError, parse
+from bot.odds.best import rank
+from bot.odds.simulation import simulate
 from bot.refusal import Refusal
 from bot.services.worker import MEMORY, Workers
+from tests.arena import Arena
 from tests.stand_in.server import ROOT
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and /proc")
@@ -83,6 +90,37 @@ async def test_two_jobs_run_at_once_and_the_line_has_a_limit(workers):
     with pytest.raises(Refusal, match="Many people"):
         await workers.run(20, os.getpid)
     assert len(set(await asyncio.gather(*jobs))) == 2
+
+
+async def test_parts_use_both_workers_but_give_way_to_another_user(workers):
+    other_is_done = threading.Event()
+
+    def calculate(mapper):
+        return list(mapper(operator.call, [os.getpid] * 3))
+
+    def endless(mapper):
+        return any(other_is_done.is_set() for _ in mapper(int, itertools.count()))
+
+    first, second, third = await workers.run_in_parts(1, calculate, tuple)
+    assert first == third != second
+    running = asyncio.create_task(workers.run_in_parts(1, endless, bool))
+    await asyncio.sleep(0.05)
+    try:
+        assert await asyncio.wait_for(workers.run(2, os.getpid), 20) == second
+    finally:
+        other_is_done.set()
+        await running
+
+
+async def test_a_refusal_in_one_part_comes_back(workers):
+    with pytest.raises(DiceError):
+        await workers.run_in_parts(1, lambda mapper: list(mapper(parse, ["2d6", "2d"])), len)
+
+
+async def test_sharing_a_simulation_does_not_change_its_result(workers):
+    fight = Arena("hp").pc("Mira").npc("Orc").npc("Gnoll", hp=2).next(6, 1).fight
+    for calculate in partial(simulate, fight, fights=250), partial(rank, fight, "Mira", fights=50):
+        assert await workers.run_in_parts(1, calculate, copy.copy) == calculate()
 
 
 async def test_a_job_past_its_time_is_stopped_and_its_user_has_only_one():

@@ -89,7 +89,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         responder.private = fight.rules.secrets == "on"
         calculate = partial(simulation.simulate, fight, tactics, seed=random.getrandbits(32))
         present = partial(odds.fight_odds, fight, tactics)
-        await self._work_out(responder, calculate, present)
+        await self._work_out(responder, calculate, present, in_parts=True)
 
     @slash(
         "Rank a fighter's moves, or the answers to the open question; only you see it",
@@ -104,7 +104,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         asked, seed = Asked(fight, tactics or "auto", scene.access.is_gm), random.getrandbits(32)
         calculate = partial(best.rank, fight, fighter.name, asked.tactics, seed=seed)
         present = partial(best_move, asked, _button(scene, fighter))
-        await self._work_out(responder, calculate, present)
+        await self._work_out(responder, calculate, present, in_parts=True)
 
     @slash(
         "How many of a foe make a fair fight for this party; only you see it",
@@ -163,10 +163,16 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         responder: Responder,
         calculate: Callable[[], Result],
         present: Callable[[Result], Message],
+        *,
+        in_parts: bool = False,
     ) -> None:
+        """Have the workers make the answer. With `in_parts`, `calculate` must take a `mapper`."""
         await responder.defer()
-        job = partial(work_out, calculate, present)
-        message = await self.dispatcher.workers.run(responder.caller.user_id, job)
+        workers, user_id = self.dispatcher.workers, responder.caller.user_id
+        if in_parts:
+            message = await workers.run_in_parts(user_id, calculate, present)
+        else:
+            message = await workers.run(user_id, partial(work_out, calculate, present))
         message.private = responder.private
         await responder.send(message)
 

@@ -17,9 +17,11 @@ from bot.services.advice.fingerprints import fingerprint
 from bot.services.caller import Caller
 from bot.services.library import saved_sheets
 from bot.services.party import parties
-from bot.services.session import play
+from bot.services.party.session import NoParty
+from bot.services.session import commands, play
 from bot.services.session.access import Access
-from bot.services.session.sessions import NoFight, NoParty, Report, look, open_session
+from bot.services.session.base import Report
+from bot.services.session.sessions import NoFight, look, open_session
 from bot.storage.database import Connection, Database
 from bot.storage.queries import sheets
 
@@ -103,7 +105,7 @@ async def make_move(
         if stamp(fight) == made_at:
             for action in legal_moves(fight, session.access.require_runs(fight.fighters[by])):
                 if fingerprint(action) == move:
-                    return await play.submit(session, dice, action)
+                    return await commands.submit(session, dice, action)
         raise Refusal(_MOVED_ON)
 
 
@@ -152,7 +154,7 @@ async def bring_to(
         foes = await _unchanged_foes(session.connection, fight, caller, made_at, key)
         if (change := foes.change(count)) is None:
             raise Refusal(_MOVED_ON)
-        return await play.submit(session, dice, change)
+        return await commands.submit(session, dice, change)
 
 
 async def start_with(
