@@ -20,7 +20,7 @@ _DATE = re.compile(
 )
 _SPAN = r"([0-9]{1,4})%s([0-9]{1,4})(?![0-9]|d[0-9%%f])"
 _FIRST_RANGE = re.compile(r"^\(?" + _SPAN % r"(?: ?[-–—−‑] ?| to )", re.I)
-# After dice, 1d6+1-2 is arithmetic; only the spacing of 1d6 + 1-4 makes it a range.
+# After dice, a range needs a space before it. So 1d6+1-2 is a sum, but 1d6 + 1-4 adds a range.
 _LATER_RANGE = re.compile(r"(?<=\+ )" + _SPAN % "[-–—−‑]", re.I)
 _ADDED_RANGE = re.compile(r"(?<=\+)" + _SPAN % "[-–—−‑]", re.I)
 _BY_WEAPON = r"(?:(?:by|as|per) )?weapon(?: type)?"

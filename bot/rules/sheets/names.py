@@ -20,7 +20,7 @@ BESIDE = " · "
 _ALIKE = str.maketrans("’‘ʼ`´′ʻøłđħı", "'''''''oldhi")
 _ACCENTS = re.compile("[\u0300-\u036f\u200c\u200d\ufe0e\ufe0f]")
 _NUMBERED = re.compile(r"(.+) ([0-9]{1,9})")
-# Emoji and several scripts need these two; the other invisible characters only disguise a name.
+# `tidy` keeps these two invisible characters, because emoji and several scripts need them.
 _JOINERS = "\u200c\u200d"
 # These letters and symbols are invisible.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159"

@@ -24,7 +24,7 @@ from bot.rules.sheets.sheet import (
 )
 from bot.rules.sheets.weapons import Weapon, weapon_called
 
-__all__ = ["LONGEST_NOTES", "WEAPON_FIELDS", "Options", "read_amount"]
+__all__ = ["Options", "read_amount"]
 
 MOST_WEAPONS = 10
 

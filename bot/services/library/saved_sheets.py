@@ -134,10 +134,6 @@ async def browse(database: Database, library: SheetLibrary) -> list[Card]:
         return [await _card(connection, row) for row in rows if library.readable([row])]
 
 
-async def stock_missing(database: Database, library: SheetLibrary, batch: list[Character]) -> None:
-    await library.save_missing(database, batch)
-
-
 async def create(
     database: Database, library: SheetLibrary, name: str, typed: Mapping[str, object]
 ) -> Card:
