@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from bot.dice import STATS
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES, Save
-from bot.rules.sheets.amounts import read_amount
 from bot.rules.sheets.fields import Field, Number
 from bot.rules.sheets.names import same_as
 from bot.rules.sheets.routines import routine_attack, split_routine, with_traits
@@ -23,8 +22,6 @@ from bot.rules.sheets.sheet import (
     Sheet,
 )
 from bot.rules.sheets.weapons import Weapon, weapon_called
-
-__all__ = ["Options", "read_amount"]
 
 MOST_WEAPONS = 10
 
