@@ -23,7 +23,7 @@ def gm(channel, parent=None):
 
 
 async def set_up(database):
-    """Two parties, which list the same two characters in opposite orders."""
+    """Create two parties that list the same two characters in opposite orders."""
     for name in NAMES:
         await saved_sheets.create(database, saved_sheets.characters(gm(10)), name, {"hp": 9999})
     for channel, names in ((10, NAMES), (20, NAMES[::-1])):

@@ -26,7 +26,7 @@ PARTY = """
 
 
 async def assert_every_blow_counted_once(database):
-    """Returns the blows that fell in parties, and in fights."""
+    """Return the hits taken in parties, and those taken in fights."""
     async with database.read() as connection:
         rows = {row.id: row for row in await connection.execute(select(fights))}
         blows, where = Counter(), Counter()

@@ -89,7 +89,7 @@ PLAY = {
     "gm: /{undo|undo|redo}": 4,
 }
 
-# These are played in one fight alone.
+# These lines are played in only one of the two fights.
 BACKSTAGE = [
     "gm: /fight add hidden:true name:{Lurker|Orc count:2|Imp master:Bear} {|area:Roof}",
     "gm: /fight add hidden:true name:Shade count:1d4 side:shadows area:Roof stats:morale 2",
@@ -155,7 +155,7 @@ class Watcher:
         return await (self.send(line, seed) if line else self.suggestions())
 
     async def suggestions(self):
-        """Once for each kind of option, with each NPC as the other party."""
+        """Ask for suggestions for each kind of option, naming each NPC in turn."""
         seen, kinds = [], {}
         for name, spec in self.table.server.commands().items():
             options = {it["name"]: it for it in spec.get("options", ()) if it.get("autocomplete")}
@@ -172,7 +172,7 @@ class Watcher:
 
     @property
     def happened(self):
-        """From the GM's export, and so without any of the code that keeps secrets."""
+        """Read the GM's export, which uses none of the code that keeps secrets."""
         facts = self.facts or {"fighters": []}
         fighters = [it for it in facts["fighters"] if not it["hidden"]]
         return [facts.get(key) for key in ("round", "turn", "question")], [
@@ -303,6 +303,6 @@ async def test_hidden_fighters_change_nothing_that_players_see(two_fights, syste
 
 
 def redo_ahead(steps):
-    """Any command, even one backstage, empties the redo stack."""
+    """Any command, even one for a hidden fighter, empties the redo stack."""
     moves = ({"gm: /undo": 1, "gm: /redo": -1}.get(line, 0) for line, _, seen in steps if seen[0])
     return any(depth < 0 for depth in accumulate(moves))

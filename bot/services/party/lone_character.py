@@ -54,6 +54,7 @@ async def is_meant(database: Database, caller: Caller, typed: str | None) -> boo
 
 
 def _names_a_fighter(access: Access, typed: str) -> bool:
+    """Return True if `typed` is the whole name of a fighter or of a numbered group."""
     names = access.fight.names
     return bool(same_as(typed, [*names, *(split_number(name)[0] for name in names)]))
 
