@@ -1,4 +1,4 @@
-"""Attacking, catching breath, and dealing with helpless fighters."""
+"""The commands and buttons for attacking, catching breath, aiding and executing."""
 
 from typing import Literal
 

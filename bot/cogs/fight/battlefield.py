@@ -1,4 +1,4 @@
-"""Moving, engaging, holding ground and changing weapons."""
+"""The commands for moving, engaging, holding ground and changing weapons."""
 
 from bot.cogs.framework.feature import Feature, click, slash
 from bot.cogs.framework.forms import correctable, reopen

@@ -1,4 +1,4 @@
-"""Healing, repairs and conditions."""
+"""The commands that heal, repair, and set or remove conditions."""
 
 from typing import Literal
 

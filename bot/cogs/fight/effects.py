@@ -1,4 +1,4 @@
-"""Automatic hits, saves, abilities in use, and morale."""
+"""The commands for automatic hits, saves, using abilities, morale and fleeing."""
 
 from typing import Literal
 

@@ -28,14 +28,8 @@ class Logbook:
     have thousands of sentences.
     """
 
-    def __init__(self, database: Database, find: Find, control: Control | str) -> None:
-        self._database, self._find, self._control = (
-            database,
-            find,
-            control
-            if isinstance(control, Control)
-            else Control.declared.get(control) or Control(control),
-        )
+    def __init__(self, database: Database, find: Find, control: Control) -> None:
+        self._database, self._find, self._control = database, find, control
         self._writing = asyncio.Lock()
         self._in_line: set[int] = set()
 
@@ -51,7 +45,7 @@ class Logbook:
         self, responder: Responder, fight_id: int | str, page: str, edge: str | None = None
     ) -> None:
         """Show another page, or send the file. `edge` says which stretch of a long log to read."""
-        caller = responder.at_fight(fight_id)
+        caller = responder.at_fight(int(fight_id))
         if page == ui.FILE:
             await responder.send(await self._file(caller))
             return

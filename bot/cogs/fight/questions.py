@@ -1,4 +1,4 @@
-"""Answering the questions that an action raises, now or in advance."""
+"""The commands and buttons that answer a question, either now or in advance."""
 
 from bot.cogs.framework.feature import About, Feature, click, one_of, slash
 from bot.cogs.framework.options import ROLLS, from_fight

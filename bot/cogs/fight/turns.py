@@ -1,4 +1,4 @@
-"""Passing, spending and taking back turns."""
+"""The commands and buttons that pass, spend and take back turns."""
 
 from typing import Literal
 

@@ -16,8 +16,6 @@ from bot.cogs.tracker.trackers import Trackers
 from bot.dice import DiceSource
 from bot.refusal import Refusal
 from bot.services.formats.documents import DamagedDocument
-from bot.services.session import play
-from bot.services.session.sessions import Report
 from bot.services.worker import Workers
 from bot.storage.database import Database, StorageFailure
 from bot.ui.kit.message import PREFIX
@@ -90,20 +88,6 @@ class Dispatcher(commands.Cog):
             return False
         self._seen.keep(snowflake, None)
         return True
-
-    async def act(
-        self,
-        responder: Responder,
-        intent: play.Intent,
-        rolls: str | None = None,
-        *,
-        secret: bool = False,
-    ) -> None:
-        report = await play.act(self.database, self.dice, responder.caller, intent, rolls)
-        await self.announce(responder, report, secret=secret)
-
-    async def announce(self, responder: Responder, report: Report, *, secret: bool = False) -> None:
-        await self.announcer.announce(responder, report, secret=secret)
 
     def add_click(self, handler: Handler, verb: str, private: bool) -> None:
         if verb in self.clicks:

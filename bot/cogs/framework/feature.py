@@ -124,7 +124,7 @@ class Feature(commands.Cog):
         await self.dispatcher.announcer.announce(responder, report, secret=secret, buttons=buttons)
 
 
-def click(control: Control | str, *, private: bool = False) -> Callable[[H], H]:
+def click(control: Control, *, private: bool = False) -> Callable[[H], H]:
     """Declare the handler of a button, a select or a form.
 
     After the responder, the handler gets the arguments of the control's address, and then any
@@ -134,8 +134,7 @@ def click(control: Control | str, *, private: bool = False) -> Callable[[H], H]:
     """
 
     def mark(handler: H) -> H:
-        verb = control if isinstance(control, str) else control.verb
-        handler.__click__ = verb, private  # type: ignore[attr-defined]
+        handler.__click__ = control.verb, private  # type: ignore[attr-defined]
         return handler
 
     return mark

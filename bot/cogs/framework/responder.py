@@ -54,20 +54,21 @@ class Responder:
         self.caller = caller_of(interaction)
         self.private = private
         self.posted = False
+        """Whether a public reply has pushed the tracker further up the channel."""
         # This is None while no placeholder is showing.
         self._placeholder_private: bool | None = None
         self._lock = asyncio.Lock()
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(_DEFER_AFTER, self._defer_now)
 
-    def at_fight(self, fight_id: int | str, *, once: bool = False) -> Caller:
+    def at_fight(self, fight_id: int, *, once: bool = False) -> Caller:
         """Point the caller at the fight that a button was made for.
 
         With `once`, the clicked message can change the fight only one time.
         """
         clicked = self.interaction.message
         receipt = clicked.id if once and clicked else self.interaction.id
-        self.caller = replace(self.caller, fight_id=int(fight_id), receipt=receipt)
+        self.caller = replace(self.caller, fight_id=fight_id, receipt=receipt)
         return self.caller
 
     @property

@@ -11,10 +11,6 @@ ButtonStyle = Literal["primary", "secondary", "success", "danger"]
 _BUTTONS_IN_A_ROW = 5
 
 
-def address(verb: str, *arguments: object) -> str:
-    return ":".join(map(str, (PREFIX, verb, *arguments)))
-
-
 class Button(Struct):
     label: str
     address: str
@@ -113,9 +109,3 @@ class Message(Struct):
 def rows_of(buttons: list[Button]) -> list[Row]:
     starts = range(0, len(buttons), _BUTTONS_IN_A_ROW)
     return [buttons[start : start + _BUTTONS_IN_A_ROW] for start in starts]
-
-
-def page_buttons(page: int, pages: int, verb: str, *arguments: object) -> list[Button]:
-    """Pages count from 1."""
-    others = dict.fromkeys(n for n in (1, page - 1, page + 1, pages) if 1 <= n <= pages)
-    return [Button(f"Page {n}", address(verb, *arguments, n)) for n in others if n != page]
