@@ -171,7 +171,10 @@ def balance(
         raise too_long(seconds)
     chosen = played.get(count) or min(
         played.values(),
-        key=lambda it: (search.off(it), -it.count if it.chance >= search.wanted else it.count),
+        key=lambda trial: (
+            search.off(trial),
+            -trial.count if trial.chance >= search.wanted else trial.count,
+        ),
     )
     limit: Literal["too many", "too few"] | None = None
     if chosen.count == 1 and chosen.chance + chosen.margin() < search.wanted:
@@ -179,10 +182,12 @@ def balance(
     elif chosen.count == foes.most and chosen.chance - chosen.margin() > search.wanted:
         limit = "too few"
     shown = played if out_of_time else _around(count, foes.most)
-    curve = [played[it].point for it in shown]
+    curve = [played[number].point for number in shown]
     return Balance(chosen.point, curve, limit, search.spent, out_of_time)
 
 
 def _around(count: int, most: int) -> list[int]:
     step = max(1, count // 6)
-    return [it for it in range(count - 3 * step, count + 3 * step, step) if 1 <= it <= most]
+    return [
+        other for other in range(count - 3 * step, count + 3 * step, step) if 1 <= other <= most
+    ]

@@ -122,7 +122,7 @@ class _Branch(Assuming):
         self, ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon, stroke: Stroke
     ) -> None:
         if self._ordered and not self.in_ability:
-            self._turn = [it for it in self._turn if it[0] == attacker.id]
+            self._turn = [made for made in self._turn if made[0] == attacker.id]
             self._turn.append((attacker.id, target.id, weapon.name, attacker.can_act))
             self._verdict = None
             self._pass("attack")

@@ -48,9 +48,11 @@ def candidates(fight: Fight, fighter: Fighter) -> tuple[list[Candidate], int]:
 
     # Over the limit, each kind of move keeps its targets who are nearest to falling.
     places = [
-        it for kind in kinds.values() for it in enumerate(sorted(kind.values(), key=endurance))
+        place
+        for kind in kinds.values()
+        for place in enumerate(sorted(kind.values(), key=endurance))
     ]
-    ranked = [candidate for _, candidate in sorted(places, key=lambda it: it[0])]
+    ranked = [candidate for _, candidate in sorted(places, key=lambda place: place[0])]
     return ranked[:MOST], len(ranked[MOST:])
 
 

@@ -45,7 +45,7 @@ class Opposition(Struct):
         if more <= 0:
             return Remove(self.present[count:]) if more else None
         recruit, names = replace(self.recruit, count=more), self.fight.names
-        numbered = any(stem_of(it) == fold(self.name) != fold(it) for it in names)
+        numbered = any(stem_of(name) == fold(self.name) != fold(name) for name in names)
         if more == 1 and same_as(self.name, names) and not numbered:
             # A single newcomer would get no number, and the plain name is already taken.
             recruit.character = replace(recruit.character, name=f"{self.name} 2")

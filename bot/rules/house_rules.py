@@ -48,15 +48,18 @@ class HouseRules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
     def but(self, typed: Mapping[str, str]) -> "HouseRules":
         """Return a copy with these rules changed."""
-        changes = {_FIELDS[r]: _hours(r, it) if r in HOURS else it for r, it in typed.items()}
+        changes = {
+            _FIELDS[rule]: _hours(rule, value) if rule in HOURS else value
+            for rule, value in typed.items()
+        }
         return replace(self, **changes)
 
 
-_FIELDS = {it.encode_name: it.name for it in fields(HouseRules)}
+_FIELDS = {spec.encode_name: spec.name for spec in fields(HouseRules)}
 _DEFAULTS = HouseRules().spelled
 HOURS = ("remind", "timeout")
 VALUES: dict[str, tuple[str, ...]] = {
-    it.encode_name: get_args(it.type) for it in fields(HouseRules) if it.name not in HOURS
+    spec.encode_name: get_args(spec.type) for spec in fields(HouseRules) if spec.name not in HOURS
 }
 
 

@@ -126,7 +126,7 @@ class LiveReferee(Referee):
         fighters = self.fight.takers(by) if isinstance(by, str) else [by] if by else []
         players = [self.fight.players(fighter) for fighter in fighters]
         # A player who joins the NPCs' side may not give the dice for its initiative.
-        return any(self.roller in it for it in players) and (by == PLAYERS_SIDE or all(players))
+        return any(self.roller in ids for ids in players) and (by == PLAYERS_SIDE or all(players))
 
     def _face(self, throw: Callable[[DiceSource], int]) -> int:
         """Return the result of one die, from the real dice if they apply, or else at random."""

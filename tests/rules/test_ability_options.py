@@ -1,8 +1,7 @@
 import pytest
 
 from bot.refusal import Refusal
-from bot.rules.effects.arts import TECHNIQUES
-from bot.rules.sheets.ability import Ability
+from bot.rules.sheets.ability import TECHNIQUES, Ability
 from bot.rules.sheets.ability_options import as_options, read_ability
 
 

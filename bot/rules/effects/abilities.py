@@ -34,7 +34,7 @@ def give(character: Character, ability: Ability, remove: bool = False) -> Abilit
 
     It replaces an ability of the same name, whose spent uses stay spent.
     """
-    held = {it.name: it for it in character.sheet.abilities}
+    held = {known.name: known for known in character.sheet.abilities}
     if remove:
         ability = held.pop(find(ability.name, list(held), f"ability of {character.name}'s"))
         character.harm.used.pop(ability.name, None)
@@ -239,7 +239,7 @@ def _is_such(only: str, name: str, reach: str) -> bool:
     if reaches := _REACHES.get(fold(only)):
         return reach in reaches
     # The word `claws` also matches `claw` and `filthy claw`.
-    wanted, held = ([{*singulars(word)} for word in fold(it).split()] for it in (only, name))
+    wanted, held = ([{*singulars(word)} for word in fold(text).split()] for text in (only, name))
     return len(wanted) <= len(held) and all(map(set.intersection, wanted, held[-len(wanted) :]))
 
 

@@ -170,7 +170,6 @@ ARTS = (
     Technique("Wild Boar's Gore", missed=_wild_boars_gore),
     Technique("Iron Rain", hit=_iron_rain),
 )
-TECHNIQUES = tuple(art.name for art in ARTS)
 
 
 def known(character: Character) -> tuple[Technique, ...]:

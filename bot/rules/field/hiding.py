@@ -111,7 +111,7 @@ def make_way(fight: Fight) -> None:
             fighter.master = None
     for group, members in _groups(fight).items():
         last = highest.get(group, 0)
-        for member in sorted(members, key=lambda it: split_number(it.name)[1]):
+        for member in sorted(members, key=lambda member: split_number(member.name)[1]):
             stem, number = split_number(member.name)
             last = max(number, last + 1)
             member.name = f"{stem} {last}"

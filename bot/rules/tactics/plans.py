@@ -20,7 +20,7 @@ def tactics_for(fight: Fight, plan: Plan) -> dict[int, Tactic]:
         key: (fighter.side, _name(fight, plan, fighter)) for key, fighter in fight.fighters.items()
     }
     shared = {(side, name): _tactic(name) for side, name in wanted.values()}
-    return {key: shared[it] for key, it in wanted.items()}
+    return {key: shared[choice] for key, choice in wanted.items()}
 
 
 def _name(fight: Fight, plan: Plan, fighter: Fighter) -> Tactics:

@@ -116,7 +116,7 @@ class Smart(Tactic):
                 if near or orders.reaches(fighter, foe, weapon):
                     worth = weighing.turn_worth(fight, fighter, foe, weapon if name else None)
                     swings.append(_Swing(worth, name))
-            self._swings[key] = max(swings, key=lambda it: it.worth)
+            self._swings[key] = max(swings, key=lambda swing: swing.worth)
         return self._swings[key]
 
     def _picks_up(

@@ -31,7 +31,7 @@ def better_than_attacking(
             if ability.whom == "other"
             else [[]]
         )
-        for named in sorted(aims, key=lambda it: not it or it[0] is not target):
+        for named in sorted(aims, key=lambda aim: not aim or aim[0] is not target):
             reached = abilities.reached(fight, fighter, ability, named)
             if (worth := sum(_worth(fight, fighter, ability, other) for other in reached)) > most:
                 best, most = (ability, named), worth
@@ -49,8 +49,9 @@ def turn_worth(
     if weapon is None and fight.system == "armor":
         weapon = attacker.sheet.in_hand
     return sum(
-        moves.chance_to_hit(fight, attacker, target, it) * _hit_worth(fight, attacker, target, it)
-        for it in ([weapon] if weapon else gear.routine(attacker))
+        moves.chance_to_hit(fight, attacker, target, held)
+        * _hit_worth(fight, attacker, target, held)
+        for held in ([weapon] if weapon else gear.routine(attacker))
     )
 
 

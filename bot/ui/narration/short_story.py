@@ -129,11 +129,13 @@ def _said(events: Sequence[Event], voice: Voice) -> str:
 
 
 def _asides(events: list[Event], voice: Voice, pcs: Sequence[str]) -> list[str]:
-    moved = gathered((event for event in events if isinstance(event, e.Moved)), lambda it: it.area)
+    moved = gathered(
+        (event for event in events if isinstance(event, e.Moved)), lambda event: event.area
+    )
     remarks = (event for event in events if isinstance(event, e.Remarked) and _is_aside(event))
     lines = [
         _OF_MANY[remark].format(folded((event.name for event in alike), _MOST_GROUPS))
-        for remark, alike in gathered(remarks, lambda it: it.remark).items()
+        for remark, alike in gathered(remarks, lambda event: event.remark).items()
     ]
     for area, movers in moved.items():
         lines.append(f"To {bold(area)}: {folded(event.name for event in movers)}.")
@@ -164,11 +166,11 @@ def _against(name: str, blows: list[_Blow], voice: Voice) -> list[str]:
     if not misses and not any(map(_attacker, rest)):
         return [_said(blow.events, voice).replace("\n", " ") for blow in rest]
     hitters = set(map(_attacker, rest))
-    missers = [it.attacker for it in misses if isinstance(it, e.Attacked)]
-    missers = [it for it in missers if it not in hitters]
+    missers = [event.attacker for event in misses if isinstance(event, e.Attacked)]
+    missers = [misser for misser in missers if misser not in hitters]
     missed = f" is missed by {folded(missers)}." if missers else ""
     lines = [f"🎯 {bold(name)}{missed}"]
-    for alike, together in groupby(rest, lambda it: _is_plain_hit(it, name)):
+    for alike, together in groupby(rest, lambda blow: _is_plain_hit(blow, name)):
         run = list(together)
         lines += [_summed(run, voice)] if alike else [_told(blow, name, voice) for blow in run]
     return lines
