@@ -37,61 +37,48 @@ class Imported(Struct):
     """A second reading of a table that has our headings but seems to have old-school numbers."""
 
 
-def to_sheets(
-    found: Found,
-    *,
-    pc: bool,
-    ac: ArmorClassOption | None = None,
-    hd: HitDiceOption | None = None,
-    alone: bool = False,
-) -> Imported:
-    """Make a sheet of each record.
-
-    With `alone`, each monster's armor class and stats are judged without looking at the others.
-    """
-    if not found.headings and not found.records and not found.export:
-        raise Refusal(
-            "No monsters or characters were found in that. A table needs a column headed "
-            "“name” or “monster”; a stat block needs labels such as AC and HD. Nothing was saved."
-        )
-    imported = _Converter(pc, alone).convert(found, ac, hd)
-    imported.said[:0] = dict.fromkeys(found.said)
-    if len(imported.characters) + imported.unread > MOST_SHEETS:
-        raise too_many()
-    if not imported.characters and not imported.problems:
-        raise Refusal("That file has no sheets in it. Put one in each row under the headings.")
-    return imported
-
-
-class _Converter(Struct):
+class Converter(Struct):
     pc: bool
-    alone: bool
+    ac: ArmorClassOption | None = None
+    hd: HitDiceOption | None = None
+    alone: bool = False
+    """True if each monster's armor class and stats are judged without looking at the others."""
 
-    def convert(
-        self, found: Found, ac: ArmorClassOption | None, hd: HitDiceOption | None
-    ) -> Imported:
+    def to_sheets(self, found: Found) -> Imported:
+        if not found.headings and not found.records and not found.export:
+            raise Refusal(
+                "No monsters or characters were found in that. A table needs a column headed "
+                "“name” or “monster”; a stat block needs labels such as AC and HD. Nothing was "
+                "saved."
+            )
+        imported = self._convert(found)
+        imported.said[:0] = dict.fromkeys(found.said)
+        if len(imported.characters) + imported.unread > MOST_SHEETS:
+            raise too_many()
+        if not imported.characters and not imported.problems:
+            raise Refusal("That file has no sheets in it. Put one in each row under the headings.")
+        return imported
+
+    def _convert(self, found: Found) -> Imported:
         """Decide whether the headings are ours or another game's, and read the records so."""
-        columns = set(map(column_called, set(found.headings)))
+        ac, hd, records = self.ac, self.hd, found.records
+        columns = set(map(column_called, found.headings))
         exported = found.export or columns >= SIGNATURE
-        plain = columns <= PLAIN_COLUMNS or (
-            self.pc and "name" in columns and "" not in found.headings
-        )
-        if not (exported or plain):
-            return self._from_other_game(found.records, ac, hd != "die")
+        characters = self.pc and "name" in columns and "" not in found.headings
+        if not (exported or characters or columns <= PLAIN_COLUMNS):
+            return self._from_other_game(records, hd != "die")
         if ac == "descending" or hd == "count":
-            return self._from_other_game(found.records, ac, hd == "count")
-        ours = self._from_our_columns(found.records, exported)
+            return self._from_other_game(records, hd == "count")
+        ours = self._from_our_columns(records, exported)
         if exported or self.pc:
             return ours
-        old_school = not (ac and hd) and _looks_old_school(found.records)
+        old_school = not (ac and hd) and _looks_old_school(records)
         if not (ours.problems or old_school):
             return ours
-        theirs = self._from_other_game(
-            found.records, ac, hd != "die", _descends_mostly(found.records)
-        )
+        theirs = self._from_other_game(records, hd != "die", _descends_mostly(records))
         renamed = any(remark == _RENAMED for _, remark in theirs.remarks)
         reads_more = theirs.unread < ours.unread and (old_school or not renamed)
-        if reads_more or (old_school and _has_words_for_damage(found.records)):
+        if reads_more or (old_school and _has_words_for_damage(records)):
             return theirs
         if old_school and not theirs.problems and not ours.problems:
             ours.old_school = theirs.characters
@@ -123,27 +110,16 @@ class _Converter(Struct):
         return _with_skipped(imported, skipped)
 
     def _from_other_game(
-        self,
-        records: Sequence[Record],
-        ac: ArmorClassOption | None,
-        hd_counts: bool,
-        descending: bool = False,
+        self, records: list[Record], hd_counts: bool, low: bool = False
     ) -> Imported:
-        """Read each record as a stat line.
-
-        `hd_counts` means that `hd` is a number of dice. `descending` makes armor class descend
-        unless the option `ac` says otherwise.
-        """
+        """Read each record as a stat line. `low` means that most armor classes are under 10."""
         entries = [foreign.entry_of(record) for record in records]
         numbered = any(entry.has_numbers for entry in entries)
-        skipped = [
-            entry for entry in entries if _is_total(entry.record) or (numbered and _is_bare(entry))
-        ]
-        passed_over = set(map(id, skipped))
-        entries = [entry for entry in entries if id(entry) not in passed_over]
+        skipped = [entry for entry in entries if _is_no_monster(entry, numbered)]
+        entries = [entry for entry in entries if not _is_no_monster(entry, numbered)]
         on_attacks = foreign.settle_attack_column(entries)
-        customs, said = foreign.customs_of(entries, ac, hd_counts)
-        if descending and not ac and not customs.descending and hd_counts:
+        customs, said = foreign.customs_of(entries, self.ac, hd_counts)
+        if low and not self.ac and not customs.descending and hd_counts:
             customs, said = foreign.customs_of(entries, "descending", hd_counts)
         if self.alone:
             customs, said = Customs(in_file=True), []
@@ -174,7 +150,7 @@ class _Converter(Struct):
             options |= reading.options.keys() | cells.keys()
             imported.characters.append(character)
             imported.remarks += [(character.name, note) for note in (*reading.notes, *remarks)]
-        imported.said += _file_notes(entries, filled)
+        imported.said += _file_notes(entries, given, filled)
         if imported.characters and not self.alone:
             imported.said += _never_given(options)
         return _with_skipped(imported, [entry.name or entry.record.where for entry in skipped])
@@ -188,9 +164,9 @@ def _is_total(record: Record) -> bool:
     )
 
 
-def _is_bare(entry: Entry) -> bool:
-    """Tell whether an entry has no numbers, as the heading of a section has none."""
-    return not entry.has_numbers and not entry.record.problem
+def _is_no_monster(entry: Entry, others_have_numbers: bool) -> bool:
+    is_heading = others_have_numbers and not entry.has_numbers and not entry.record.problem
+    return is_heading or _is_total(entry.record)
 
 
 def _require_no_problem(record: Record) -> None:
@@ -207,22 +183,18 @@ def _report_problems(
         place = f"{record.where}, column {headings.get(field, field)}{who}: "
         if record.where.startswith("Line"):
             place = f"{record.where}{who}: "
-        imported.problems.append(
-            place + problem if field else problem.removesuffix(".") + f"{who}."
-        )
+        message = place + problem if field else f"{problem.removesuffix('.')}{who}."
+        imported.problems.append(message)
 
 
 def _with_skipped(imported: Imported, names: list[str]) -> Imported:
     if names:
-        short = [name[:LONGEST_NAME] for name in names]
-        imported.said.append(
-            f"Passed over as headings or totals: {listed(short, most=len(short))}."
-        )
+        short = listed([name[:LONGEST_NAME] for name in names], most=len(names))
+        imported.said.append(f"Passed over as headings or totals: {short}.")
     return imported
 
 
 def _defaults(options: Options, character: Character, given: set[str]) -> Iterator[str]:
-    """Yield a remark for each number that other rows give and this row does not."""
     if "ac" not in options and given & {"ac", "aac", "dac"}:
         yield f"no armor class is given, so it is {character.sheet.ac}"
     if "hp" not in options and "max" not in options and given & {"hp", "hd", "hit dice"}:
@@ -239,17 +211,14 @@ def _never_given(options: set[str]) -> Iterator[str]:
         )
 
 
-def _file_notes(entries: Sequence[Entry], filled: set[str]) -> list[str]:
-    """Return the sentences that say what was filled in or kept as notes for the whole file."""
+def _file_notes(entries: Sequence[Entry], given: set[str], filled: set[str]) -> list[str]:
     said = []
     by_dice = {"hp": "hit points", "attack": "to hit", "breath": "saves"}
     if follow := [words for option, words in by_dice.items() if option in filled]:
         said.append(f"Where not given, these follow from the hit dice: {listed(follow)}.")
     if filled & {"hd", "wounds", "armor"}:
         said.append("The Hit Die, wounds and armor dice are filled in for the other systems.")
-    if any(
-        entry.fields.known.keys() & {"attacks", "attack", "damage", "weapon"} for entry in entries
-    ):
+    if given & {"attacks", "attack", "damage", "weapon"}:
         said.append("An attack's reach is inferred from its name, and is else melee.")
     if columns := list(dict.fromkeys(name for entry in entries for name in entry.no_rule)):
         said.append(f"Kept as notes: {listed(columns)}.")
@@ -257,12 +226,8 @@ def _file_notes(entries: Sequence[Entry], filled: set[str]) -> list[str]:
 
 
 def _shortened(name: str, suffix: str) -> str:
-    """Join a name and a suffix, and cut the name if the result would be too long."""
-    return (
-        name[: LONGEST_NAME - len(suffix)].rstrip(" ,(") + suffix
-        if len(name + suffix) > LONGEST_NAME
-        else name + suffix
-    )
+    room = LONGEST_NAME - len(suffix)
+    return (name[:room].rstrip(" ,(") if len(name) > room else name) + suffix
 
 
 def _unique_name(name: str, character: Character, taken: set[str], place: int) -> str:
@@ -274,12 +239,8 @@ def _unique_name(name: str, character: Character, taken: set[str], place: int) -
 
 
 def _column(records: Sequence[Record], column: str) -> list[str]:
-    return [
-        str(cell)
-        for record in records
-        for name, cell in record.cells
-        if column_called(name) == column
-    ]
+    cells = chain.from_iterable(record.cells for record in records)
+    return [str(cell) for heading, cell in cells if column_called(heading) == column]
 
 
 def _descends_mostly(records: Sequence[Record]) -> bool:
@@ -294,9 +255,8 @@ def _looks_old_school(records: Sequence[Record]) -> bool:
 
 
 def _has_words_for_damage(records: Sequence[Record]) -> bool:
-    for damage in _column(records, "damage"):
-        with suppress(Refusal):
+    with suppress(Refusal):
+        for damage in _column(records, "damage"):
             parse_amount(damage)
-            continue
-        return True
-    return False
+        return False
+    return True

@@ -24,6 +24,7 @@ HitDiceOption = Literal["die", "count"]
 _EMPTY = re.compile(r"n/?a|[-–—]+|null|nan", re.I)
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,99}>|\*\*+|`")
 _NUMBERED = re.compile(r"(?:(attack|atk|att)|damage|dmg|dam)(\d)(name|damage|dmg|dam)?")
+_FIRST_NUMBERED = ("attack1", "atk1", "att1", "attack1name", "damage1", "dmg1")
 _LAST_IN_NOTES = ("description", "desc", "text", "flavor", "flavour", "source")
 
 
@@ -45,16 +46,21 @@ class Entry(Struct):
 def entry_of(record: Record) -> Entry:
     """Sort a record's cells into stat fields, our own columns and notes."""
     entry = Entry(record, Fields())
-    known, last, numbered = entry.fields.known, [], _Numbered(record)
+    known, last = entry.fields.known, []
+    numbered: dict[str, list[str]] = {}
+    has_numbered = any(letters(heading) in _FIRST_NUMBERED for heading, _ in record.cells)
     exported = {column_called(heading) for heading, _ in record.cells} >= SIGNATURE
     for heading, cell in record.cells:
         text = ("yes" if cell else "no") if isinstance(cell, bool) else one_line(str(cell))
         field, column = field_called(heading), column_called(heading)
         if field not in ("name", "notes"):
             text = " ".join(_MARKUP.sub(" ", text).split())
-        if not text or _EMPTY.fullmatch(text) or numbered.take(heading, text):
+        if not text or _EMPTY.fullmatch(text):
             continue
-        if field == "name" and not entry.name:
+        if has_numbered and (found := _NUMBERED.fullmatch(letters(heading))):
+            is_name = found[1] and found[3] in (None, "name")
+            numbered.setdefault(found[2], ["", ""])[0 if is_name else 1] = text
+        elif field == "name" and not entry.name:
             entry.name = text
         elif column in extra_columns.COLUMNS and exported:
             entry.ours[str(column)] = cell
@@ -69,52 +75,31 @@ def entry_of(record: Record) -> Entry:
             entry.no_rule.append(heading)
             last.append(text)
         elif cell is not False:
-            entry.no_rule += [heading] * bool(heading)
+            entry.no_rule += [heading] if heading else []
             entry.fields.rest.append(f"{heading} {text}".strip())
     entry.fields.rest += last
-    numbered.add_to(known)
+    known |= _join_numbered(numbered)
     return entry
 
 
-class _Numbered:
-    """Collects the columns `Attack 1`, `Damage 1`, `Attack 2` and so on into one routine."""
-
-    def __init__(self, record: Record) -> None:
-        spelled = {letters(heading) for heading, _ in record.cells}
-        self.in_use = bool(spelled & {"attack1", "atk1", "att1", "attack1name", "damage1", "dmg1"})
-        self.attacks: dict[str, list[str]] = {}
-
-    def take(self, heading: str, text: str) -> bool:
-        """Store the cell if its heading is a numbered one, and return whether it was."""
-        found = _NUMBERED.fullmatch(letters(heading)) if self.in_use else None
-        if found:
-            is_name = found[1] and found[3] in (None, "name")
-            self.attacks.setdefault(found[2], ["", ""])[0 if is_name else 1] = text
-        return found is not None
-
-    def add_to(self, known: dict[str, str]) -> None:
-        attacks = [self.attacks[number] for number in sorted(self.attacks)]
-        if any(name for name, _ in attacks):
-            known["routine"] = ", ".join(
-                f"{name} ({dice})" if dice else name for name, dice in attacks
-            )
-        elif attacks:
-            known["damage"] = "/".join(damage for _, damage in attacks)
+def _join_numbered(numbered: dict[str, list[str]]) -> dict[str, str]:
+    """Make one field of the columns `Attack 1`, `Damage 1`, `Attack 2` and so on."""
+    attacks = [numbered[number] for number in sorted(numbered)]
+    if any(name for name, _ in attacks):
+        return {
+            "routine": ", ".join(f"{name} ({dice})" if dice else name for name, dice in attacks)
+        }
+    return {"damage": "/".join(dice for _, dice in attacks)} if attacks else {}
 
 
 def settle_attack_column(entries: Sequence[Entry]) -> list[str]:
-    """Decide whether the plain numbers under `Atk` or `Attack` are bonuses or counts.
-
-    This changes the entries. It returns a sentence for the reply if the decision was a guess.
-    """
+    """Decide if plain numbers under `Attack` are bonuses or counts, and return any guess made."""
     for field in ("attack", "attacks"):
-        cells = [
-            (entry, entry.fields.known[field]) for entry in entries if field in entry.fields.known
-        ]
-        heading = cells[0][0].headings.get(field, "") if cells else ""
+        filled = [entry for entry in entries if field in entry.fields.known]
+        heading = filled[0].headings.get(field, "") if filled else ""
         if letters(heading) not in ("attack", "atk", "att") or "#" in heading:
             continue
-        values = [plain_signs(text) for _, text in cells]
+        values = [plain_signs(entry.fields.known[field]) for entry in filled]
         given = {name for entry in entries for name in entry.fields.known}
         if not all(re.fullmatch(r"[-+]?\d\d?", value) for value in values) or "to hit" in given:
             continue
@@ -122,10 +107,9 @@ def settle_attack_column(entries: Sequence[Entry]) -> list[str]:
         by_dice = any(counts_dice(entry.fields.known) for entry in entries)
         like_counts = 2 * values.count("1") >= len(values) or field == "attacks"
         counts = not signed and ("thac0" in given or (by_dice and like_counts))
-        meaning = (
-            "attacks" if counts and (field == "attacks" or "attacks" not in given) else "to hit"
-        )
-        for entry, _ in cells:
+        is_free = field == "attacks" or "attacks" not in given
+        meaning = "attacks" if counts and is_free else "to hit"
+        for entry in filled:
             entry.fields.known[meaning] = entry.fields.known.pop(field)
             entry.headings[meaning] = heading
         if not signed:
@@ -138,19 +122,16 @@ def customs_of(
     entries: Sequence[Entry], ac: ArmorClassOption | None, hd_counts: bool
 ) -> tuple[Customs, list[str]]:
     """Return the conventions that most rows follow, and a sentence for each guess."""
-    rows = [
-        {key: plain_signs(text[:100]) for key, text in entry.fields.known.items()}
-        for entry in entries
-    ]
+    written = (entry.fields.known for entry in entries)
+    rows = [{field: plain_signs(text[:100]) for field, text in row.items()} for row in written]
     said = []
     votes = armor_votes(rows, hd_counts)
     descending = ac == "descending" if ac else 2 * sum(votes) > len(votes)
     if votes:
         how = "descending, so 5 is 14" if descending else "ascending"
         other = "ascending" if descending else "descending"
-        said.append(
-            f"Armor class is read as {how}" + (f"; ac:{other} overrules that." if not ac else ".")
-        )
+        ending = "." if ac else f"; ac:{other} overrules that."
+        said.append(f"Armor class is read as {how}{ending}")
     if any(counts_dice(row) for row in rows) and hd_counts:
         overrule = "; hd:die overrules that" if any("hd" in row for row in rows) else ""
         said.append(f"Hit dice are read as a count of d8{overrule}.")

@@ -14,9 +14,7 @@ class Record(Struct):
     where: str
     """The record's place in the file, such as "Row 3", for a refusal to name."""
     cells: list[tuple[str, object]]
-    """The heading and the value of each filled cell."""
     problem: str = ""
-    """Why the record cannot be read, or an empty string if it can."""
     like_a_heading: bool = False
     """True if the record has only a name, which looks like the heading of a section."""
 
@@ -26,7 +24,6 @@ class Found(Struct):
     headings: list[str] = []
     """Every heading in the file, even those with nothing under them. A stat block adds ""."""
     said: list[str] = []
-    """Sentences for the reply that say how the file was read."""
     export: bool = False
     """True if the file says that it is one of our exports."""
 
@@ -38,11 +35,8 @@ class Found(Struct):
 
 
 class Format(Struct, frozen=True):
-    """One kind of file that sheets can be imported from."""
-
     name: str
     matches: Callable[[Source], bool]
-    """Looks for the sign that shows that a file is of this format."""
     read: Callable[[Source], Found]
 
 

@@ -3,12 +3,11 @@
 import json
 from collections.abc import Sequence
 
-from bot.importers.conversion import Imported, to_sheets
+from bot.importers.conversion import Converter, Imported
 from bot.importers.files import spreadsheets
 from bot.importers.files.source import Source
 from bot.importers.foreign import ArmorClassOption, HitDiceOption
-from bot.importers.formats import export_json
-from bot.importers.formats.known import FORMATS
+from bot.importers.formats import any_json, csv_table, export_json, stat_blocks, workbook
 from bot.importers.own_files.sheet_rows import COLUMNS, to_row
 from bot.importers.records import Found
 from bot.refusal import Refusal
@@ -16,9 +15,17 @@ from bot.rules.sheets.sheet import Character
 
 __all__ = ["ArmorClassOption", "HitDiceOption", "Imported"]
 
+# The first format that matches reads the file, so a narrow one comes before a general one.
+FORMATS = [
+    export_json.FORMAT,
+    workbook.FORMAT,
+    any_json.FORMAT,
+    csv_table.FORMAT,
+    stat_blocks.FORMAT,
+]
+
 
 def write(characters: Sequence[Character], kind: str) -> bytes:
-    """Return an export of the characters. `kind` is "csv" or "json"."""
     rows = [to_row(character) for character in characters]
     if kind == "csv":
         used = {column for row in rows for column in row}
@@ -28,19 +35,11 @@ def write(characters: Sequence[Character], kind: str) -> bytes:
 
 
 def read(
-    data: bytes,
-    *,
-    pc: bool,
-    ac: ArmorClassOption | None = None,
-    hd: HitDiceOption | None = None,
+    data: bytes, *, pc: bool, ac: ArmorClassOption | None = None, hd: HitDiceOption | None = None
 ) -> Imported:
-    """Read a file of any known format.
-
-    `pc` is true for player characters. `ac` and `hd` are the options of the import command, which
-    overrule the guesses about armor class and hit dice.
-    """
+    """Read a file of any known format. `ac` and `hd` overrule the guesses about those fields."""
     source = Source(data)
-    imported = to_sheets(_find_records(source), pc=pc, ac=ac, hd=hd)
+    imported = Converter(pc, ac, hd).to_sheets(_find_records(source))
     imported.said[:0] = source.encoding_notes(character.name for character in imported.characters)
     return imported
 
@@ -48,12 +47,12 @@ def read(
 def read_pasted(text: str) -> Imported:
     """Read pasted text. Its stat blocks may come from several games, so each is judged alone."""
     found = _find_records(Source(text))
-    return to_sheets(found, pc=False, alone="" in found.headings)
+    return Converter(pc=False, alone="" in found.headings).to_sheets(found)
 
 
 def read_prepared(data: bytes) -> list[Character]:
     """Read JSON that `write` made for a button to save. It may be over the limit for a file."""
-    return to_sheets(export_json.FORMAT.read(Source(data.decode())), pc=False).characters
+    return read_pasted(data.decode()).characters
 
 
 def _find_records(source: Source) -> Found:

@@ -1,7 +1,4 @@
-"""Finds the monsters in rows of cells. The formats for CSV, workbooks and Markdown share this.
-
-A table may have a title above it, be split into sections, or have one monster in each column.
-"""
+"""Finds the monsters in rows of cells. The formats for CSV, workbooks and Markdown share this."""
 
 import re
 from collections import Counter
@@ -49,19 +46,12 @@ def in_text(text: str) -> list[Row]:
         rows = list(islice(spreadsheets.text_rows(text[:200_000], separator), FIRST_ROWS))
         return len(rows) if is_turned(rows) else max(map(known_headings, rows), default=0)
 
-    best = max(
-        (likelihood(separator), -place) for place, separator in enumerate(spreadsheets.SEPARATORS)
-    )
-    if not best[0]:
-        return []
-    return spreadsheets.all_rows(text, spreadsheets.SEPARATORS[-best[1]])
+    best = max(spreadsheets.SEPARATORS, key=likelihood)
+    return spreadsheets.all_rows(text, best) if likelihood(best) else []
 
 
 def is_plainly_table(rows: Sequence[Row]) -> bool:
-    """Tell whether the rows are surely a table, and not stat blocks that look like one.
-
-    A stat block may have a tab after each label, or a line that says only "Monster".
-    """
+    """Tell whether the rows are surely a table, and not stat blocks with a tab after each label."""
     if is_turned(rows):
         return max(len(row.cells) for row in rows) > 2
     return any(known_headings(row) > 1 for row in rows[:FIRST_ROWS])
@@ -83,19 +73,15 @@ def turned(rows: Sequence[Row], family: str = "") -> list[Row]:
     if rows and _meaning(rows[0].cells.get(0)) in (None, "name"):
         for row in columns.values():
             name = str(row.cells.get(0, ""))
-            row.cells[0] = (
-                name if family.lower() in name.lower() else f"{family}, {name}".strip(", ")
-            )
+            if family.lower() not in name.lower():
+                name = f"{family}, {name}".strip(", ")
+            row.cells[0] = name
         columns[0].cells[0] = "name"
     return [columns[column] for column in sorted(columns)]
 
 
 def read_table(found: Found, rows: Sequence[Row], within: str = "", called: str = "Row") -> None:
-    """Add a record to `found` for each row under the headings.
-
-    `called` and `within` go before and after a row's number in messages, as in "Row 3 of worksheet
-    2".
-    """
+    """Add a record for each row. Messages name one as in "{called} 3{within}"."""
     if is_turned(rows):
         rows, called = turned(rows), "Column"
     counts = [known_headings(row) for row in rows[:FIRST_ROWS]]
@@ -113,24 +99,17 @@ def read_table(found: Found, rows: Sequence[Row], within: str = "", called: str 
         elif _is_new_heading_row(row, headings):
             headings = _headings(found, row, body[place + 1 : place + 9], within)
         else:
-            found.add(
-                _record(where, row, headings, apart=row.number > previous.number + 1 or not place)
-            )
+            apart = row.number > previous.number + 1 or not place
+            found.add(_record(where, row, headings, apart=apart))
         previous = row
 
 
 def _is_new_heading_row(row: Row, headings: dict[int, str]) -> bool:
-    first = list(islice(row.cells.values(), 4))
-    if (
-        len(first) < 2
-        or sum(isinstance(cell, str) and _meaning(cell) is not None for cell in first) < 2
-    ):
-        return False
-    return known_headings(row) * 2 > min(len(row.cells), len(headings))
+    known = [cell for cell in islice(row.cells.values(), 4) if _meaning(cell)]
+    return len(known) > 1 and known_headings(row) * 2 > min(len(row.cells), len(headings))
 
 
 def _headings(found: Found, row: Row, body: Sequence[Row], within: str) -> dict[int, str]:
-    """Return the heading of each column, and add the headings to `found`."""
     headings = {column: str(as_typed(cell))[:40] for column, cell in sorted(row.cells.items())}
     spelled = {heading.lower() for heading in headings.values()}
     for initials in (_SAVES, _STATS):

@@ -102,26 +102,17 @@ class Fighter(Character, kw_only=True):
 
     @property
     def ac(self) -> int:
-        ac = self.sheet.ac - self.harm.shield
-        for condition in self.conditions.values():
-            ac += condition.ac
-        return ac
+        return super().ac + sum(condition.ac for condition in self.conditions.values())
 
     @property
     def attack_modifier(self) -> int:
         """What conditions add to an attack roll of either kind."""
-        modifier = 0
-        for condition in self.conditions.values():
-            modifier += condition.attack
-        return modifier
+        return sum(condition.attack for condition in self.conditions.values())
 
     @property
     def can_act(self) -> bool:
         """Whether conditions allow the fighter to act. Their status is not checked."""
-        for condition in self.conditions.values():  # noqa: SIM110
-            if condition.effect == "cannot-act":
-                return False
-        return True
+        return all(condition.effect != "cannot-act" for condition in self.conditions.values())
 
     @property
     def can_move(self) -> bool:

@@ -11,7 +11,7 @@ import pytest
 
 from bot.importers import read_sheet, sheet_files
 from bot.importers.files.source import Source
-from bot.importers.formats.known import FORMATS
+from bot.importers.sheet_files import FORMATS
 from bot.refusal import Refusal
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]

@@ -58,7 +58,6 @@ def lines(text: str) -> list[Line]:
 
 
 def table_row(line: Line) -> Row:
-    """Split a line of a table at its bars."""
     cells = (plain(cell) for cell in line.text.removeprefix("|").split("|"))
     return Row(line.number, {column: cell for column, cell in enumerate(cells) if cell})
 

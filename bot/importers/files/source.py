@@ -20,7 +20,6 @@ _STRAY_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]},])')
 
 
 def require_small(size: int) -> None:
-    """Refuse a file of this many bytes if it is too large to download and read."""
     if size > LARGEST_FILE:
         raise Refusal("That file is over the limit of 1 MB. Split it into smaller ones.")
 
@@ -62,10 +61,7 @@ class Source:
 
     @cached_property
     def json(self) -> Any:
-        """The JSON document, or None if the text does not begin like one.
-
-        JSON Lines, comment lines and stray commas are accepted. Other broken JSON is refused.
-        """
+        """The JSON, or None for other text. JSON Lines, comments and stray commas are accepted."""
         uncommented = _JSON_COMMENT.sub("", self.text)
         if not _JSON_OPENING.match(uncommented):
             return None
@@ -79,11 +75,7 @@ class Source:
         raise unreadable_json(problems[0])
 
     def encoding_notes(self, names: Iterable[str]) -> list[str]:
-        """Return a warning for the reply if the file is not Unicode, since its encoding is a guess.
-
-        `names` are the names that were read. The warning shows the first one that the guess
-        affects, or else the first such word of the text.
-        """
+        """Warn if the file is not Unicode, and show one of the `names` or words as it was read."""
         if self._encoding.startswith("utf"):
             return []
         words = (*names, *re.split(r'[\t\r\n ,;|"]', self.text))

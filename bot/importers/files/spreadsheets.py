@@ -34,11 +34,9 @@ def text_rows(text: str, separator: str) -> Iterator[Row]:
         text, separator = re.sub("  +", "\t", text), "\t"
     # An extra last line reveals a quote that is never closed, because it ends up in that cell.
     lines = io.StringIO(f"{text}\n\0", newline=None)
-    number = 0
+    number, reader = 0, csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        for number, row in enumerate(
-            csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
-        ):
+        for number, row in enumerate(reader, 1):
             if row and "\0" in row[-1]:
                 if row != ["\0"]:
                     yield Row(number, {}, problem='opens a " and never closes it.')
@@ -64,7 +62,6 @@ def to_csv(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> byte
 
 
 def _guarded(cell: object) -> object:
-    """Prepare a cell for CSV. Text that looks like a formula gets an apostrophe in front."""
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False)
     if isinstance(cell, bool):

@@ -46,3 +46,7 @@ def as_typed(cell: object) -> object:
         sign = "+" if cell.startswith("+") else ""
         return f"{sign}{int(number) if number.is_integer() else number}"
     return cell
+
+
+def clean_cell(cell: object) -> object:
+    return one_line(cell) if isinstance(cell, str) else as_typed(cell)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.importers.files.source import Source
-from bot.importers.files.text import as_typed, one_line
+from bot.importers.files.text import clean_cell, one_line
 from bot.importers.formats.export_json import exported_cells
 from bot.importers.own_files.sheet_rows import SIGNATURE, column_called
 from bot.importers.records import Format, Found, Record
@@ -14,6 +14,7 @@ _DEEPEST = 4
 """Objects below this depth are taken as details of something else, and not as monsters."""
 _VALUES = ("raw", "text", "formula", "notation", "dice", "value", "average", "base", "score")
 _HOLDERS = ("stats", "attributes", "abilities", "abilityscores", "scores", "combat", "defenses")
+_NO_STATS = {None, "name", NO_RULE}
 _COUNTS = ("count", "number", "num", "times", "quantity", "qty")
 
 
@@ -52,43 +53,38 @@ def _monsters(node: Any, key: str, depth: int) -> Iterator[tuple[str, Any]]:
                 yield from _monsters(item, name, depth + 1)
 
 
+def _fields(node: dict[str, Any]) -> set[str | None]:
+    return set(map(field_called, node))
+
+
 def _is_monster(node: dict[str, Any], depth: int) -> bool:
-    fields = {field_called(key) for key in node}
-    if fields & ESSENTIAL:
+    if _fields(node) & ESSENTIAL:
         return True
-    if "name" not in fields:
+    if "name" not in _fields(node):
         return False
-    objects = (value for value in node.values() if isinstance(value, dict))
-    if any(field_called(key) in ESSENTIAL for inner in objects for key in inner):
+    if any(_fields(value) & ESSENTIAL for value in node.values() if isinstance(value, dict)):
         return True
     flat = not any(isinstance(value, list | dict) for value in node.values())
     return flat and (depth == 0 or all(map(column_called, node)))
 
 
-def _scalar(cell: object) -> object:
-    return one_line(cell) if isinstance(cell, str) else as_typed(cell)
-
-
 def _cells(node: dict[str, Any], depth: int) -> Iterator[tuple[str, object]]:
-    """Yield a monster's headings and values.
-
-    Outer keys come before nested ones, because of two keys with one meaning the first is used.
-    """
+    """Yield headings and values. Outer keys come first, so that they win over nested ones."""
     nests = []
-    bare = not {field_called(key) for key in node} & ESSENTIAL
+    bare = not _fields(node) & ESSENTIAL
     for key, value in node.items():
         heading, field = one_line(key[:40]), field_called(key)
         if field == "name" and depth:
             continue
         if not isinstance(value, list | dict):
-            yield heading, _scalar(value)
+            yield heading, clean_cell(value)
         elif field in ("attacks", "attack", "routine"):
             yield "attacks", _attacks(value) or "None"
         elif isinstance(value, list):
             yield heading, _list(field, value)
         elif field not in (None, "stats", NO_RULE) and (parts := _parts(field, value)):
             yield from ((name or heading, cell) for name, cell in parts)
-        elif depth < 2 and (bare or letters(key) in _HOLDERS) and _has_fields(value):
+        elif depth < 2 and (bare or letters(key) in _HOLDERS) and _fields(value) - _NO_STATS:
             nests.append(value)
         else:
             yield heading, _words(value)
@@ -96,15 +92,8 @@ def _cells(node: dict[str, Any], depth: int) -> Iterator[tuple[str, object]]:
         yield from _cells(nest, depth + 1)
 
 
-def _has_fields(node: dict[str, Any]) -> bool:
-    return bool({field_called(key) for key in node} - {None, "name", NO_RULE})
-
-
 def _parts(field: str | None, node: dict[str, Any]) -> list[tuple[str, object]]:
-    """Return the cells for a field whose value is an object, such as {"ascending": 14}.
-
-    An empty heading stands for the field's own key.
-    """
+    """Return the cells for a field that is an object. An empty heading means the field's key."""
     keys = {letters(key): value for key, value in node.items()}
     if field in ("ac", "aac", "dac"):
         for name, heading in (("ascending", "aac"), ("aac", "aac"), ("descending", "dac")):
@@ -184,12 +173,11 @@ def _words(node: Any, depth: int = 0) -> str:
     if isinstance(node, dict):
         pairs = ((key, _words(value, depth + 1)) for key, value in node.items())
         prose = ("name", "description", "desc", "text")
-        return " ".join(
-            text if key in prose else f"{one_line(key)} {text}" for key, text in pairs if text
-        )
+        parts = (text if key in prose else f"{one_line(key)} {text}" for key, text in pairs if text)
+        return " ".join(parts)
     if isinstance(node, list):
         return ", ".join(filter(None, (_words(item, depth + 1) for item in node)))
-    return "" if node is None or node is False else str(_scalar(node))
+    return "" if node is None or node is False else str(clean_cell(node))
 
 
 FORMAT = Format("JSON", lambda source: source.json is not None, _read)

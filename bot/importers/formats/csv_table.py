@@ -7,9 +7,8 @@ from bot.importers.records import Format, Found
 
 
 def _matches(source: Source) -> bool:
-    return not markdown.has_table(source.text) and tables.is_plainly_table(
-        tables.in_text(source.text)
-    )
+    rows = [] if markdown.has_table(source.text) else tables.in_text(source.text)
+    return tables.is_plainly_table(rows)
 
 
 def _read(source: Source) -> Found:

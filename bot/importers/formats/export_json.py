@@ -3,7 +3,7 @@
 from typing import Any
 
 from bot.importers.files.source import Source, unreadable_json
-from bot.importers.files.text import as_typed, one_line
+from bot.importers.files.text import clean_cell, one_line
 from bot.importers.records import Format, Found, Record
 
 VERSION = 1
@@ -29,11 +29,7 @@ def _read(source: Source) -> Found:
 
 
 def exported_cells(sheet: dict[str, Any]) -> list[tuple[str, object]]:
-    """Return the cells of one exported sheet. Lists and objects stay as they are."""
-    return [
-        (one_line(key[:40]), one_line(cell) if isinstance(cell, str) else as_typed(cell))
-        for key, cell in sheet.items()
-    ]
+    return [(one_line(key[:40]), clean_cell(cell)) for key, cell in sheet.items()]
 
 
 FORMAT = Format("a Swordbreaker export", _matches, _read)

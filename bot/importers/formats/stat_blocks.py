@@ -70,9 +70,7 @@ def _read_blocks(found: Found, text: str) -> None:
     sharing = Counter(block.heading.number for block in blocks if block.heading)
     for block in blocks:
         fields = split_line("\n".join(block.lines))
-        if len(fields.known.keys() & ESSENTIAL) < 2 and not (
-            fields.known.keys() & ESSENTIAL and len(fields.known) > 1
-        ):
+        if len(fields.known) < 2 or not fields.known.keys() & ESSENTIAL:
             continue
         heading = block.heading.text if block.heading else ""
         alone = block.heading and sharing[block.heading.number] == 1
@@ -89,10 +87,7 @@ def _read_blocks(found: Found, text: str) -> None:
 
 
 def _outside_tables(found: Found, lines: list[Line]) -> Iterator[Line]:
-    """Add the monsters in tables to `found`, and yield all other lines.
-
-    A table that holds a single monster's numbers is yielded as lines too.
-    """
+    """Add the monsters in tables to `found`. Yield the other lines, and one monster's table too."""
     heading, table = "", 0
 
     def table_of(line: Line) -> int:
@@ -103,6 +98,7 @@ def _outside_tables(found: Found, lines: list[Line]) -> Iterator[Line]:
     for piped, group in groupby(lines, table_of):
         run = list(group)
         rows = [markdown.table_row(line) for line in run] if piped and len(run) > 1 else []
+        fields = {field_called(str(cell)) for row in rows[:1] for cell in row.cells.values()}
         if not rows:
             heading = next((line.text for line in reversed(run) if line.heading), heading)
             yield from run
@@ -112,36 +108,26 @@ def _outside_tables(found: Found, lines: list[Line]) -> Iterator[Line]:
         elif len(rows) == 2 and _labels_one_monster(rows[0]):
             pairs = (f"{label} {rows[1].cells.get(n, '')}" for n, label in rows[0].cells.items())
             yield Line(run[0].number, "; ".join(pairs), apart=False)
-        elif tables.known_headings(rows[0]) > 1 and _has_numbers(rows[0]):
+        elif tables.known_headings(rows[0]) > 1 and ESSENTIAL & fields:
             tables.read_table(found, rows, called="Line")
         else:
             yield from run
 
 
 def _one_monster_each(line: Line) -> list[Line]:
-    """Split a line that holds several monsters, as a paragraph of an adventure may."""
     if line.text.count("AC") < 2 or line.text.count("HD") < 2:
         return [line]
     return [Line(line.number, part, line.apart) for part in _NEXT_MONSTER.split(line.text)]
 
 
 def _labels_one_monster(row: Row) -> bool:
-    """Tell whether a row has the labels of one monster's numbers, with no column for a name."""
     fields = [field_called(str(cell)) or str(cell).lower() for cell in row.cells.values()]
     labelled = field_called(str(row.cells.get(0, ""))) or fields[:2] == ["s", "d"]
-    return (
-        bool(labelled)
-        and "name" not in fields
-        and not any(map(str.isdigit, "".join(fields).replace("thac0", "")))
-    )
-
-
-def _has_numbers(row: Row) -> bool:
-    return bool({field_called(str(cell)) for cell in row.cells.values()} & ESSENTIAL)
+    has_digits = any(map(str.isdigit, "".join(fields).replace("thac0", "")))
+    return bool(labelled) and "name" not in fields and not has_digits
 
 
 def _blocks(lines: Iterator[Line]) -> list[_Block]:
-    """Group the lines into one block for each monster."""
     blocks: list[_Block] = []
     block, heading = None, None
     # The lines since the last label may continue its value, be a description, or name a monster.
@@ -162,9 +148,8 @@ def _blocks(lines: Iterator[Line]) -> list[_Block]:
             _add_prose(block, between[:cut])
             own = between[cut:]
             name = own.pop(0).text if title is not None else ""
-            block = _Block(
-                line.number, heading, name, prose=[_bare(earlier.text) for earlier in own[-20:]]
-            )
+            prose = [_bare(earlier.text) for earlier in own[-20:]]
+            block = _Block(line.number, heading, name, prose=prose)
             blocks.append(block)
         else:
             _add_prose(block, between)
@@ -181,10 +166,7 @@ def _blocks(lines: Iterator[Line]) -> list[_Block]:
 def _begins_another(
     block: _Block, line: Line, labels: set[str], named: bool, *, titled: bool
 ) -> bool:
-    """Tell whether a line of stats begins a new monster.
-
-    `named` means that a name comes before its labels, and `titled` that one stands above it.
-    """
+    """Tell whether a new monster begins. It is `named` in this line, or `titled` above it."""
     repeated = bool(labels & (_FIRST_LABELS if block.closed else block.labels))
     if labels & _FIRST_LABELS and (repeated or named):
         return True
@@ -237,43 +219,30 @@ def _is_stat_line(text: str) -> bool:
 
 
 def _title(lines: list[Line]) -> int | None:
-    """Return the index of the line that looks most like a name, or None."""
-    places = [
-        place for place in range(max(0, len(lines) - 30), len(lines)) if _is_name(lines[place].text)
-    ]
+    names = {place: line for place, line in list(enumerate(lines))[-30:] if _is_name(line.text)}
     marked = [
-        place
-        for place in places
-        if lines[place].text.startswith("**") or lines[place].text.isupper()
+        place for place, line in names.items() if line.text[:2] == "**" or line.text.isupper()
     ]
-    first_of_paragraph = [
-        place for place in places if lines[place].apart or lines[place].number == 1
-    ]
-    return next((found[-1] for found in (marked, first_of_paragraph, places) if found), None)
+    opening = [place for place, line in names.items() if line.apart or line.number == 1]
+    return max(marked or opening or names, default=None)
 
 
 def _is_name(text: str) -> bool:
     name = markdown.plain(text).removesuffix(":")
     if text.startswith("_") or re.match(r"\*[^*]", text) or not 0 < len(name) <= 60:
         return False
-    return (
-        len(name.split()) <= 7
-        and not re.search(r"[.!?,;]$|[:|=]|\d+d\d", name)
-        and re.match(r"(?:\d+\.? )?[^\W\d_]", name) is not None
-    )
+    is_sentence = len(name.split()) > 7 or re.search(r"[.!?,;]$|[:|=]|\d+d\d", name)
+    return not is_sentence and re.match(r"(?:\d+\.? )?[^\W\d_]", name) is not None
 
 
 def _name_before(text: str) -> str:
     """Find the name in the text before a stat line, such as `Gnolls` in `Gnolls (4)`."""
     name = re.split(r"[.!?] ", text)[-1]
-    if counted := re.search(
-        r"(?:^| )(?:\d+|an?|the|two|three|four)((?: [^\W\d][\w'’-]*){1,3})$", name
-    ):
+    counted = re.search(r"(?:^| )(?:\d+|an?|the|two|three|four)((?: [^\W\d][\w'’-]*){1,3})$", name)
+    if counted:
         name = counted[1].strip() if name[0].islower() or len(name.split()) > 3 else name
-    name = re.split(r"[:;|]| - ", name)[0]
-    name = re.sub(
-        r"^\d+(?:d\d+)? (?:x )?| ?\((?:x ?)?\d+(?:[-d]\d+)?\)$| x ?\d+$", "", name.strip()
-    )
+    name = re.split(r"[:;|]| - ", name)[0].strip()
+    name = re.sub(r"^\d+(?:d\d+)? (?:x )?| ?\((?:x ?)?\d+(?:[-d]\d+)?\)$| x ?\d+$", "", name)
     return name.strip() if len(name.split()) <= 7 else ""
 
 

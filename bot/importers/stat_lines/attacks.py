@@ -28,7 +28,6 @@ class Attacks(Struct):
     """The attacks of one round, in order. Two claws are two items."""
     others: list[Attack] = []
     said: list[str] = []
-    """A remark for each guess that was made."""
     keep: bool = False
     """True if something was left unread, so the text belongs in the notes."""
 
@@ -70,18 +69,11 @@ _WEAPON = re.compile(r"^(?:by|as|per) weapon.*", re.I)
 def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
     """Read the two fields, of which one may be empty. An unnamed attack is called `weapon`."""
     read = Attacks()
-    if (
-        not damage
-        and (trailing := _TRAILING_LIST.fullmatch(attacks))
-        and not _DICE.search(trailing[1])
-    ):
+    trailing = _TRAILING_LIST.fullmatch(attacks)
+    if trailing and not damage and not _DICE.search(trailing[1]):
         attacks, damage = trailing[1], trailing[2]
     listed = [] if NOTHING.match(attacks) else _listed(attacks, bool(damage), read)
-    real = [
-        other
-        for other in listed
-        if other.count or other.damage or not _NO_ATTACK.fullmatch(other.name)
-    ]
+    real = [one for one in listed if one.count or one.damage or not _NO_ATTACK.fullmatch(one.name)]
     if real and len(real) < len(listed):
         listed, read.keep = real, True
     if damage and any(attack.damage for attack in listed):
@@ -92,11 +84,8 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
         damages = damage_list(damage, sum(other.count or 1 for other in listed), read.said)
         read.keep |= any(damage.rider for damage in damages)
         listed = _matched(listed, damages, read)
-    given = [
-        other.damage
-        for other in listed
-        if other.in_routine and other.damage and other.damage != NO_DAMAGE
-    ]
+    in_routine = (attack.damage for attack in listed if attack.in_routine)
+    given = [dice for dice in in_routine if dice and dice != NO_DAMAGE]
     for attack in listed:
         attack.name = attack.name or weapon
         rider = attack.joint in ("+", "plus") and attack.count is None
@@ -196,13 +185,10 @@ def _attack(text: str, damage_apart: bool, read: Attacks) -> Attack | None:
     if bonus := _BONUS.search(text):
         attack.bonus, text = int(bonus[1]), _BONUS.sub(" ", text, 1)
     attack.name = _name(text)
-    if attack.count == 0 or attack == Attack():
-        return None
-    return attack
+    return None if attack.count == 0 or attack == Attack() else attack
 
 
 def _bracket(attack: Attack, inside: str, damage_apart: bool, read: Attacks) -> None:
-    """Apply the text in a bracket to the attack. It may be a bonus, a count, a range or damage."""
     if bonus := _BRACKETED_BONUS.match(inside):
         if damage_apart:
             read.keep = True
@@ -273,11 +259,8 @@ def _in_order(
     if len(first) < sum(attack.count or 1 for attack in routine):
         real = [attack for attack in routine if not _HARMLESS.search(attack.name)]
         routine = [attack for attack in real if attack.joint != "+" or attack.count] or routine
-    spare = (
-        [damage for damage in damages if not any(damage is other for other in first)]
-        if routine
-        else damages
-    )
+    unused = [damage for damage in damages if not any(damage is other for other in first)]
+    spare = unused if routine else damages
     blows = sum(attack.count or 1 for attack in routine)
     require_short(blows)
     if len(routine) == 1 and routine[0].count is None and len(attacks) == 1:
@@ -304,42 +287,30 @@ def _in_order(
                 attack.damage = spare.pop(0).dice
             elif len(damages) == 1 and not _HARMLESS.search(attack.name) and attack.joint != "+":
                 attack.damage = damages[0].dice
-    _pass_over(spare, read)
+    _report_unused(spare, read)
     return [part for attack in attacks for part in parts.get(id(attack), [attack])]
 
 
 def _unnamed(counted: Attack, damages: list[Damage], read: Attacks) -> list[Attack]:
-    """Make the attacks of a monster that has only a number of attacks, or only damage."""
     first = [damage for damage in damages if not damage.alternative]
     first = [damage for damage in first if damage.dice != NO_DAMAGE or damage.listed] or first[:1]
     count = counted.count or len(first)
     if 1 < len(first) < count:
         read.said.append(f"{count} attacks have {len(first)} damages, so the first is repeated")
-    times = [max(1, count - len(first) + 1)] + [1] * len(first)
     attacks = [
-        Attack(
-            _name(damage.name), times[place], damage.dice, counted.bonus, in_routine=place < count
-        )
+        Attack(_name(damage.name), 1, damage.dice, counted.bonus, in_routine=place < count)
         for place, damage in enumerate(first)
     ]
-    attacks += [
-        Attack(_name(damage.name), 1, damage.dice, in_routine=False)
-        for damage in damages
-        if damage.alternative
-    ]
-    _pass_over(
-        [
-            Damage(attack.damage or "")
-            for attack in attacks
-            if not (attack.in_routine or attack.name)
-        ],
-        read,
-    )
-    return [attack for attack in attacks if attack.in_routine or attack.name]
+    if attacks:
+        attacks[0].count = max(1, count - len(first) + 1)
+    others = [damage for damage in damages if damage.alternative]
+    attacks += [Attack(_name(other.name), 1, other.dice, in_routine=False) for other in others]
+    nameless = [attack for attack in attacks if not (attack.in_routine or attack.name)]
+    _report_unused([Damage(attack.damage or "") for attack in nameless], read)
+    return [attack for attack in attacks if attack not in nameless]
 
 
-def _pass_over(damages: list[Damage], read: Attacks) -> None:
-    """Report the damages that belong to no attack."""
+def _report_unused(damages: list[Damage], read: Attacks) -> None:
     for damage in damages:
         read.keep = True
         if damage.dice != NO_DAMAGE and not damage.by_weapon:

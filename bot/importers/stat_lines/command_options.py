@@ -18,11 +18,7 @@ _OVERRIDES = {"class": ("hd", "save", *SAVES), "save": SAVES, "hp": ("max",)}
 
 
 def read_sheet(typed: Mapping[str, object], owned: Iterable[str] = ()) -> Reading:
-    """Read a command's options. The other options override the stat line in `stats`.
-
-    `owned` names the weapons that the sheet already has. They keep their traits, so the notes
-    report no guess about them.
-    """
+    """Read a command's options. Weapons named in `owned` keep their traits, so none is guessed."""
     given = {name: value for name, value in typed.items() if value is not None}
     stats = str(given.pop("stats", "")).strip()
     fields = _fields(stats) if stats else Fields()
@@ -77,7 +73,6 @@ def _override(reading: Reading, options: Options) -> None:
 
 
 def _put_in_hand(reading: Reading, name: str) -> None:
-    """Make the named weapon the first one, which is the one in hand."""
     read = reading.options
     slots = [
         {field: read.pop(field + suffix) for field in WEAPON_FIELDS if field + suffix in read}

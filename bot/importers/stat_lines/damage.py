@@ -106,17 +106,13 @@ def damage_list(text: str, attacks: int, said: list[str]) -> list[Damage]:
             damage.alternative = alternative = joint == "or" or (alternative and joint == "/")
             damages += [damage] * (int(next(filter(None, repeated.groups()))) if repeated else 1)
             require_short(len(damages) // 2)
-    if (
-        all(damage.dice == NO_DAMAGE for damage in damages)
-        and text != "0"
-        and not _EFFECT.search(text)
-    ):
+    has_dice = any(damage.dice != NO_DAMAGE for damage in damages)
+    if not has_dice and text != "0" and not _EFFECT.search(text):
         raise unreadable(text, "damage", "1d6, 2-8 or 1d4/1d4/1d8")
     return damages
 
 
 def one_damage(text: str, said: list[str]) -> Damage:
-    """Read the damage of a single attack. Each guess is added to `said`."""
     if (as_dice := six_sided(text)) != text:
         said.append(f"{text[:40]} is {as_dice[:40]}")
         text = as_dice

@@ -15,8 +15,6 @@ LONGEST_LINE = 6000
 
 
 class Fields(Struct):
-    """Holds one monster's fields as they were written."""
-
     known: dict[str, str] = {}
     rest: list[str] = []
     """The fields that no rule uses, such as movement. Each still has its label."""
@@ -39,30 +37,27 @@ _LABEL = re.compile(rf"(?<![\w#'’])({_WORDS})(?![^\W\d]|['’])\.?( ?[:=])? ?"
 _END = r"(?= ?(?:$|[,;|\n.·•]|[a-z#]))"
 _NUMBER = r"[-+]? ?\.?\d"
 # Each pattern matches the beginning of a value that suits its field.
-_BEGINNINGS = (
-    {name: field.kind.opening for name, field in BY_NAME.items()}
-    | {
-        "attacks": r"[-+\d\[]|[a-z]",
-        "attack": r"[-+\d\[]|[a-z]",
-        "routine": r"[\d\[]|[a-z]",
-        "damage": r"[-+]?\d|d\d|by weapon|weapon|as weapon|special|none|nil",
-        "hd": rf"{_NUMBER}|d\d",
-        "hit dice": rf"{_NUMBER}|d\d",
-        "save": r"\d|[a-z]{1,2} ?:? ?\d|n[hm]\b|as\b|fighter|cleric|thief|magic|dwarf|elf|normal",
-        "save as": r"\w",
-        "class": "fighter|cleric|thief|magic|none",
-        "weapon": r"(?!or\b|and\b)[^\W\d]",
-        "reach": "melee|ranged|unarmed",
-        "size": r"\w",
-        "armor": r"none|light|heavy|trollskin|-?\d",
-        "system": "stagger|hp|armou?r|none",
-        "notes": r"\S",
-        "name": "(?!)",
-        "stats": "(?!)",
-        NO_RULE: r"\S",
-    }
-    | {str(save): rf"\d\d?{_END}(?!d\d| ?x\b)" for save in SAVES}
-)
+_BEGINNINGS = {name: field.kind.opening for name, field in BY_NAME.items()}
+_BEGINNINGS |= {
+    "attack": r"[-+\d\[]|[a-z]",
+    "hit dice": rf"{_NUMBER}|d\d",
+    "attacks": r"[-+\d\[]|[a-z]",
+    "routine": r"[\d\[]|[a-z]",
+    "damage": r"[-+]?\d|d\d|by weapon|weapon|as weapon|special|none|nil",
+    "hd": rf"{_NUMBER}|d\d",
+    "save": r"\d|[a-z]{1,2} ?:? ?\d|n[hm]\b|as\b|fighter|cleric|thief|magic|dwarf|elf|normal",
+    "save as": r"\w",
+    "class": "fighter|cleric|thief|magic|none",
+    "weapon": r"(?!or\b|and\b)[^\W\d]",
+    "reach": "melee|ranged|unarmed",
+    "size": r"\w",
+    "armor": r"none|light|heavy|trollskin|-?\d",
+    "system": "stagger|hp|armou?r|none",
+    "notes": r"\S",
+    "name": "(?!)",
+    "stats": "(?!)",
+    NO_RULE: r"\S",
+} | {str(save): rf"\d\d?{_END}(?!d\d| ?x\b)" for save in SAVES}
 _BEGINS = {field: re.compile(pattern, re.I) for field, pattern in _BEGINNINGS.items()}
 _A_NUMBER = re.compile(_NUMBER)
 _A_MODIFIER = re.compile(rf"[-+]\d\d?{_END}(?!d\d)", re.I)
@@ -106,13 +101,10 @@ def split_line(text: str) -> Fields:
 
 
 def _spelled_out(initials: re.Match[str]) -> str:
-    return re.sub(
-        r"\b[SDCIW](?![a-z])", lambda letter: _LETTERS[letter[0].lower()].upper(), initials[0]
-    )
+    return re.sub(r"\b[SDCIW](?![a-z])", lambda hit: _LETTERS[hit[0].lower()].upper(), initials[0])
 
 
 def _unpiped(line: str) -> str:
-    """Turn a table row with two cells into `label: value`. Leave other lines as they are."""
     if line.count("|") == 3 and line[0] == line[-1] == "|":
         label, value = line[1:-1].split("|")
         return f"{label.strip(' :*')}: {value.strip()}"
@@ -164,11 +156,7 @@ def _bracket_openings(text: str) -> dict[int, int]:
 
 
 def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str | None:
-    """Return the field that a word labels, or None if it is only a word here.
-
-    `value` is the text since the last label, `last` is that label's field, and `seen` holds all the
-    fields so far.
-    """
+    """Return the field that a word labels, or None. `value` is the text after the `last` label."""
     word, colon, text, at = label[1], bool(label[2]), label.string, label.end()
     at += 2 * text.startswith("| ", at)
     written = value.strip(" *>-")
@@ -193,11 +181,9 @@ def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str |
     if word in ("AC", "HD", "THAC0") and field not in seen and last != NO_RULE and not in_prose:
         return field
     if apart and not in_prose:
-        return (
-            field
-            if fits or (field not in _AMBIGUOUS and not _is_prose(word, value, field))
-            else None
-        )
+        # A word that opens a sentence, and has no value after it, is not a label.
+        opens_sentence = not word.isupper() and value.rstrip().endswith(".")
+        return field if fits or not (field in {*_AMBIGUOUS, NO_RULE} or opens_sentence) else None
     if not fits or in_prose:
         return field if fits and word.isupper() else None
     if not word.islower():
@@ -210,16 +196,8 @@ def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str |
     return field if short or (len(word) <= 3 and field != NO_RULE) else None
 
 
-def _is_prose(word: str, value: str, field: str) -> bool:
-    """Tell whether a word with no value after it is part of a sentence, and not a label."""
-    return field == NO_RULE or (not word.isupper() and value.rstrip().endswith("."))
-
-
 def _letter(letter: str, text: str, at: int, last: str, seen: set[str]) -> str | None:
-    """Return the field that a single letter labels, if any.
-
-    `D -1` is DEX in Shadowdark, `D 2-8` is damage, and the D in `SV D12 W13` is part of a save.
-    """
+    """Return the field that one letter labels: `D -1` is DEX, `D 2-8` damage, `SV D12` neither."""
     if _A_MODIFIER.match(text, at):
         return _LETTERS[letter]
     if letter != "d" or "damage" in seen:

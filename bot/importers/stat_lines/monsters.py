@@ -85,7 +85,6 @@ def _is_thac0(number: int, dice: HitDice) -> bool:
 
 
 def traits_of(weapon: Weapon, shown: Sequence[str] = ("reach", "damage", "size")) -> str:
-    """Say which traits a new weapon gets from its name, or by default."""
     traits = ", ".join(compact(getattr(weapon, trait)) for trait in shown)
     return f"{weapon.name} is {'' if kind_of(weapon.name) else 'assumed to be '}{traits}"
 
@@ -107,12 +106,10 @@ class _Reader:
         known = self.known.keys()
         # `whole` is true for a whole stat line, and false for a few options given by name.
         self.whole = (customs.hd_counts and counts_dice(self.known)) or "level" in known
-        self.whole |= bool({"ac", "aac", "dac"} & known) and bool(
-            {"thac0", "attacks"} & known or {"hp", "damage"} <= known
-        )
+        has_attacks = bool({"thac0", "attacks"} & known) or {"hp", "damage"} <= known
+        self.whole |= has_attacks and bool({"ac", "aac", "dac"} & known)
 
     def _settle_meanings(self) -> None:
-        """Decide what the fields with several meanings, such as `attack`, mean for this monster."""
         known = self.known
         if fold(known.get("routine", "")) == "none":
             del known["routine"]
@@ -165,13 +162,11 @@ class _Reader:
             self.for_notes.append(f"{label} {text}")
 
     def _note_the_rest(self, label: str, text: str, number: numbers.Number) -> None:
-        """Account for whatever follows the first number of a field."""
         if number.first_of_several:
             self.said.append(f"of {label} {text}, the first is taken")
         self._add_to_notes(label, text, number.rest)
 
     def _fill(self, option: str, value: int | str) -> bool:
-        """Set an option that was not given, and return whether it was set."""
         if option in self.options:
             return False
         self.options[option] = value
@@ -187,9 +182,8 @@ class _Reader:
             self.options[field] = read_option(field, value.replace("armour", "armor"))
             self.for_notes += rest
         except Refusal:
-            if field not in _SHARED_WORDS or not (self.whole or self.customs.in_file):
-                raise
-            if field == "system" and not self.customs.in_file:
+            other_game = self.customs.in_file or (self.whole and field != "system")
+            if field not in _SHARED_WORDS or not other_game:
                 raise
             if self.customs.in_file:
                 self.said.append(f"{field} has another meaning here, so it is a note")
@@ -215,15 +209,13 @@ class _Reader:
             self.said.append(f"AC {ac}" if found.settled else f"AC {ac} ascending")
 
     def _descends_in_file(self, ac: int, descending: bool) -> bool:
-        """Tell whether this armor class descends. Add a remark if it does not fit its file."""
         if descending and ac > 11:
             self.said.append(f"AC {ac} is too high to descend, so it ascends")
             return False
         if not descending and descends(self.known, ac, self.customs.hd_counts):
             own = "thac0" in self.known
-            self.said.append(
-                f"AC {ac} " + ("descends, beside its THAC0" if own else "ascends, as most here do")
-            )
+            how = "descends, beside its THAC0" if own else "ascends, as most here do"
+            self.said.append(f"AC {ac} {how}")
             return own
         return descending
 
@@ -359,13 +351,11 @@ class _Reader:
         read = read_attacks(attacks, damage, weapon or (UNNAMED if self.whole else ""))
         if not read.routine:
             raise unreadable(attacks, "attacks", "2 x claw (1d3), 1 x bite (1d6)")
-        self.said += [
-            note for note in read.said if not (self.customs.in_file and _RANGE.match(note))
-        ]
+        in_file = self.customs.in_file
+        self.said += [note for note in read.said if not (in_file and _RANGE.match(note))]
         if read.keep:
-            self._add_to_notes(
-                "attacks" if attacks else "damage", ": ".join(filter(None, [attacks, damage]))
-            )
+            written = ": ".join(filter(None, [attacks, damage]))
+            self._add_to_notes("attacks" if attacks else "damage", written)
         self._set_weapons(read.routine, read.others)
 
     def _set_weapons(self, routine: list[Attack], others: list[Attack]) -> None:
@@ -380,9 +370,8 @@ class _Reader:
         best = max(routine, key=strength)
         weapons = {fold(best.name): best}
         for attack in routine:
-            weapons[fold(attack.name)] = max(
-                weapons.get(fold(attack.name), attack), attack, key=strength
-            )
+            key = fold(attack.name)
+            weapons[key] = max(weapons.get(key, attack), attack, key=strength)
         for attack in others:
             weapons.setdefault(fold(attack.name), attack)
         if len(weapons) > MOST_WEAPONS:
@@ -445,7 +434,6 @@ class _Reader:
         return made and (self.descended or (same_plus and weaker))
 
     def _fill_in(self) -> None:
-        """Work out the missing numbers from the hit dice and the armor class."""
         options, dice, filled = self.options, self.dice, []
         if dice:
             follows = []
@@ -477,9 +465,8 @@ class _Reader:
     def _notes(self) -> None:
         kept = "; ".join(self.for_notes)
         if kept:
-            self._say_unless_file(
-                f"kept as notes: {kept if len(kept) <= 120 else f'{kept[:119]}…'}"
-            )
+            shown = kept if len(kept) <= 120 else f"{kept[:119]}…"
+            self._say_unless_file(f"kept as notes: {shown}")
         notes = one_line("; ".join(filter(None, [self.known.get("notes"), kept])))
         if len(notes) > LONGEST_NOTES:
             notes = f"{notes[: LONGEST_NOTES - 1]}…"

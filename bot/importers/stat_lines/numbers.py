@@ -68,9 +68,8 @@ class Number(Struct):
 
 def leading(text: str) -> Number | None:
     """Return the whole number that the text begins with, or None. A date is not a number."""
-    found = (
-        None if is_date(text) and not re.fullmatch(r"[\d/]{3,8}", text) else _LEADING.match(text)
-    )
+    dated = is_date(text) and not re.fullmatch(r"[\d/]{3,8}", text)
+    found = None if dated else _LEADING.match(text)
     return Number(int(found[1].replace(" ", "")), text[found.end() :]) if found else None
 
 
@@ -87,6 +86,7 @@ class ArmorClass(Struct):
 
 
 def armor_class(text: str) -> ArmorClass:
+    found = None
     if both := _BOTH_WAYS.match(text):
         larger = max(int(side.replace(" ", "")) for side in both.groups())
         found = ArmorClass(Number(larger, text[both.end() :]), settled=True)
@@ -94,8 +94,6 @@ def armor_class(text: str) -> ArmorClass:
         found = ArmorClass(number, settled=text.startswith("["))
     elif _ALWAYS_HIT.search(text):
         found = ArmorClass(Number(0, text), settled=True)
-    else:
-        found = None
     if found is None or abs(found.number.value) > 80:
         raise unreadable(text, "armor class", "14, or 5 [14]")
     return found
@@ -183,10 +181,7 @@ def saves_by_level(level: int) -> tuple[int, ...]:
 
 
 def saves(text: str, *, level: bool) -> tuple[int, ...] | None:
-    """Return the five saves, or None if the text cannot be read.
-
-    With `level`, a plain number is the level that the monster saves as.
-    """
+    """Return the five saves, or None. With `level`, a plain number is the level to save as."""
     run: list[tuple[str, int]] = []
     at = 0
     while len(run) < 5 and (one := _ONE_SAVE.match(text, at)):

@@ -67,10 +67,7 @@ def deal(ref: Referee, blow: Blow) -> bool:
 
 
 def _could_be_reduced(ref: Referee, blow: Blow) -> bool:
-    for could_reduce in ref.listeners.could_reduce:  # noqa: SIM110
-        if could_reduce(ref, blow):
-            return True
-    return False
+    return any(could_reduce(ref, blow) for could_reduce in ref.listeners.could_reduce)
 
 
 def wounds_of(weapon: Weapon, position: bool = False) -> int:

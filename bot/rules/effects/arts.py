@@ -182,10 +182,7 @@ def known(character: Character) -> tuple[Technique, ...]:
 
 
 def could_reduce(ref: Referee, blow: Blow) -> bool:
-    for art in known(blow.target):  # noqa: SIM110
-        if art.stops and art.stops(ref.fight, blow):
-            return True
-    return False
+    return any(art.stops and art.stops(ref.fight, blow) for art in known(blow.target))
 
 
 def reduce(ref: Referee, blow: Blow, amount: int) -> int:
@@ -215,7 +212,4 @@ def redirect_miss(
 
 def replace_damage(ref: Referee, blow: Blow, weapon: Weapon, stroke: Stroke) -> bool:
     assert blow.source
-    for art in known(blow.source):  # noqa: SIM110
-        if art.hit and art.hit(ref, blow, weapon, stroke):
-            return True
-    return False
+    return any(art.hit and art.hit(ref, blow, weapon, stroke) for art in known(blow.source))
