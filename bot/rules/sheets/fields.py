@@ -6,7 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from msgspec import Struct
+from msgspec import MsgspecError, Struct
+from msgspec.json import decode
 
 from bot.refusal import Refusal
 from bot.rules.sheets.names import LONGEST_NAME, checked, fold, listed, tidy
@@ -50,6 +51,8 @@ class Number(Kind, frozen=True):
 
     def read(self, text: str, name: str) -> int:
         digits = re.sub("[−–]", "-", fold(text))
+        if self.high > 9999:
+            digits = re.sub(r"(?<=\d)[,. ](?=\d{3}\b)", "", digits)
         number = re.fullmatch(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2})?", digits)
         if number and self.low <= (value := int(number[1] + number[2])) <= self.high:
             return value
@@ -145,6 +148,22 @@ class NamedNumbers(Kind, frozen=True):
 
     def show(self, value: dict[str, int]) -> str:
         return ", ".join(f"{key} {number}" for key, number in value.items())
+
+
+class NamedRolls(Kind, frozen=True):
+    """A map from names to rolls, as an export holds it."""
+
+    has_items = True
+
+    most: int
+
+    def read(self, text: str, name: str) -> dict[str, str]:
+        with suppress(MsgspecError, RecursionError):
+            rolls = decode(text, type=dict[str, str])
+            if len({fold(key) for key in rolls}) == len(rolls) <= self.most:
+                return {checked(key): checked(rolls[key], "A roll", 200) for key in rolls}
+        wanted = f'up to {self.most} different names with their rolls, as {{"Listen": "2-in-6"}}'
+        raise wrong_value(text, name, wanted)
 
 
 def _items(text: str) -> list[str]:

@@ -44,7 +44,7 @@ _READABLE = FIELDS | {"max": Field(Number(1, 9999))}
 # Books write these fields in many ways, so the reader of stat lines has its own code for each.
 _IN_BOOKS = (
     *("hd", "hit_dice", "hp", "ac", "attack", "save", "morale"),
-    *("weapon", "damage", "routine", "notes", *STATS),
+    *("weapon", "damage", "routine", "notes", "level", "xp", "scores", "skills", *STATS),
 )
 BY_NAME = {name: field for name, field in _READABLE.items() if name not in _IN_BOOKS}
 """The fields that a stat line sets by name alone, as in `wounds 3`."""

@@ -14,7 +14,18 @@ from msgspec.structs import fields
 from bot.dice import STATS
 from bot.rules.sheets.ability import SAVES, TECHNIQUES, Ability, Condition, Save
 from bot.rules.sheets.amounts import read_amount, read_hit_dice
-from bot.rules.sheets.fields import Choice, Die, Field, Number, Parsed, Text, YesNo
+from bot.rules.sheets.fields import (
+    Choice,
+    Die,
+    Field,
+    NamedNumbers,
+    NamedRolls,
+    Number,
+    Parsed,
+    Text,
+    Words,
+    YesNo,
+)
 from bot.rules.sheets.weapons import FISTS, NO_DAMAGE, Reach, Size, Weapon
 
 Class = Literal["fighter", "cleric", "thief", "magic-user", "none"]
@@ -26,6 +37,8 @@ Options: TypeAlias = dict[str, Any]
 
 ARMOR_DICE: dict[Armor, int] = {"none": 0, "light": 1, "heavy": 2, "trollskin": 3}
 LONGEST_NOTES = 1000
+MOST_SKILLS = 25
+MOST_XP = 99_999_999
 
 # Each of these tables declares several fields that share one attribute of the sheet.
 WEAPON_FIELDS = {
@@ -115,6 +128,19 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
     abilities: list[Ability] = []
     notes: Annotated[str, Field(Text("A note", LONGEST_NOTES), label="Notes", personal=True)] = ""
     """Text for whoever runs the fighter. No rule reads it."""
+    class_name: str = ""
+    """The class as it was typed, if that is not `class_`. A ranger plays as a fighter."""
+    level: Annotated[int | None, Field(Number(1, 36), none=0, in_json=True)] = None
+    """Without a level, modifiers do not count in a d20 attack."""
+    xp: Annotated[int, Field(Number(0, MOST_XP), in_json=True)] = 0
+    """A PC's experience, or what a monster is worth. A monster with 0 is worth its hit dice."""
+    scores: Annotated[dict[str, int], Field(NamedNumbers(6, Number(1, 99)), in_json=True)] = {}
+    """The scores of the stats that have one. Their modifiers are in `stats`."""
+    skills: Annotated[dict[str, str], Field(NamedRolls(MOST_SKILLS))] = {}
+    """Saved rolls by their names, such as `2-in-6` for Listen."""
+    dead: Annotated[bool, Field(YesNo(), in_json=True)] = False
+    immune: Annotated[list[str], Field(Words(20), label="Immune", in_json=True)] = []
+    resists: Annotated[list[str], Field(Words(20), label="Resists", in_json=True)] = []
 
     def save_against(self, save: Save) -> int:
         return self.saves.get(save, self.save)
