@@ -1,0 +1,1 @@
+"""Passes turns and lights torches."""
