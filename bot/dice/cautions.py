@@ -18,7 +18,12 @@ def cautions(command: Command) -> list[str]:
         if (hidden := _hidden_modifier(roll))
     ][:1]
     pools = (dice for roll in command.rolls for dice in roll.dice)
-    return found + [caution for dice in pools for caution in _pointless_count(dice)][:1]
+    found += [caution for dice in pools for caution in _pointless_count(dice)][:1]
+    if any(dice.sides == 66 for roll in command.rolls for dice in roll.dice):
+        found.append("d66 is one die of 66 sides. For two d6 read as digits, write d6*10+d6.")
+    if factor := next((roll.small_x for roll in command.rolls if roll.small_x), None):
+        found.append(f"x{factor} multiplies. To roll several times, write {factor}x in front.")
+    return found
 
 
 def refuse_hidden_modifier(command: Command) -> None:

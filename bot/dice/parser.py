@@ -16,13 +16,16 @@ _NUMBER = re.compile(r" ?([0-9]+)")
 _STAT = re.compile(rf" ?({'|'.join(tree.STATS)})\b")
 _SIGN = re.compile(r" ?([-+])")
 _TIMES = re.compile(r" ?(//|[*/%])")
+_TIMES_X = re.compile(r" ?(x)(?= ?[0-9]+(?![0-9]|d[0-9%f]))")
+_THOUSANDS = re.compile(r" ?([0-9]{1,3}(?:,[0-9]{3})+)(?![0-9d])")
+_AFTER_CHANCE = re.compile(r" ?(?:[-+*/x] ?[0-9]|vs\b)")
 _COMMA, _DECIMAL_COMMA = re.compile(r" ?,"), re.compile(r"(?<=[0-9]),[0-9]+(?![0-9d])")
 _OPEN, _CLOSE = re.compile(r" ?\("), re.compile(r" ?\)")
 _LABEL = re.compile(r" ?\[([^][]*)\]")
 _MARK = re.compile(r" ?#| !(?!=)")
 _NEXT = re.compile(r" ?; ?")
 _END = re.compile(r" ?(?:;|$)")
-_NEXT_ROLL = re.compile(r"; ?[-(]*(?:[0-9]*d(?:[0-9%]|f\b)|[0-9]+ ?[-+*/x#])|; ?$")
+_NEXT_ROLL = re.compile(r"; ?[-(]*(?:[0-9]*d(?:[0-9%]|f\b)|[0-9]+ ?[-+*/x#%])|; ?$")
 _NOT_A_COMMENT = re.compile(
     r" (?:vs\.? ?)?\(? ?(?:\.?[0-9]|[-+*/<>=^%)[\]]|!=|[a-z]{1,3}[<>=]*[0-9]|d%|df\b"
     r"|(?:min|max|mi|ma|rr|ro|r|x|d) [0-9]|[ek]\b(?!['’-]))"
@@ -86,10 +89,21 @@ class _RollReader:
             roll.repeats = int(found[1])
             if not roll.repeats:
                 raise scanner.error("Repeat a roll at least once.", found.start(1))
-        roll.root = self.sum()
+        chance = scanner.take(words.CHANCE)
+        roll.root = self.chance(chance) if chance else self.sum()
         if not scanner.done:
             self.ending()
         return roll
+
+    def chance(self, found: re.Match[str]) -> Dice:
+        """Read `2-in-6` as `d6 under 2`, and `35%` as `d100 under 35`."""
+        dice = Dice(1, self.checked_sides(int(found[2] or 100), found.start(2)))
+        dice.spell()
+        self.roll.pieces.append(dice)
+        self.roll.target, self.roll.under = int(found[1]), True
+        if self.scanner.peek(_AFTER_CHANCE):
+            raise self.scanner.error("A chance is a whole roll. Change its number, as in 3-in-6.")
+        return dice
 
     def sum(self) -> Node:
         first, rest = self.product(), []
@@ -100,14 +114,21 @@ class _RollReader:
 
     def product(self) -> Node:
         first, rest = self.signed(), []
-        while found := self.operator(_TIMES):
-            sign = found[1][0]
+        while found := self.operator(_TIMES) or self.times_x(first):
+            sign = found[1][0].replace("x", "*")
             self.roll.pieces.append(" × " if sign == "*" else f" {sign} ")
             factor = self.signed()
+            if found[1] == "x" and isinstance(factor, int) and factor < 10:
+                self.roll.small_x = factor
             if sign != "*" and factor == 0:
                 raise self.scanner.error("Nothing can be divided by 0.", found.end())
             rest.append((sign, factor))
         return Chain(first, rest) if rest else first
+
+    def times_x(self, left: Node) -> re.Match[str] | None:
+        """Take the x of `1d6x10` or `(1d4+1)x10`. In `d20+5 x2` it may mean a repeat instead."""
+        after_dice = isinstance(left, Dice) and left.plain and self.roll.pieces[-1] is left
+        return self.scanner.take(_TIMES_X) if after_dice or self.roll.pieces[-1] == ")" else None
 
     def operator(self, signs: re.Pattern[str]) -> re.Match[str] | None:
         scanner = self.scanner
@@ -136,9 +157,12 @@ class _RollReader:
             return self.dice(found)
         if found := scanner.peek(_NO_SIDES):
             raise scanner.error("Say how many sides the die has, as in 2d6.", found.end())
-        if found := scanner.take(_NUMBER):
-            pieces.append(str(int(found[1])))
-            return int(found[1])
+        # Inside brackets a comma separates the members of a set, so it cannot mark thousands.
+        multiplies = not self.depth and pieces[-1:] == [" × "]
+        if found := (multiplies and scanner.take(_THOUSANDS)) or scanner.take(_NUMBER):
+            number = int(found[1].replace(",", ""))
+            pieces.append(str(number))
+            return number
         if found := scanner.take(_STAT):
             pieces.append(stat := Stat(found[1]))
             return stat
@@ -190,14 +214,16 @@ class _RollReader:
         return inside
 
     def dice(self, found: re.Match[str]) -> Dice:
-        sides = {"%": 100, "f": 3}.get(found[2]) or int(found[2])
-        if not 1 <= sides <= tree.MOST_SIDES:
-            problem = f"A die has from 1 to {tree.MOST_SIDES:,} sides."
-            raise self.scanner.error(problem, found.start(2))
-        dice = Dice(int(found[1] or 1), sides, fate=found[2] == "f")
+        sides = {"%": 100, "00": 100, "f": 3}.get(found[2]) or int(found[2])
+        dice = Dice(int(found[1] or 1), self.checked_sides(sides, found.start(2)), found[2] == "f")
         read_modifiers(self.scanner, dice)
         self.roll.pieces.append(dice)
         return dice
+
+    def checked_sides(self, sides: int, at: int) -> int:
+        if not 1 <= sides <= tree.MOST_SIDES:
+            raise self.scanner.error(f"A die has from 1 to {tree.MOST_SIDES:,} sides.", at)
+        return sides
 
     def label(self) -> None:
         scanner = self.scanner
@@ -209,10 +235,17 @@ class _RollReader:
         if found:
             self.roll.pieces.append(Label(scanner.text[found.start(1) : found.end(1)]))
 
-    def target(self, found: re.Match[str]) -> None:
-        comparison = found[1] or found[2] or ">="
-        self.roll.target = int(found[3]) + {"<": -1, ">": 1}.get(comparison, 0)
-        self.roll.under = not comparison.startswith(">")
+    def target(self) -> bool:
+        """Read a target if one comes next, and return whether there was one."""
+        roll = self.roll
+        if found := self.scanner.take(words.TARGET):
+            comparison = found[1] or found[2] or ">="
+            roll.target = int(found[3]) + {"<": -1, ">": 1}.get(comparison, 0)
+            roll.under = not comparison.startswith(">")
+        elif found := self.scanner.take(words.SCORE_TARGET):
+            roll.score, roll.under = found[1][:3], True
+            roll.target = int(found[2] + found[3]) if found[2] else 0
+        return found is not None
 
     def advantage(self, found: re.Match[str] | None) -> None:
         """Give the first d20 advantage or disadvantage, if `found` matched such a word."""
@@ -238,8 +271,7 @@ class _RollReader:
 
     def ending(self) -> None:
         scanner, roll = self.scanner, self.roll
-        if found := scanner.take(words.TARGET):
-            self.target(found)
+        if roll.target is None and self.target():
             self.advantage(scanner.take(words.ADVANTAGE))
         if not scanner.peek(_END):
             marked = scanner.take(_MARK)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 
 from bot.dice.errors import DiceError
+from bot.dice.scores import aim
 from bot.dice.sources import DiceSource
 from bot.dice.tree import MOST_DICE, Chain, Command, Dice, Node, Roll, Set, Stat
 
@@ -48,6 +49,7 @@ def roll(command: Command, source: DiceSource, stats: Mapping[str, int] | None =
     thrower = _Thrower(source, stats)
     results = []
     for each in command.rolls:
+        each = aim(each, stats) if each.score else each
         for _ in range(each.repeats):
             thrower.pools, thrower.dropped = [], ()
             results.append(Result(each, thrower.value(each.root), thrower.pools, thrower.dropped))

@@ -97,4 +97,5 @@ def parse_faces(text: str) -> tuple[int, ...]:
                 f"“{word[:40]}” is not a face of a die. Give whole numbers with spaces between, "
                 "as in 15 5 6."
             )
-    return tuple(map(int, words))
+    # Percentile dice show 00 for 100.
+    return tuple(100 if word == "00" else int(word) for word in words)

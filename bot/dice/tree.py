@@ -156,6 +156,10 @@ class Roll(Struct):
     under: bool = False
     """If this is true, the roll succeeds at the target or below, instead of at it or above."""
     has_sets: bool = False
+    score: str = ""
+    """In `d20 under dex` this is the stat. `scores.aim` adds that stat's score to `target`."""
+    small_x: int | None = None
+    """This is the 6 of `3d6x6`, which multiplies but may have been meant as a repeat."""
 
     def succeeds(self, total: int) -> bool:
         return self.target is not None and (
@@ -168,7 +172,7 @@ class Roll(Struct):
 
     @property
     def uses_stats(self) -> bool:
-        return any(isinstance(piece, Stat) for piece in self.pieces)
+        return bool(self.score) or any(isinstance(piece, Stat) for piece in self.pieces)
 
     def spell(self) -> str:
         """Write the roll without its repeats, target and comment. The text can be parsed again."""

@@ -20,14 +20,24 @@ CLOSING_ADVANTAGE = re.compile(
 TARGET = re.compile(
     r" ?(?:vs\.? ?(?:[ad]c ?)?(<=?|>=?|under)?|(?:roll )?(under)) ?(-?[0-9]+)(?= |$|[;#])"
 )
+_SCORE = rf"(?:{_STAT}|(?:strength|dexterity|constitution|intelligence|wisdom|charisma)\b)"
+SCORE_TARGET = re.compile(
+    rf" ?(?:vs\.? ?<=|(?:vs\.? |roll )?under) ?({_SCORE})(?: ?([-+]) ?([0-9]+))?(?= |$|[;#])"
+)
+"""This matches a target that is a character's score, as in `d20 under dex` or `under dex-2`."""
+CHANCE = re.compile(
+    rf" ?([0-9]+)(?:[- ]?in[- ]?([0-9]+)(?![0-9a-z])| ?%(?= ?(?:$|[;#])| (?![-+]|{_TERM})))"
+)
+"""This matches `2-in-6` and `35%`. If a term follows the `%`, it is the remainder instead."""
 
-_WORD = rf"(?!vs\b|under [-0-9]|{_WITH}?(?:{_ANY_ADVANTAGE}))[^\W\d_]+(?:['’-][^\W\d_]+)*"
+_UNDER = rf"under (?:[-0-9]|{_SCORE})"
+_WORD = rf"(?!vs\b|{_UNDER}|{_WITH}?(?:{_ANY_ADVANTAGE}))[^\W\d_]+(?:['’-][^\W\d_]+)*"
 _LABEL = rf" ({_WORD}(?: {_WORD}){{0,2}})"
 # The first words count as a label only if more dice are added after them, as in `1d8 fire + 1d6`.
 # Otherwise they begin a comment, as in `1d8 with my +1 sword`.
 FIRST_LABEL = re.compile(rf"{_LABEL}(?= ?\+ ?(?:(?:[0-9]+|{_STAT}) ?[-+] ?)*\(?{_DICE})")
 LATER_LABEL = re.compile(
-    rf"{_LABEL}(?= ?(?:$|[;#)]|[-+*/] ?{_TERM})| vs\b| under [-0-9]| {_WITH}?(?:{_ANY_ADVANTAGE}))"
+    rf"{_LABEL}(?= ?(?:$|[;#)]|[-+*/] ?{_TERM})| vs\b| {_UNDER}| {_WITH}?(?:{_ANY_ADVANTAGE}))"
 )
 LABEL_IN_BRACKETS = re.compile(rf"{_LABEL}(?= ?[-+*/,)])")
 
