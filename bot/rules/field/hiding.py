@@ -7,6 +7,7 @@ from bot.refusal import Refusal
 from bot.rules import actions
 from bot.rules.actions import Action, Reveal, handles
 from bot.rules.events import Backstage, Revealed
+from bot.rules.field.encounters import Encounter
 from bot.rules.fight import FIRST_AREA, Fight, Fighter
 from bot.rules.referee import Referee
 from bot.rules.sheets.names import fold, split_number
@@ -23,7 +24,7 @@ def named_in(fight: Fight, action: Action) -> list[Fighter]:
 
 
 def is_backstage(fight: Fight, action: Action) -> bool:
-    if isinstance(action, actions.Enlist):
+    if isinstance(action, actions.Enlist | Encounter):
         return action.hidden
     return action.keeps_hidden and bool(named_in(fight, action))
 

@@ -1,6 +1,7 @@
 """Sentences for changes to a fight's roster and settings, and for answers to its questions."""
 
 from bot.rules import events as e
+from bot.rules.field.encounters import SheetSwapped
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.names import split_number
 from bot.rules.systems import SYSTEMS
@@ -55,6 +56,12 @@ def _(event: e.Edited, voice: Voice) -> str:
             shown = ("yes" if value else "no") if isinstance(value, bool) else str(value)
             changes.append(f"{called} {bold(f'd{shown}' if name == 'hd' else shown or 'none')}")
     return f"Changed for **{names(event.names, most=4)}**: {', '.join(changes)}."
+
+
+@tells(SheetSwapped, LINE)
+def _(event: SheetSwapped, voice: Voice) -> str:
+    sheet = "another sheet" if voice.veils(*event.names) else f"the stock {escape(event.monster)}"
+    return f"Swapped in for **{names(event.names, most=4)}**: {sheet}."
 
 
 @tells(e.Removed, LINE)
