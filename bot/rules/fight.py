@@ -11,6 +11,7 @@ from bot.rules.events import Roll
 from bot.rules.house_rules import HouseRules
 from bot.rules.personal import NameDigest
 from bot.rules.sheets.ability import Condition
+from bot.rules.sheets.goods import Pack
 from bot.rules.sheets.sheet import Character, Harm, SystemName
 from bot.rules.tagged import AnyOf
 
@@ -189,6 +190,8 @@ class Fight(_Stored):
     """Whether this round belongs to one side alone."""
     between: bool = False
     """Whether this is a party between fights. Then nobody has turns, checks morale or wins."""
+    pack: Pack = field(default_factory=Pack)
+    """A party's shared coins and gear. Only a `Change` alters it, and patches leave it out."""
 
     def system_of(self, fighter: Character) -> str:
         return fighter.sheet.system or self.system

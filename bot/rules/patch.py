@@ -22,7 +22,8 @@ def between(now: Fight, then: Fight) -> Patch:
     """Return the patch that turns the state `now` into the state `then`."""
     # Most commands change few fighters, and comparing is far cheaper than encoding.
     same = {key for key, fighter in now.fighters.items() if _same(fighter, then.fighters.get(key))}
-    return _difference(_document(now, same), _document(then, same))
+    # A fight may have changed the party's pack since, so the pack is undone by difference.
+    return _difference(_document(now, same), _document(replace(then, pack=now.pack), same))
 
 
 def _same(one: Fighter, other: Fighter | None) -> bool:
