@@ -17,6 +17,7 @@ from bot.rules.sheets.ability import Ability, Effect, Save
 from bot.rules.sheets.sheet import Character, Options
 
 Kind = Literal["weapon", "unarmed", "arms", "other"]
+Edge = Literal["advantage", "disadvantage"]
 
 
 class Action(Struct, tag=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -133,6 +134,9 @@ class Attack(Action):
     more: list[str] = []
     """The names of any further targets."""
     grouped: list[str] = []
+    roll: Edge | None = None
+    damage: str | None = None
+    """A change to each hit's damage: `x2`, `half`, or an amount with its sign, such as `+1d6`."""
 
 
 class Hit(Action):

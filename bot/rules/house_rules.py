@@ -30,6 +30,8 @@ class HouseRules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     secrets: Literal["off", "on"] = "off"
     morale: Literal["on", "off"] = "on"
     hitpoints: Literal["average", "roll"] = "average"
+    riders: Literal["remind", "roll"] = "remind"
+    death: Literal["gm", "zero"] = "gm"
     npcs: Literal["gm", "auto"] = "gm"
     pass_: Literal["manual", "auto"] = field(default="manual", name="pass")
     remind: int = 0

@@ -9,7 +9,7 @@ from typing import Generic, Literal, TypeVar
 from msgspec import Struct
 
 from bot.dice import Amount
-from bot.rules.actions import Attack, Kind
+from bot.rules.actions import Attack, Edge, Kind
 from bot.rules.fight import Fighter
 from bot.rules.sheets.weapons import Weapon
 
@@ -25,6 +25,8 @@ class Stroke(Struct, frozen=True):
     bonus: int = 0
     position: bool = False
     sunder: str | None = None
+    roll: Edge | None = None
+    damage: str | None = None
 
 
 PLAIN = Stroke()

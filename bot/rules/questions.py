@@ -40,7 +40,9 @@ def _the_one_attacked(fight: Fight, question: Question, minions: list[str]) -> s
     return question.other if question.other in minions else minions[0]
 
 
-GUARD = register(QuestionKind("guard", ("minions", "one", "master"), ("one", _the_one_attacked)))
+GUARD = register(
+    QuestionKind("guard", ("minions", "one", "master", "self"), ("one", _the_one_attacked))
+)
 PARTING = register(QuestionKind("parting", ("yes", "no")))
 RECOVER = register(QuestionKind("recover", ("spend", "give-up")))
 CRITICAL = register(QuestionKind("critical", ("wound", "advantage")))

@@ -7,18 +7,27 @@ from bot.cogs.framework.options import ATTACK, BY, ROLLS, Bonus, from_fight
 from bot.cogs.framework.responder import Responder
 from bot.cogs.framework.single_use import AskFirst
 from bot.refusal import Refusal
-from bot.rules.actions import Attack, Breath
+from bot.rules.actions import Attack, Breath, Edge
 from bot.services.fight import intents
 from bot.services.session.access import Access
 from bot.ui.fight import actors, pickers, suggestions, turns
 
+ROLL_AND_DAMAGE = {
+    "roll": "The better or worse of two d20; in armor, the best or worst two of 3d6",
+    "damage": "Changes each hit's damage or wounds: x2, half, +1d6 or -1",
+}
 _HELPLESS = {"target": from_fight("Who is helpless", suggestions.helpless), "by": BY}
 
 
 class Attacks(Feature):
     @slash(
         "Attack: the roll, the damage and all that follows",
-        {**ATTACK, "sunder": "Iron Rain's answer in advance: what a hit breaks", "rolls": ROLLS},
+        {
+            **ATTACK,
+            **ROLL_AND_DAMAGE,
+            "sunder": "Iron Rain's answer in advance: what a hit breaks",
+            "rolls": ROLLS,
+        },
     )
     async def attack(
         self,
@@ -28,12 +37,13 @@ class Attacks(Feature):
         weapon: str | None = None,
         bonus: Bonus = 0,
         position: bool = False,
+        roll: Edge | None = None,
+        damage: str | None = None,
         sunder: Literal["damage", "weapon", "shield"] | None = None,
         rolls: str | None = None,
     ) -> None:
-        await self.act(
-            responder, intents.attack, target, by, weapon, bonus, position, sunder, rolls=rolls
-        )
+        details = weapon, bonus, position, sunder, roll, damage
+        await self.act(responder, intents.attack, target, by, *details, rolls=rolls)
 
     @click(pickers.AIM, private=True)
     async def click_aim(

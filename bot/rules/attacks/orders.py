@@ -41,7 +41,8 @@ def attack(ref: Referee, action: Attack) -> None:
         raise _out_of_reach(attackers[0], targets[0], weapons.get(attackers[0].id))
     for listener in ref.listeners.attack_ordered:
         listener(ref, action, attackers)
-    stroke, dealt = Stroke(action.bonus, action.position, action.sunder), -1
+    stroke = Stroke(action.bonus, action.position, action.sunder, action.roll, action.damage)
+    dealt = -1
     for attacker in attackers:
         if not any(target.status == "up" for target in targets):
             break

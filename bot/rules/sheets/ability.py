@@ -11,6 +11,7 @@ Effect = Literal["none", "cannot-act", "cannot-move"]
 When = Literal["use", "hit", "struck", "missed", "turn", "fall"]
 Who = Literal["other", "self", "engaged", "foes", "allies", "everyone"]
 Maneuver = Literal["attack", "disarm", "sunder", "take-out"]
+Until = Literal["hurt", "save"]
 
 TECHNIQUES = (
     "Shield Arm",
@@ -49,6 +50,12 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     lasting: bool = False
     mark: bool = False
     """Whether a player put it on a foe. Players may take such a condition off again."""
+    until_hurt: bool = False
+    """Whether it ends when the fighter takes damage from anything but this condition."""
+    until_save: Save | None = None
+    """The save that ends it. The fighter rolls it as each of their turns ends."""
+    by_gm: bool = False
+    """Whether a GM or an NPC put it on and it has effects. Then no player can change it."""
 
 
 class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -62,7 +69,8 @@ class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     save: Save | None = None
     saved: Literal["half", "none"] = "half"
     condition: str | None = None
-    turns: int | None = None
+    turns: int | str | None = None
+    """A number, or dice that are rolled once for all who get the condition."""
     attack: int = 0
     ac: int = 0
     effect: Effect | None = None
@@ -73,6 +81,9 @@ class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     uses: int | None = None
     may: bool = False
     text: str = ""
+    targets: int | Literal["all"] | None = None
+    """How many fighters it is meant for. `/use` may name more, and then points that out."""
+    until: Until | None = None
 
     @property
     def whom(self) -> Who:

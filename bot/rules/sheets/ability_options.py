@@ -1,15 +1,16 @@
 """Reads the options of an ability, whether they come from `/ability save` or from a file."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, get_args
 
 from msgspec.structs import asdict
 
 from bot.dice import STATS
 from bot.refusal import Refusal
-from bot.rules.sheets.ability import SAVES, TECHNIQUES, Ability, Effect, Maneuver, When, Who
-from bot.rules.sheets.amounts import read_amount
-from bot.rules.sheets.fields import Choice, Kind, Number, Parsed, Text, YesNo
+from bot.rules.sheets.ability import SAVES, TECHNIQUES, Ability, Effect, Maneuver, Until, When, Who
+from bot.rules.sheets.amounts import extremes, read_amount
+from bot.rules.sheets.fields import Choice, Kind, Number, Parsed, Text, YesNo, wrong_value
 from bot.rules.sheets.names import LONGEST_COMMENT, checked, fold, listed, same_as, tidy
 from bot.rules.sheets.sheet import Options
 
@@ -17,6 +18,7 @@ ABILITY_OPTIONS = Ability.__struct_fields__
 KINDS_OF_ATTACK = ("weapon", "unarmed", "melee", "ranged")
 AFTER_AN_ATTACK = ("hit", "struck", "missed")
 LARGEST_AMOUNT = 10_000
+MOST_TURNS = 999
 ARTS = tuple(Ability(name, when="art") for name in TECHNIQUES)
 
 _AMOUNTS = ("damage", "heal", "ongoing")
@@ -35,11 +37,12 @@ CHOICES = {
     "saved": Choice(("half", "none")),
     "effect": Choice(get_args(Effect)),
     "do": Choice(get_args(Maneuver)),
+    "until": Choice(get_args(Until), {"damage": "hurt", "damaged": "hurt", "saved": "save"}),
 }
 _KINDS: dict[str, Kind] = {
     **CHOICES,
     **dict.fromkeys(("attack", "ac"), Number()),
-    **dict.fromkeys(("turns", "reduce", "uses"), Number(1, 99)),
+    **dict.fromkeys(("reduce", "uses"), Number(1, 99)),
     "may": YesNo(),
     "only": Parsed(lambda text: same_as(text, KINDS_OF_ATTACK) or checked(text, "A weapon's name")),
     "condition": Text("A condition's name"),
@@ -108,12 +111,35 @@ def _text(value: object) -> str:
 
 
 def _is_empty(option: str, text: str) -> bool:
-    if option in ("do", "save", "only", "condition", *_AMOUNTS) and fold(text) == "none":
+    if option in ("do", "save", "only", "until", "condition", *_AMOUNTS) and fold(text) == "none":
         return True
     return text in _EMPTY_CELLS or (option, text) == ("reduce", "0")
 
 
+def read_turns(text: str, most: int = MOST_TURNS) -> int | str:
+    """Read how many turns a condition lasts, as a number or as dice."""
+    with suppress(Refusal):
+        return Number(1, most).read(text, "turns")
+    with suppress(Refusal):
+        dice = read_amount(text)
+        (roll,) = dice.command.rolls
+        is_plain = roll.dice and not (roll.comment or dice.uses_stats or dice.may_divide_by_zero)
+        if is_plain and 0 < extremes(dice.text)[1] <= most:
+            return dice.text
+    raise wrong_value(text, "turns", f"a whole number from 1 to {most}, or dice such as 2d4")
+
+
+def _targets(text: str) -> int | str:
+    with suppress(Refusal):
+        return "all" if fold(text) == "all" else Number(1, 99).read(text, "targets")
+    raise wrong_value(text, "targets", "a whole number from 1 to 99, or all")
+
+
 def _read(option: str, text: str) -> object:
+    if option == "turns":
+        return read_turns(text, 99)
+    if option == "targets":
+        return _targets(text)
     return _amount(option, text) if option in _AMOUNTS else _KINDS[option].read(text, option)
 
 
@@ -137,7 +163,7 @@ def _faults(ability: Ability) -> Iterator[str]:
     name, when = ability.name, ability.when
     harms = ability.damage or ability.condition or ability.do
     if not ability.condition:
-        for option in ("turns", "attack", "ac", "effect", "ongoing"):
+        for option in ("turns", "until", "attack", "ac", "effect", "ongoing"):
             if getattr(ability, option):
                 yield f"{option} describes a condition, and there is none. Name it with condition."
     if not (harms or ability.heal or ability.reduce or ability.text):
@@ -150,6 +176,8 @@ def _faults(ability: Ability) -> Iterator[str]:
         yield "may asks before an ability sets itself off, and when:use never does. Leave it out."
     if ability.save and not harms:
         yield "There is nothing to save against. Add damage, condition or do, or leave save out."
+    if ability.targets and (when, ability.whom) != ("use", "other"):
+        yield "targets counts those whom /use names, so it needs when:use and who:other."
     if ability.damage and ability.heal:
         yield (
             "damage and heal would fall on the same fighters. To harm one and heal another, save "

@@ -13,6 +13,7 @@ Size = Literal["raw", "serious", "big"]
 
 NO_DAMAGE = "none"
 """The damage of an attack that rolls to hit but deals no damage, such as a gaze."""
+LONGEST_RIDER = 100
 
 
 class Weapon(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -23,6 +24,12 @@ class Weapon(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     proficient: bool = False
     bonus: int = 0
     """This is added to the sheet's `attack` when they attack with this weapon."""
+    rider: str = ""
+    """What a hit brings besides damage, as it was written. See `bot.rules.sheets.riders`."""
+    total_bonus: bool = False
+    """Whether a stat line or a file stated the whole bonus, so that STR or DEX is not added."""
+    total_damage: bool = False
+    """Whether a stat line or a file stated the whole damage, so that STR is not added."""
 
 
 FISTS = Weapon("fists", "unarmed", "1d2", "raw")

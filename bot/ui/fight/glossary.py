@@ -47,6 +47,15 @@ HOUSE_RULES = {
         "average": "An NPC has its stated or average hit points.",
         "roll": "Each NPC with hit dice rolls its hit points on joining.",
     },
+    "riders": {
+        "remind": "A hit names its rider, such as poison, and the GM decides what follows.",
+        "roll": "Whoever is hit saves against poison, paralysis or petrification.",
+    },
+    "death": {
+        "gm": "The GM decides who is dead.",
+        "zero": "A PC or hireling who is out when a fight ends, or is put out between fights, is "
+        "dead, unless they yielded.",
+    },
     "npcs": {
         "gm": "The GM plays the NPCs, by hand or with /auto.",
         "auto": "A side with no PC plays itself as its turn begins.",
@@ -82,6 +91,8 @@ HOUSE_RULE_TOPICS = {
     "secrets": "Whether players see an NPC's state in words, not numbers (off)",
     "morale": "Whether sides check morale by themselves (on)",
     "hitpoints": "Whether NPCs roll their hit dice on joining (average)",
+    "riders": "Whether a hit only names its poison or paralysis, or rolls the save (remind)",
+    "death": "Whether the GM decides who is dead, or being out at a fight's end does (gm)",
     "npcs": "Whether a side with no PC plays itself (gm)",
     "pass": "Whether a turn passes by itself once all have acted (manual)",
     "remind": "Hours after which those waited for are mentioned, or off (off)",

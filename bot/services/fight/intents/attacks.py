@@ -4,6 +4,7 @@ from typing import Literal
 
 from bot.refusal import Refusal
 from bot.rules import actions
+from bot.rules.attacks.changes import read_change
 from bot.rules.fight import IN_PLAY, Fighter
 from bot.rules.sheets.ability import Save
 from bot.rules.sheets.amounts import read_amount
@@ -19,13 +20,14 @@ def attack(
     bonus: int = 0,
     position: bool = False,
     sunder: str | None = None,
+    roll: actions.Edge | None = None,
+    damage: str | None = None,
 ) -> actions.Attack:
     first, *more = (fighter.name for fighter in seat.many(target).fighters)
     attackers = seat.own_many(by)
     weapon = weapon and _weapon(attackers.fighters, weapon)
-    return actions.Attack(
-        attackers.names, first, weapon, bonus, position, sunder, more, attackers.grouped
-    )
+    details = weapon, bonus, position, sunder, more, attackers.grouped, roll
+    return actions.Attack(attackers.names, first, *details, read_change(damage) if damage else None)
 
 
 def execute(access: Access, target: str, by: str | None) -> actions.Execute:
