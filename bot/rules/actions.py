@@ -67,6 +67,8 @@ class Enlist(Action):
     fixed_hp: bool = False
     """Whether the hit points were typed. If so, `hitpoints:roll` does not roll them."""
     player: NameDigest = ""
+    hit_points: list[int] = []
+    """Each newcomer's own hit points, in order. The list repeats if it is too short."""
 
 
 class Edit(Action):

@@ -5,10 +5,19 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.rules.events import Backstage, Event, Healed, Invoked
-from bot.ui.narration import armor, arts, d20, effects, field, party, roster
+from bot.ui.narration import (  # noqa: F401
+    armor,
+    arts,
+    d20,
+    effects,
+    exploring,
+    field,
+    party,
+    roster,
+)
 from bot.ui.narration.voice import SENTENCES, Voice
 
-__all__ = ["Voice", "armor", "arts", "d20", "effects", "field", "narrate", "party", "roster"]
+__all__ = ["Voice", "narrate"]
 
 
 def narrate(events: Sequence[Event], voice: Voice) -> str:
