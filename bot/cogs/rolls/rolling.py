@@ -4,24 +4,36 @@ from contextlib import suppress
 
 from discord import app_commands
 
-from bot.cogs.framework.feature import Feature, click, slash
-from bot.cogs.framework.options import DICE
+from bot.cogs.framework.feature import About, Feature, click, slash
+from bot.cogs.framework.options import recent_rolls, suggest
 from bot.cogs.framework.responder import Responder
-from bot.dice import parse, roll
+from bot.dice import roll
 from bot.refusal import Refusal
+from bot.services.caller import Caller
 from bot.services.rolls import rolling
-from bot.storage.database import StorageFailure
+from bot.storage.database import Database, StorageFailure
 from bot.ui.kit.message import Message
+from bot.ui.kit.offers import Filled, Offer
 from bot.ui.kit.text import mentions
 from bot.ui.rolls import results
+
+SECRET = "Only you see it, until you reveal it"
+
+
+async def _skills(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return list((await rolling.roller(database, caller)).skills.items())
+
+
+DICE_OR_SKILL = About(
+    "Such as 2d6+1, d20+5 adv, 2-in-6 or 6x 4d6kh3; or a skill of yours",
+    suggest(recent_rolls, _skills),
+)
 
 
 class Rolling(Feature):
     @app_commands.allowed_installs(guilds=True, users=True)
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
-    @slash(
-        "Roll dice", {"dice": DICE, "secret": "Only you see it, until you reveal it"}, name="roll"
-    )
+    @slash("Roll dice", {"dice": DICE_OR_SKILL, "secret": SECRET}, name="roll")
     async def roll_dice(self, responder: Responder, dice: str, secret: bool = False) -> None:
         await self._roll(responder, dice, secret)
 
@@ -51,11 +63,9 @@ class Rolling(Feature):
         self, responder: Responder, dice: str, secret: bool, again: bool = False
     ) -> None:
         responder.private = secret
-        command, roller = parse(dice), rolling.Roller()
-        if command.uses_stats:
-            roller = await rolling.roller(self.database, responder.caller)
-        outcome = roll(command, self.dice, roller.stats)
+        request = await rolling.understand(self.database, responder.caller, dice)
+        outcome = roll(request.command, self.dice, request.roller.stats)
         user_id = responder.caller.user_id
-        await responder.send(results.rolled(command, outcome, roller, user_id, secret, again))
+        await responder.send(results.rolled(request, outcome, user_id, secret, again))
         with suppress(StorageFailure):
-            await rolling.remember(self.database, user_id, command.text)
+            await rolling.remember(self.database, user_id, request.text)

@@ -1,16 +1,25 @@
-"""What `/roll` needs from the database: the caller's stats and their recent rolls."""
+"""What `/roll` needs from the database: the caller's stats, skills and recent rolls."""
 
 import time
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from bot.dice import Command, DiceError, parse
+from bot.refusal import Refusal
+from bot.rules.checks import is_move
+from bot.rules.fight import Fight
+from bot.rules.sheets.names import listed, near_misses, same_as
+from bot.rules.sheets.sheet import Character
+from bot.rules.sheets.skills import roll_stats
 from bot.services.caller import Caller
 from bot.services.fight.lasting_harm import as_they_stand
-from bot.services.formats.documents import decode, encode
+from bot.services.formats.documents import DamagedDocument, decode, encode
 from bot.services.library import saved_sheets
+from bot.services.party.session import NoParty, find_party
 from bot.services.session.sessions import NoFight, load_session
-from bot.storage.database import Database
+from bot.storage.database import Connection, Database, StorageFailure
 from bot.storage.queries import rolls, sheets
 
 _REMEMBERED = 25
@@ -20,23 +29,90 @@ class Roller(Struct):
     name: str | None = None
     stats: dict[str, int] | None = None
     system: str | None = None
-    """The system of the channel's fight, if there is one."""
+    """The system of the channel's fight, or else of its party."""
+    skills: dict[str, str] = {}
+
+
+class Request(Struct):
+    """What a member typed as a roll, once it is understood."""
+
+    command: Command
+    roller: Roller
+    skill: str = ""
+    """The name of the skill, if they typed one instead of dice."""
+
+    @property
+    def text(self) -> str:
+        return self.skill or self.command.text
+
+
+async def places(connection: Connection, caller: Caller) -> list[Fight]:
+    """Return the channel's fight and then its party, or those of them that exist."""
+    found = []
+    with suppress(NoFight):
+        session = await load_session(connection, replace(caller, reaches_party=False))
+        found.append(session.record.fight)
+    with suppress(NoParty, DamagedDocument):
+        found.append((await find_party(connection, caller)).record.fight)
+    return found
+
+
+async def own_character(
+    connection: Connection, caller: Caller, here: list[Fight]
+) -> tuple[Character | None, Fight | None]:
+    """Return the character whom the caller means, and the fight or party that they are in.
+
+    That is their living PC in the first of `here` that has one, or else their active character.
+    Among several PCs, only the active one counts.
+    """
+    row = await sheets.called(connection, saved_sheets.characters(caller), None)
+    for place in here:
+        pcs = [
+            fighter
+            for fighter in place.fighters.values()
+            if fighter.owner == caller.user_id and not fighter.sheet.dead
+        ]
+        if len(pcs) > 1:
+            pcs = [pc for pc in pcs if row and pc.origin and pc.origin.id == row.id]
+        if pcs:
+            return pcs[0], place
+    return (await as_they_stand(connection, row))[0] if row else None, None
 
 
 async def roller(database: Database, caller: Caller) -> Roller:
-    """Find whose stats a roll uses: the caller's only PC here, or else their active character."""
-    found = Roller()
+    """Find whose stats and skills a roll uses."""
     async with database.read() as connection:
-        row = await sheets.called(connection, saved_sheets.characters(caller), None)
-        character = (await as_they_stand(connection, row))[0] if row else None
-        with suppress(NoFight):
-            fight = (await load_session(connection, caller)).record.fight
-            pcs = [pc for pc in fight.fighters.values() if pc.owner == caller.user_id]
-            character = pcs[0] if len(pcs) == 1 else character
-            found.system = fight.system
-    if character:
-        found.name, found.stats = character.name, character.stats
-    return found
+        here = await places(connection, caller)
+        character, _ = await own_character(connection, caller, here)
+    system = here[0].system if here else None
+    if character is None:
+        return Roller(system=system)
+    return Roller(character.name, roll_stats(character), system, character.sheet.skills)
+
+
+async def understand(database: Database, caller: Caller, typed: str) -> Request:
+    """Read dice or the name of a skill. Dice that need no character need no database either."""
+    with suppress(DiceError):
+        if not (command := parse(typed)).uses_stats:
+            if any(map(is_move, command.rolls)):
+                # The band is only a remark, so the roll goes ahead without it.
+                with suppress(Refusal, StorageFailure):
+                    async with database.read() as connection:
+                        if here := await places(connection, caller):
+                            return Request(command, Roller(system=here[0].system))
+            return Request(command, Roller())
+    found = await roller(database, caller)
+    if skill := same_as(typed, found.skills):
+        return Request(parse(found.skills[skill]), found, skill)
+    try:
+        return Request(parse(typed), found)
+    except DiceError as error:
+        if error.position or not (near := near_misses(typed[:100], list(found.skills))):
+            raise
+        raise Refusal(
+            f"That is neither dice nor a skill of {found.name}'s. Did you mean "
+            f"{listed(near, 'or')}?"
+        ) from None
 
 
 async def recent(database: Database, user_id: int) -> list[str]:

@@ -4,7 +4,8 @@ import hashlib
 
 from bot.dice import Command, Outcome, cautions, render
 from bot.rules.attacks.two_d6 import band
-from bot.services.rolls.rolling import Roller
+from bot.rules.checks import is_move
+from bot.services.rolls.rolling import Request
 from bot.ui.kit.message import Control, Message
 from bot.ui.kit.text import CONTENT, DICE, bold, clip, escape, length, mentions
 from bot.ui.narration.armor import BANDS
@@ -15,7 +16,7 @@ REVEAL = Control("reveal")
 
 _LONGEST_IN_ADDRESS = 80
 # These characters stay free for the line that says who revealed a secret roll.
-_SPARE = 100
+SPARE = 100
 
 
 def roll_key(text: str) -> str:
@@ -28,32 +29,27 @@ def warnings(command: Command) -> str:
 
 
 def rolled(
-    command: Command,
-    outcome: Outcome,
-    roller: Roller,
-    user_id: int,
-    secret: bool,
-    again: bool = False,
+    request: Request, outcome: Outcome, user_id: int, secret: bool, again: bool = False
 ) -> Message:
-    before = f"{bold(roller.name)}: " if roller.name and command.uses_stats else ""
+    command, roller, before = request.command, request.roller, ""
+    if roller.name and request.skill:
+        before = f"{bold(roller.name)}, {escape(request.skill)}: "
+    elif roller.name and command.uses_stats:
+        before = f"{bold(roller.name)}: "
     if again and not secret:
         # Discord names whoever types a command, but not whoever presses a button.
         before = f"{mentions([user_id])} rolls again:\n{before}"
-    moves = [
-        BANDS[band(result.total)]
-        for result in outcome.results
-        if [dice.spelling for dice in result.roll.dice] == ["2d6"] and result.roll.uses_stats
-    ]
+    moves = [BANDS[band(result.total)] for result in outcome.results if is_move(result.roll)]
     after = f"\nThat is {'; '.join(moves[:6])}." if moves and roller.system == "armor" else ""
     after += warnings(command)
-    room = CONTENT - _SPARE - length(before + after)
+    room = CONTENT - SPARE - length(before + after)
     text = render(outcome, DICE, room)
     if length(text) > room:
         text = clip(render(outcome, DICE, room // 2), room)
-    if length(command.text) > _LONGEST_IN_ADDRESS:
-        buttons = [AGAIN_BY_KEY.button("Roll again", int(secret), user_id, roll_key(command.text))]
+    if length(request.text) > _LONGEST_IN_ADDRESS:
+        buttons = [AGAIN_BY_KEY.button("Roll again", int(secret), user_id, roll_key(request.text))]
     else:
-        buttons = [AGAIN.button("Roll again", int(secret), command.text)]
+        buttons = [AGAIN.button("Roll again", int(secret), request.text)]
     if secret:
         buttons.append(REVEAL.button("Reveal"))
     return Message(before + text + after, rows=[buttons], private=secret)
