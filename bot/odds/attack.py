@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from bot.dice import SeededDice
 from bot.odds.branches import Assuming, Lead, branches
-from bot.odds.weights import TooLarge
 from bot.rules import engine, events
 from bot.rules.actions import Attack
 from bot.rules.attacks import orders
+from bot.rules.chances.weights import TooLarge
 from bot.rules.field import gear, hiding
 from bot.rules.fight import Fight, freeze, thaw
 from bot.rules.house_rules import PACES

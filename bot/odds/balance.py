@@ -9,7 +9,7 @@ from msgspec import Struct
 from bot.dice import SeededDice
 from bot.odds.bout import Bouts, OutOfTime
 from bot.odds.opposition import Opposition
-from bot.odds.simulation import MARGIN, require_playable, too_long
+from bot.odds.simulation import MARGIN, require_roller, too_long
 from bot.odds.trial import SECONDS, Trial
 from bot.rules.fight import Fight, freeze
 from bot.rules.tactics.plans import Plan
@@ -39,18 +39,26 @@ class Balance(Struct):
     """Set if even one foe is too many, or if the most that can be added are too few."""
     fights: int
     out_of_time: bool
+    without: Point | None = None
+    """The result with none of this foe. It is set only if the other foes are already too many."""
+
+
+class _WatchedDice(SeededDice):
+    used = False
+
+    def roll(self, sides: int) -> int:
+        self.used = True
+        return super().roll(sides)
 
 
 class _Count(Trial):
     def __init__(self, foes: Opposition, count: int, plan: Plan, seed: int) -> None:
         self.foes, self.count, self.fallen = foes, count, 0
-        self._dice = SeededDice(seed)
-        start = self._start()
-        require_playable(start)
-        super().__init__(Bouts(start, str(seed), plan), foes.party, seed)
+        self._dice = _WatchedDice(seed)
+        super().__init__(Bouts(self._start(), str(seed), plan), foes.party, seed)
         up = [
             fighter
-            for fighter in start.fighters.values()
+            for fighter in foes.fight.fighters.values()
             if fighter.side == foes.party and fighter.status == "up"
         ]
         self._pcs = [fighter.id for fighter in up if fighter.owner is not None] or [
@@ -61,7 +69,8 @@ class _Count(Trial):
         return self.foes.with_count(self.count, self._dice)
 
     def play(self, stops_at: float) -> None:
-        if self.foes.rolls_hit_points:
+        # Adding or removing foes may roll hit points or morale. Each fight needs its own rolls.
+        if self._dice.used:
             self.bouts.start = freeze(self._start())
         super().play(stops_at)
         fighters = self.bouts.fight.fighters
@@ -100,6 +109,9 @@ class _Search:
 
     def off(self, trial: Trial) -> float:
         return abs(trial.chance - self.wanted)
+
+    def is_too_hard(self, trial: Trial) -> bool:
+        return trial.chance + trial.margin() < self.wanted
 
     def is_easy(self, count: int) -> bool:
         trial = self.at(count)
@@ -158,14 +170,18 @@ def balance(
 
     If `fights` is given, each count that is tried gets that many fights, with no time limit.
     """
+    require_roller(foes.fight)
     ends = math.inf if fights else time.monotonic() + seconds
     search, count, out_of_time = _Search(foes, chance / 100, plan, fights, seed, ends), 0, False
     try:
         count = search.nearest(max(1, search.last_easy()))
         for other in _around(count, foes.most):
             search.at(other, _CHARTED)
+        if count == 1 and foes.has_company and search.is_too_hard(search.at(1)):
+            search.at(0, _CHARTED)
     except OutOfTime:
         out_of_time = True
+    without = search.tried.pop(0, None)
     played = {count: trial for count, trial in sorted(search.tried.items()) if trial.fights}
     if not played:
         raise too_long(seconds)
@@ -177,13 +193,16 @@ def balance(
         ),
     )
     limit: Literal["too many", "too few"] | None = None
-    if chosen.count == 1 and chosen.chance + chosen.margin() < search.wanted:
+    if chosen.count == 1 and search.is_too_hard(chosen):
         limit = "too many"
     elif chosen.count == foes.most and chosen.chance - chosen.margin() > search.wanted:
         limit = "too few"
     shown = played if out_of_time else _around(count, foes.most)
     curve = [played[number].point for number in shown]
-    return Balance(chosen.point, curve, limit, search.spent, out_of_time)
+    found = Balance(chosen.point, curve, limit, search.spent, out_of_time)
+    if without and without.fights and without.chance < search.wanted:
+        found.without = without.point
+    return found
 
 
 def _around(count: int, most: int) -> list[int]:

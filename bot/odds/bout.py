@@ -106,7 +106,7 @@ class Bouts(Referee):
         """Play a fighter's move, and return whether they had one."""
         tactic = self._tactics[fighter.id]
         if not self.system.has_rounds and fighter.owner is None:
-            return fighter.can_act and self._move_npc_without_rounds(fighter, tactic)
+            return self._move_npc_without_rounds(fighter, tactic)
         if fighter.can_act:
             tactic.take_turn(self, fighter)
         elif self.system.has_rounds:
@@ -119,17 +119,18 @@ class Bouts(Referee):
         """Let an NPC use an ability, or attack if no PC can act. Otherwise it only strikes back."""
         for pc in self.fight.fighters.values():
             if pc.owner is not None and pc.status == "up" and pc.can_act:
-                able = tactic.uses_abilities and npc.status == "up"
+                able = tactic.uses_abilities and npc.status == "up" and npc.can_act
                 return able and tactic.use_ability(self, npc, None)
-        tactic.take_turn(self, npc, rolls=False)
+        if npc.can_act:
+            tactic.take_turn(self, npc, rolls=False)
+        elif npc.status == "up":
+            turns.idle_away(self, npc)
         return True
 
     def _exchange(self) -> list[Fighter]:
         """Return who moves next in a fight without rounds: the PCs, and then the NPCs."""
         up = [fighter for fighter in self.fight.fighters.values() if fighter.status == "up"]
         pcs = [fighter for fighter in up if fighter.owner is not None]
-        if not pcs:
-            raise Stalemate
         return pcs + [fighter for fighter in up if fighter.owner is None]
 
     def _forget_turn(self) -> None:

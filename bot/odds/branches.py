@@ -16,11 +16,11 @@ from msgspec.structs import replace
 
 from bot.dice import Amount, GivenDice, parse_amount
 from bot.odds.roll import distributions
-from bot.odds.weights import TooLarge
 from bot.refusal import Refusal
 from bot.rules import engine, events, questions
 from bot.rules.actions import Attack
 from bot.rules.attacks import orders
+from bot.rules.chances.weights import TooLarge
 from bot.rules.effects import arts
 from bot.rules.events import Roll
 from bot.rules.fight import Answer, Fight, Fighter, Question, thaw

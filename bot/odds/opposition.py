@@ -35,10 +35,13 @@ class Opposition(Struct):
         return len(self.present) + min(MOST_AT_ONCE, MOST_FIGHTERS - len(self.fight.fighters))
 
     @property
-    def rolls_hit_points(self) -> bool:
-        fight, character = self.fight, self.recruit.character
-        rolled = fight.rules.hitpoints == "roll" and fight.system_of(character) == "hp"
-        return rolled and bool(character.sheet.hit_dice)
+    def has_company(self) -> bool:
+        """Whether other foes are up besides those of this kind."""
+        return any(
+            fighter.status == "up" and fighter.side != self.party
+            for fighter in self.fight.fighters.values()
+            if fighter.name not in self.present
+        )
 
     def change(self, count: int) -> Enlist | Remove | None:
         more = count - len(self.present)

@@ -8,12 +8,11 @@ from fractions import Fraction
 from msgspec import Struct
 
 from bot.dice import Command, SeededDice, parse, refuse_hidden_modifier, roll
-from bot.dice.roller import OPERATORS, stat_value
-from bot.dice.tree import Chain, Dice, Node, Roll, Set
-from bot.odds import pools
+from bot.dice.tree import Roll
 from bot.odds.margin import widest_margin
-from bot.odds.weights import TooLarge, Weights, add, certain, combine
 from bot.refusal import Refusal
+from bot.rules.chances import totals
+from bot.rules.chances.weights import TooLarge, Weights
 
 _SAMPLES = 200_000
 _SECONDS = 2.0
@@ -119,46 +118,19 @@ def distributions(
 
 
 def _solve(each: Roll, stats: Mapping[str, int] | None, seconds: float) -> Distribution:
-    depths: list[int] = []
-    gives_up_at = time.monotonic() + 2 * seconds
-
-    def weigh(node: Node) -> Weights:
-        if time.monotonic() > gives_up_at:
-            raise TooLarge
-        if isinstance(node, Dice):
-            weights, depth = pools.solve(node)
-            depths.append(depth)
-            return weights
-        if isinstance(node, Set):
-            return pools.solve_set([weigh(member) for member in node.members], *node.kept)
-        if not isinstance(node, Chain):
-            return certain(node if isinstance(node, int) else stat_value(node, stats))
-        weights = weigh(node.first)
-        for sign, term in node.rest:
-            weights = _apply(weights, sign, weigh(term))
-        return weights
-
     try:
-        exact = Distribution(each.spell(), weigh(each.root))
+        weights, cut_off = totals.solve(each.root, stats, time.monotonic() + 2 * seconds)
     except TooLarge:
         return _estimate(each, stats, seconds)
-    exact.cut_off = min(filter(None, depths), default=0)
-    return _estimate(each, stats, seconds) if exact.cut_off and exact.beyond > 0.001 else exact
-
-
-def _apply(left: Weights, sign: str, right: Weights) -> Weights:
-    if sign in "+-":
-        return add(left, right if sign == "+" else right.map(int.__neg__))
-    if sign in "/%" and 0 in right.of:
-        raise Refusal("That roll can divide by 0, so it has no odds. Use another divisor.")
-    return combine(left, right, OPERATORS[sign])
+    exact = Distribution(each.spell(), weights, cut_off=cut_off)
+    return _estimate(each, stats, seconds) if cut_off and exact.beyond > 0.001 else exact
 
 
 def _estimate(each: Roll, stats: Mapping[str, int] | None, seconds: float) -> Distribution:
     once, dice = Command("", [Roll(each.root, each.pieces)]), SeededDice(0)
-    totals: Counter[int] = Counter()
+    seen: Counter[int] = Counter()
     samples, stops_at = 0, time.monotonic() + seconds
     while samples < _SAMPLES and (samples < 10 or time.monotonic() < stops_at):
-        totals[roll(once, dice, stats).results[0].total] += 1
+        seen[roll(once, dice, stats).results[0].total] += 1
         samples += 1
-    return Distribution(each.spell(), Weights(dict(totals), samples), samples=samples)
+    return Distribution(each.spell(), Weights(dict(seen), samples), samples=samples)

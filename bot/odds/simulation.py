@@ -55,6 +55,10 @@ Mapper = Callable[[Callable[[Batch], Forecast], Iterable[Batch]], Iterator[Forec
 def require_playable(fight: Fight) -> None:
     if len(fight.sides_up) < 2:
         raise Refusal("Odds need fighters up on two sides. Add some with /join or /fight add.")
+    require_roller(fight)
+
+
+def require_roller(fight: Fight) -> None:
     pcs = (f for f in fight.fighters.values() if f.owner is not None and f.status == "up")
     if not SYSTEMS[fight.system].has_rounds and not any(pcs):
         raise Refusal(f"In {fight.system} only PCs roll, and none is up. Someone must /join first.")

@@ -11,10 +11,9 @@ from bot.rules.events import Roll
 from bot.rules.fight import Answer, Fight, Fighter, Pending, Question
 from bot.rules.listeners import LISTENERS
 from bot.rules.referee import Referee, Roller, roll_amount, roll_plain
+from bot.rules.secrets import PLAYERS_SIDE
 from bot.rules.systems import SYSTEMS
 
-PLAYERS_SIDE = "party"
-"""The side whose NPCs a player may roll for and look at, even with `secrets:on`."""
 BUDGET = 10_000
 """The most dice and ability effects in one command, together with all its answers."""
 

@@ -56,6 +56,20 @@ def _roll_off(ref: Referee, turns: list[Turn], rolls: dict[Turn, list[Roll]]) ->
 
     Ties roll again. `rolls` collects the dice.
     """
+    order: list[Turn] = []
+    # The groups that are still tied wait here, with the earliest one last.
+    waiting = _ranked(ref, turns, rolls)
+    while waiting:
+        tied = waiting.pop()
+        if len(tied) == 1:
+            order += tied
+        else:
+            waiting += _ranked(ref, tied, rolls)
+    return order
+
+
+def _ranked(ref: Referee, turns: list[Turn], rolls: dict[Turn, list[Roll]]) -> list[list[Turn]]:
+    """Roll once for each turn, and group the turns by their totals, from the lowest up."""
     fight = ref.fight
     by_total: dict[int, list[Turn]] = {}
     for turn in turns:
@@ -67,8 +81,4 @@ def _roll_off(ref: Referee, turns: list[Turn], rolls: dict[Turn, list[Roll]]) ->
                 roll = replace(roll, total=roll.total + fighter.stat("dex"))
         rolls[turn].append(roll)
         by_total.setdefault(roll.total, []).append(turn)
-    order: list[Turn] = []
-    for total in sorted(by_total, reverse=True):
-        tied = by_total[total]
-        order += tied if len(tied) == 1 else _roll_off(ref, tied, rolls)
-    return order
+    return [by_total[total] for total in sorted(by_total)]

@@ -5,13 +5,19 @@ from contextlib import contextmanager
 
 from bot.refusal import Refusal
 from bot.rules.actions import Done, Next, handles
-from bot.rules.events import Idled, PassedOver, Remarked, TurnBegan
+from bot.rules.events import Event, Idled, PassedOver, Remarked, TurnBegan
 from bot.rules.field import hiding, initiative
 from bot.rules.fight import IN_PLAY, Fighter
 from bot.rules.harm import stagger
 from bot.rules.referee import Referee
 
 MOST_ROUNDS_UNATTENDED = 10
+
+
+class LostTurn(Event):
+    """A condition kept a fighter from acting in their turn."""
+
+    name: str
 
 
 @handles(Next)

@@ -22,13 +22,13 @@ def check_if_due(ref: Referee, side: str) -> bool:
         return False
     size, down, has_lost = 0, 0, False
     for fighter in fight.fighters.values():
-        if fighter.side == side:
+        if fighter.side == side and not _came_in_down(fighter):
             size += 1
             if fighter.status != "up":
                 down += 1
             elif fighter.tally.falls:
                 has_lost = True
-    stage = 2 if down * 2 >= size else int(down > 0 or has_lost)
+    stage = 2 if down and down * 2 >= size else int(down > 0 or has_lost)
     if stage <= fight.checks.get(side, 0):
         return False
     fight.checks[side] = stage
@@ -41,6 +41,12 @@ def check_if_due(ref: Referee, side: str) -> bool:
     if shaken and fight.rules.morale == "on" and len(fight.sides_up) > 1:
         _check(ref, shaken, "half" if stage == 2 else "first", 0)
     return True
+
+
+def _came_in_down(fighter: Fighter) -> bool:
+    """Return whether a saved character is still down from before this fight."""
+    is_down = fighter.status in ("out", "helpless")
+    return is_down and fighter.origin is not None and not fighter.tally.falls
 
 
 def check_without_rounds(ref: Referee) -> None:

@@ -33,12 +33,18 @@ def play(ref: Referee, action: Auto) -> None:
     last_round = fight.round + turns.MOST_ROUNDS_UNATTENDED
     secrets = fight.rules.secrets == "on"
     tactic = choosing.Tactic(action.tactics, draw, uses_abilities=True, guesses=secrets)
-    ordered = set(action.by) - set(action.grouped)
+    ordered, has_rounds = set(action.by) - set(action.grouped), ref.system.has_rounds
     while True:
         for npc in npcs:
-            if len(fight.sides_up) > 1 and (npc.can_act or npc.name in ordered):
-                tactic.take_turn(ref, npc, rolls=ref.system.has_rounds)
-                turns.settle(ref)
+            if len(fight.sides_up) < 2:
+                break
+            if npc.can_act or (has_rounds and npc.name in ordered):
+                tactic.take_turn(ref, npc, rolls=has_rounds)
+            elif not has_rounds and npc.status == "up":
+                # Without rounds, this is the NPC's turn, so its conditions must run.
+                ref.tell(turns.LostTurn(npc.name))
+                turns.idle_away(ref, npc)
+            turns.settle(ref)
         if not _passes(fight, action, npcs):
             return
         if fight.round >= last_round or (action.unbidden and ref.half_spent):
@@ -67,7 +73,8 @@ def _chosen(ref: Referee, action: Auto) -> list[Fighter]:
         ]
         if not npcs:
             raise Refusal("Only NPCs play themselves. A PC acts with /attack or another command.")
-        npcs = groups.able(npcs, action.grouped, "act")
+        if ref.system.has_rounds:
+            npcs = groups.able(npcs, action.grouped, "act")
         return groups.narrowed(npcs, action.grouped, lambda fighter: not fighter.acted) or npcs
     if not fight.round:
         how = "Start round 1 with /next, or say" if ref.system.has_rounds else "Say"

@@ -14,6 +14,7 @@ from bot.rules.harm import harm_model_of
 from bot.rules.moments import PLAIN
 from bot.rules.movement import areas
 from bot.rules.referee import Referee
+from bot.rules.secrets import is_known
 from bot.rules.sheets.sheet import Harm, Sheet
 from bot.rules.sheets.weapons import Weapon
 from bot.rules.tactics import moves, weighing
@@ -82,8 +83,11 @@ class Tactic:
             then = partial(self._follow_up, ref.fight, fighter)
             orders.take_turn_attacking(ref, fighter, target, PLAIN, None, then)
         else:
-            weapon = fighter.sheet.in_hand
-            hits.one_by_one(ref, hits.Hazard(fighter, weapon, blows.kind_of(weapon)), [target])
+            with turns.own_turn(ref, fighter, without_rounds=True):
+                if fighter.status == "up" and fighter.can_act:
+                    weapon = fighter.sheet.in_hand
+                    hazard = hits.Hazard(fighter, weapon, blows.kind_of(weapon))
+                    hits.one_by_one(ref, hazard, [target])
 
     def target(
         self, fight: Fight, fighter: Fighter, weapon: Weapon | None = None
@@ -134,7 +138,7 @@ def _as_players_see(fight: Fight) -> Fight:
     """Return a copy of the fight in which the NPCs have default sheets."""
     seen = fight.copy()
     for fighter in seen.fighters.values():
-        if not seen.players(fighter):
+        if not is_known(seen, fighter):
             fighter.sheet, fighter.harm = Sheet(system=fighter.sheet.system), Harm()
     return seen
 

@@ -2,7 +2,7 @@
 
 from bot.dice import parse_amount
 from bot.rules.attacks import blows
-from bot.rules.attacks.averages import average
+from bot.rules.chances.averages import average
 from bot.rules.effects import abilities, arts, conditions
 from bot.rules.field import gear
 from bot.rules.fight import Fight, Fighter

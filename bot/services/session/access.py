@@ -6,7 +6,7 @@ from bot.refusal import Refusal
 from bot.rules.field import naming
 from bot.rules.field.naming import Named
 from bot.rules.fight import Fight, Fighter
-from bot.rules.live import PLAYERS_SIDE
+from bot.rules.secrets import PLAYERS_SIDE, is_known
 from bot.rules.sheets.names import listed
 from bot.services.caller import Caller
 
@@ -58,7 +58,7 @@ class Access:
 
     def is_veiled(self, fighter: Fighter) -> bool:
         """Return True if the fighter's numbers are kept secret from the caller."""
-        return self.secrets_apply and not self.fight.players(fighter)
+        return self.secrets_apply and not is_known(self.fight, fighter)
 
     def require_ally(self, fighter: Fighter, *, looking_closely: bool = False) -> Fighter:
         """Refuse a foe. Set `looking_closely` if the reply would show gear or numbers."""

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from msgspec import Struct
 
 from bot.rules import events as e
+from bot.rules.secrets import is_known
 from bot.rules.sheets.names import fold, split_number
 from bot.services.formats.documents import Entry, decode
 from bot.services.session.sessions import Session, View
@@ -98,7 +99,7 @@ class _Reading:
         self._undone: dict[int, bool] = {}
         self._answers: dict[int, list[e.Event]] = {}
         self._surely_known = {
-            fighter.name for fighter in fight.fighters.values() if fight.players(fighter)
+            fighter.name for fighter in fight.fighters.values() if is_known(fight, fighter)
         }
 
     async def skip_to(self, connection: Connection, last: int) -> None:

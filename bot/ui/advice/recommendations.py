@@ -123,7 +123,13 @@ def balance_in_words(asked: Asked, foes: Opposition, wanted: float, found: Balan
         f"**{chosen.wins:.0%}** ±{chosen.margin * 100:.1f}. On average "
         f"{chosen.fallen:.1f} PCs are down at the end."
     ]
-    if found.limit == "too many":
+    if found.without:
+        lines.append(
+            f"**The other foes are already too many** for that chance: with no "
+            f"{escape(foes.name)} at all, {party} wins {found.without.wins:.0%}. Remove some of "
+            "them first."
+        )
+    elif found.limit == "too many":
         lines.append("**Even one is too many** for that chance. Try a weaker foe.")
     elif found.limit == "too few":
         lines.append(
@@ -164,7 +170,7 @@ def fair_fight(
     chart = charts.balance_chart(foes.name, points, count, wanted / 100)
     alt = clip(f"Charts of wins and of fallen PCs against the count. {plain(text)}", 1000)
     message, more = Message(files=[File("balance.png", chart, alt)]), count - len(foes.present)
-    if asked.by_gm and more:
+    if asked.by_gm and more and not (found.without and more > 0):
         label = "Add them" if more > 0 else "Take them away"
         text += "" if button[0] else "\n-# The button also starts the fight, with the party in it."
         message.rows = [[CHANGE_FOES.button(label, *button, count, style="primary")]]

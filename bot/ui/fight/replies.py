@@ -10,7 +10,7 @@ from bot.rules.tactics import auto
 from bot.services.formats.documents import Entry
 from bot.services.session.sessions import Report, View
 from bot.ui.fight.event_buttons import buttons_for
-from bot.ui.fight.prompts import answerers, prompt
+from bot.ui.fight.prompts import prompt, whose_answer
 from bot.ui.fight.states import state
 from bot.ui.fight.summary import summary
 from bot.ui.kit.message import Button, Control, File, Message, Panel, Row, rows_of
@@ -21,6 +21,7 @@ from bot.ui.kit.text import (
     clip,
     escape,
     length,
+    mentioned,
     mentions,
     paginate,
     plain,
@@ -53,14 +54,17 @@ def messages(
     rows = rows_of(list({button.address: button for button in offered}.values())[:MOST_BUTTONS])
     short = any(_is_long(entry.events) for entry in report.entries)
     story = _story(report, voice, short=short)
+    # Only a mention that pings is sure to show as a name.
+    named = mentioned(story)
     if short:
         return _shortened(report, voice, story, rows, ending)
     if length(story) + length(ending.content) + 2 > CONTENT:
         return _shortened(report, voice, _story(report, voice, short=True), rows, ending)
     if rows and asks(report):
         # A question's message loses all its buttons when it is answered, so these stand apart.
-        return [fitted(story, Message(rows=rows)), ending]
+        return [fitted(story, Message(rows=rows, pings=named)), ending]
     ending.rows += rows
+    ending.pings = [*ending.pings, *named]
     return [fitted(story, ending)]
 
 
@@ -276,13 +280,10 @@ def _starting_state(fight: Fight, newcomer: Fighter, voice: Voice) -> str:
 
 
 def _waiting(entry: Entry, view: View, for_gm: bool) -> str:
-    question = view.fight.question
-    assert question
     place = view.waiting + (view.unseen if for_gm else 0)
     return (
-        f"⏳ {bold(entry.label)} is number {place} in line. It runs once "
-        f"{mentions(answerers(view.fight, question))} has answered for {bold(question.fighter)}. "
-        "A GM can /answer for anyone."
+        f"⏳ {bold(entry.label)} is number {place} in line, which is waiting for "
+        f"{whose_answer(view.fight)}. A GM can /answer for anyone."
     )
 
 

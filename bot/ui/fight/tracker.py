@@ -13,7 +13,7 @@ from bot.ui.fight import turn_actions, turns
 from bot.ui.fight.forms import JOIN
 from bot.ui.fight.lineup import lineup
 from bot.ui.fight.pickers import AIM
-from bot.ui.fight.prompts import SHOW_QUESTION, answerers
+from bot.ui.fight.prompts import SHOW_QUESTION, whose_answer
 from bot.ui.fight.setting_up import ADD_FOES
 from bot.ui.fight.states import LEGENDS
 from bot.ui.fight.summary import END
@@ -46,13 +46,14 @@ def details(view: View, page: int, access: Access) -> Message:
     panel, page, pages = _panel(view.fight, page, for_gm=access.is_gm, full=True)
     rows = rows_of(turn_actions.buttons(access, view.id))
     rows += rows_of(MORE.page_buttons(page, pages, view.id))
-    return Message(_gms(view.fight), panel, rows, private=True)
+    # A ping makes every client show the name, and in a private message it disturbs nobody.
+    return Message(_gms(view.fight), panel, rows, private=True, pings=view.fight.gms)
 
 
 def is_decided(fight: Fight) -> bool:
     """Say whether the fighting is over because at most one side is still up."""
-    contested = len(fight.sides) > 1 or bool(fight.round and fight.fighters)
-    return contested and len(fight.sides_up) < 2 and not fight.between
+    all_fell = bool(fight.round and fight.fighters and not fight.sides_up)
+    return not fight.between and (all_fell or len(fight.sides_up) < 2 <= len(fight.sides))
 
 
 def _panel(fight: Fight, page: int, *, for_gm: bool, full: bool) -> tuple[Panel, int, int]:
@@ -77,25 +78,22 @@ def _title(fight: Fight) -> str:
     if fight.ended:
         return "The fight is over"
     if is_decided(fight):
-        winner = next(iter(fight.sides_up), None)
-        return f"🏆 Victory for {escape(winner)}" if winner else "Nobody is left standing"
+        # Only the summary says "Victory". Hidden foes may be left, and this must not show whether.
+        side = next(iter(fight.sides_up), None)
+        return f"🏁 Left standing: {escape(side)}" if side else "Nobody is left standing"
     if fight.round:
         return f"Round {fight.round} · turn: {escape(fight.turn_name(fight.turn) or 'nobody')}"
     return "Before round 1" if SYSTEMS[fight.system].has_rounds else "The fight is on"
 
 
 def _heading(view: View) -> str:
-    """Say whom the fight is waiting for.
-
-    This line is outside the embed, because only there does every client show a mention as a name.
-    """
+    """Say whom the fight is waiting for. The tracker pings nobody, so it mentions nobody."""
     fight = view.fight
-    if question := fight.question:
+    if fight.question:
         line = f" {counted(view.waiting, 'command')} in line." if view.waiting else ""
-        who = mentions(answerers(fight, question))
-        return f"❓ Waiting for {who} to answer for {bold(question.fighter)}.{line}"
+        return f"❓ Waiting for {whose_answer(fight)}.{line}"
     if fight.ended or not fight.round or is_decided(fight):
-        return _gms(fight)
+        return bold(fight.title) if fight.title else ""
     awaited = [fighter.name for fighter in fight.waited_for]
     if not awaited:
         return "Waiting for **Next**"

@@ -37,8 +37,16 @@ def names(texts: Sequence[str], most: int = 6) -> str:
 
 
 def mentions(user_ids: Iterable[int], most: int = 20) -> str:
-    """Mention each member once. Id 0 stands for a member whose data was deleted, and is skipped."""
+    """Mention each member once. Id 0 stands for a member whose data was deleted, and is skipped.
+
+    A mention may show as a raw id unless it pings and is outside an embed.
+    """
     return " ".join([f"<@{user}>" for user in dict.fromkeys(user_ids) if user][:most])
+
+
+def mentioned(markdown: str) -> list[int]:
+    """Return the members whom the bot's text mentions. Escaped text never holds a mention."""
+    return [int(member) for member in re.findall(r"<@(\d+)>", markdown)]
 
 
 def counted(number: int, thing: str, several: str | None = None) -> str:

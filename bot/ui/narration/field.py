@@ -1,8 +1,11 @@
 """Sentences for turns, movement, gear, healing and morale."""
 
 from bot.rules import events as e
+from bot.rules.field.turns import LostTurn
 from bot.ui.kit.text import bold, counted, escape, names, signed
 from bot.ui.narration.voice import LINE, PARAGRAPH, Voice, a, amount, dice, given, plus, tells
+
+_MOST_TIES_TOLD = 10
 
 _REMARKS: dict[e.Remark, str] = {
     "out-of-turn": "⚠️ {} is acting out of turn.",
@@ -55,10 +58,16 @@ def _(event: e.RoundBegan, voice: Voice) -> str:
     if not event.order[0][1]:
         return f"**Round {event.round}.** Initiative stays as it was."
     rolled = (
-        f"{escape(name)} {' then '.join(_initiative(roll, voice.veils(name)) for roll in rolls)}"
-        for name, rolls in event.order
+        f"{escape(name)} {_roll_off(rolls, voice.veils(name))}" for name, rolls in event.order
     )
     return f"**Round {event.round}.** Initiative on a d6: {', '.join(rolled)}."
+
+
+def _roll_off(rolls: list[e.Roll], veiled: bool) -> str:
+    told = [_initiative(roll, veiled) for roll in rolls]
+    if len(told) > _MOST_TIES_TOLD:
+        told[1:-1] = [f"{len(told) - 2} more ties"]
+    return " then ".join(told)
 
 
 def _initiative(roll: e.Roll, veiled: bool) -> str:
@@ -168,6 +177,11 @@ def _(event: e.Quit, voice: Voice) -> str:
 @tells(e.Idled, LINE)
 def _(event: e.Idled, voice: Voice) -> str:
     return f"**{names(event.names)}** {'are' if event.names[1:] else 'is'} done."
+
+
+@tells(LostTurn, LINE)
+def _(event: LostTurn, voice: Voice) -> str:
+    return f"{bold(event.name)} cannot act, and loses the turn."
 
 
 @tells(e.PassedOver, LINE)

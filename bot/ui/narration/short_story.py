@@ -1,6 +1,7 @@
 """Summarises many blows in a few lines, grouped by target. What happens to a PC is told in full.
 
-Every number comes from `narrate`, so the summary keeps the same secrets.
+Only the routine events of a blow are ever left out. Any other kind of event is told with its whole
+blow, so a new feature needs no change here. Every number comes from `narrate`, so the summary keeps the same secrets.
 """
 
 from collections.abc import Sequence
@@ -18,7 +19,7 @@ from bot.ui.narration.voice import health
 
 _FEW = 3
 """Up to this many NPC targets are told one by one, as PCs are."""
-_MOST_ASIDES, _MOST_ROLLS, _MOST_GROUPS = 12, 8, 12
+_MOST_ROLLS, _MOST_GROUPS = 8, 12
 
 _BETWEEN_BLOWS = (
     e.RoundBegan,
@@ -30,6 +31,13 @@ _BETWEEN_BLOWS = (
     e.SelfPlayed,
     e.SpareFaces,
 )
+_ROUTINE = (
+    *(e.Attacked, e.Swung, e.Struck, e.Suffered, e.Saved),
+    *(e.DamageRolled, e.Wounding, e.Blocked, e.ArmorRolled),
+    *(e.Damaged, e.Wounded, e.Staggered, e.Contested, e.Healed, e.Steadied),
+    *(e.ConditionSet, e.Fell, e.Quit),
+)
+"""The events whose outcome `_fates` can tell for a crowd."""
 _OF_MANY: dict[e.Remark, str] = {
     "out-of-turn": "⚠️ Acting out of turn: {}.",
     "acted-twice": "⚠️ Acting twice this round: {}.",
@@ -50,24 +58,32 @@ class _Stretch(Struct):
     opening: list[Event]
     asides: list[Event] = []
     blows: list[_Blow] = []
+    follows_blow: bool = False
+    """Whether the opening is a blow, and the blows of this stretch are what it set off."""
 
 
 def count_blows(events: Sequence[Event]) -> int:
-    return sum(len(stretch.blows) for stretch in _stretches(events))
+    return sum(len(stretch.blows) + stretch.follows_blow for stretch in _stretches(events))
 
 
 def summarise(events: Sequence[Event], voice: Voice, pcs: Sequence[str]) -> str:
     lines: list[str] = []
     for stretch in _stretches(events):
         lines.append(_opening(stretch.opening, voice))
-        lines += _asides(stretch.asides, voice, pcs)
+        lines += _asides(stretch.asides)
         by_target = gathered(stretch.blows, lambda blow: _concerned(blow, pcs))
-        others = [name for name in by_target if name not in pcs]
-        crowd = others if others[_FEW:] else []
-        for name in (*pcs, *([] if crowd else others)):
-            if name in by_target:
-                lines += _against(name, by_target[name], voice)
-        lines += _fates([blow for name in crowd for blow in by_target[name]])
+        routine = [
+            name
+            for name, blows in by_target.items()
+            if name not in pcs and all(_is_routine(blow, voice) for blow in blows)
+        ]
+        crowd = routine if routine[_FEW:] else []
+        for name, blows in by_target.items():
+            if name not in crowd:
+                lines += _against(name, blows, voice)
+            elif name == crowd[0]:
+                together = [blow for member in crowd for blow in by_target[member]]
+                lines += [*_strikes(together, stretch), *_fates(together)]
     return "\n".join(filter(None, lines))
 
 
@@ -85,14 +101,38 @@ def _stretches(events: Sequence[Event]) -> list[_Stretch]:
             stretches.append(_Stretch([event]))
             blow = None
         elif target := _begins(event, blow):
-            stretch.blows.append(blow := _Blow(target, [event]))
-        elif _is_aside(event) or not (blow or stretch.opening):
+            if blow and _sets_off(blow, event):
+                stretches.append(_Stretch(stretch.blows.pop().events, follows_blow=True))
+            elif stretch.follows_blow and isinstance(event, e.Attacked | e.Swung):
+                stretches.append(_Stretch([]))
+            stretches[-1].blows.append(blow := _Blow(target, [event]))
+        elif _is_aside(event):
             stretch.asides.append(event)
         elif blow:
             blow.events.append(event)
-        else:
+        elif not stretch.blows:
             stretch.opening.append(event)
+        elif name := _subject(event):
+            stretch.blows.append(blow := _Blow(name, [event]))
+        else:
+            stretches.append(_Stretch([event]))
     return stretches
+
+
+def _sets_off(blow: _Blow, following: Event) -> bool:
+    """Return whether a blow may have caused the next one, which must then be told after it."""
+    if isinstance(following, e.Attacked | e.Swung):
+        last = blow.events[-1]
+        return isinstance(last, e.Invoked) and following.attacker == last.name
+    is_attack = isinstance(blow.events[0], e.Attacked | e.Swung)
+    return any(
+        isinstance(event, e.Invoked) or (is_attack and not isinstance(event, _ROUTINE))
+        for event in blow.events
+    )
+
+
+def _is_routine(blow: _Blow, voice: Voice) -> bool:
+    return not narrate([event for event in blow.events if not isinstance(event, _ROUTINE)], voice)
 
 
 def _begins(event: Event, blow: _Blow | None) -> str | None:
@@ -125,32 +165,37 @@ def _opening(events: list[Event], voice: Voice) -> str:
 
 
 def _said(events: Sequence[Event], voice: Voice) -> str:
-    return narrate(events, voice).replace("\n\n", "\n")
+    """Narrate events. A condition that several get or lose in a row is told once."""
+    merged: list[Event] = []
+    for event in events:
+        before = merged[-1] if merged else None
+        if (
+            isinstance(event, e.ConditionSet)
+            and isinstance(before, e.ConditionSet)
+            and replace(event, name=before.name, more=before.more) == before
+        ):
+            merged[-1] = replace(before, more=[*before.more, event.name, *event.more])
+        else:
+            merged.append(event)
+    return narrate(merged, voice).replace("\n\n", "\n")
 
 
-def _asides(events: list[Event], voice: Voice, pcs: Sequence[str]) -> list[str]:
+def _asides(events: list[Event]) -> list[str]:
     moved = gathered(
         (event for event in events if isinstance(event, e.Moved)), lambda event: event.area
     )
-    remarks = (event for event in events if isinstance(event, e.Remarked) and _is_aside(event))
+    remarks = (event for event in events if isinstance(event, e.Remarked))
     lines = [
         _OF_MANY[remark].format(folded((event.name for event in alike), _MOST_GROUPS))
         for remark, alike in gathered(remarks, lambda event: event.remark).items()
     ]
     for area, movers in moved.items():
         lines.append(f"To {bold(area)}: {folded(event.name for event in movers)}.")
-    rest = [event for event in events if not _is_aside(event)]
-    shown = [event for n, event in enumerate(rest) if n < _MOST_ASIDES or _names_any(event, pcs)]
-    return [*lines, _said(shown, voice), "…" if len(shown) < len(rest) else ""]
+    return lines
 
 
 def _subject(event: Event) -> str | None:
     return getattr(event, "name", None)
-
-
-def _names_any(event: Event, pcs: Sequence[str]) -> bool:
-    named = _subject(event), *getattr(event, "names", ()), *getattr(event, "more", ())
-    return any(name in pcs for name in named)
 
 
 def _concerned(blow: _Blow, pcs: Sequence[str]) -> str:
@@ -212,6 +257,20 @@ def _told(blow: _Blow, name: str, voice: Voice) -> str:
     return f"{opening} {_said(rest, voice)}".replace("\n", " ").strip()
 
 
+def _strikes(blows: list[_Blow], stretch: _Stretch) -> list[str]:
+    """Say who struck at a crowd, unless the opening of the stretch has said so."""
+    if any(isinstance(event, e.Caught | e.Invoked) for event in stretch.opening):
+        return []
+    firsts = [blow.events[0] for blow in blows]
+    strikes = [event for event in firsts if isinstance(event, e.Attacked | e.Swung | e.Struck)]
+    targets = folded((event.target for event in strikes), _MOST_GROUPS)
+    if not (attackers := {event.attacker: None for event in strikes if event.attacker}):
+        return [f"A hit on {targets}."] if strikes else []
+    verb = "hit" if all(isinstance(event, e.Struck) for event in strikes) else "attack"
+    verb += "s" if len(attackers) == 1 else ""
+    return [f"**{folded(attackers, _MOST_GROUPS)}** {verb} {targets}."]
+
+
 def _fates(blows: list[_Blow]) -> list[str]:
     """Return lines that group many targets by how they ended up."""
     fates = {blow.target: "unharmed" for blow in blows}
@@ -220,6 +279,11 @@ def _fates(blows: list[_Blow]) -> list[str]:
         if isinstance(event, e.ConditionSet):
             mark = f"{'no longer' if event.removed else 'now'} {escape(event.condition)}"
             marks.setdefault(mark, []).extend([event.name, *event.more])
+        elif isinstance(event, e.ArmorRolled) and event.broke:
+            marks.setdefault("armor breaks", []).append(event.name)
+        elif isinstance(event, e.Saved):
+            if fates.get(event.name, "unharmed") == "unharmed":
+                fates[event.name] = "saved" if event.passed else "failed to save"
         elif (name := _subject(event)) and (fate := _fate(event)):
             fates[name] = fate
     marked = {name for names in marks.values() for name in names}
@@ -244,6 +308,4 @@ def _fate(event: Event) -> str | None:
             return health(event.left, event.most)
         case e.Healed():
             return "healed"
-        case e.Saved():
-            return "saved" if event.passed else "failed to save"
     return None

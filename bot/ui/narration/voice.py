@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from bot.dice import parse_amount
 from bot.rules.events import Event, Roll
 from bot.rules.fight import Fight
+from bot.rules.secrets import is_known
 from bot.ui.kit.text import DICE, escape
 
 E = TypeVar("E", bound=Event)
@@ -23,10 +24,12 @@ class Voice:
         """The owner of the last ability that was told. It is remembered between calls."""
         self._known: set[str] | None = None
         if fight and fight.rules.secrets == "on" and not for_gm:
-            self._known = {f.name for f in fight.fighters.values() if fight.players(f)}
+            self._known = {
+                fighter.name for fighter in fight.fighters.values() if is_known(fight, fighter)
+            }
 
     def at(self, known: list[str] | None) -> "Voice":
-        """Return the voice for a past command. `known` lists the fighters whom players ran then."""
+        """Return the voice for a past command. `known` lists the fighters whom players knew then."""
         if known is None or self._known is None:
             return self
         then = Voice()

@@ -4,7 +4,7 @@ from functools import reduce
 from math import comb, gcd, prod
 
 from bot.dice.tree import Dice, Faces
-from bot.odds.weights import TooLarge, Weights, add, certain, gather, repeat
+from bot.rules.chances.weights import TooLarge, Weights, add, certain, gather, repeat
 
 _NEGLIGIBLE = 1e-9
 _DEEPEST = 100
