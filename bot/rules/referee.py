@@ -66,6 +66,8 @@ class Referee(ABC):
         """Whether the NPCs are being played automatically, and so answer their own questions."""
         self.format_1 = False
         """Whether the command began under the older rules. See `Pending.format_1`."""
+        self.format_3 = True
+        """Whether the command began under today's rules. See `Pending.format_3`."""
 
     def tell(self, event: Event) -> None:
         self.events.append(event)

@@ -110,7 +110,11 @@ def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> f
             # Healing with limited uses is saved until little of it would be wasted.
             harm -= min(points, missing)
     if ability.condition and ability.condition not in target.conditions:
-        harm += fails * _hindrance(fight, owner, ability, target) * min(ability.turns or 9, HORIZON)
+        harm += (
+            fails
+            * _hindrance(fight, owner, ability, target)
+            * min(average(str(ability.turns or HORIZON)), HORIZON)
+        )
     if ability.do == "take-out":
         harm += fails * left
     elif ability.do == "attack":

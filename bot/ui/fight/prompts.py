@@ -21,16 +21,6 @@ def answerers(fight: Fight, question: Question) -> list[int]:
     return [player for player in players if player] or fight.gms
 
 
-def whose_answer(fight: Fight) -> str:
-    """Say who must answer the open question, for a message that pings nobody."""
-    question = fight.question
-    assert question
-    player_answers = not KINDS[question.kind].gm_only and any(
-        fight.players(fight.named(question.fighter))
-    )
-    return f"{'the player' if player_answers else 'the GM'} to answer for {bold(question.fighter)}"
-
-
 def prompt(fight: Fight, fight_id: int, *, for_gm: bool = False) -> Message:
     assert fight.pending
     question, serial = fight.pending.question, fight.pending.serial

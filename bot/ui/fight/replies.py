@@ -10,9 +10,10 @@ from bot.rules.tactics import auto
 from bot.services.formats.documents import Entry
 from bot.services.session.sessions import Report, View
 from bot.ui.fight.event_buttons import buttons_for
-from bot.ui.fight.prompts import prompt, whose_answer
+from bot.ui.fight.prompts import prompt
 from bot.ui.fight.states import state
 from bot.ui.fight.summary import summary
+from bot.ui.fight.waiting import whose_answer
 from bot.ui.kit.message import Button, Control, File, Message, Panel, Row, rows_of
 from bot.ui.kit.text import (
     CONTENT,

@@ -13,10 +13,11 @@ from bot.ui.fight import turn_actions, turns
 from bot.ui.fight.forms import JOIN
 from bot.ui.fight.lineup import lineup
 from bot.ui.fight.pickers import AIM
-from bot.ui.fight.prompts import SHOW_QUESTION, whose_answer
+from bot.ui.fight.prompts import SHOW_QUESTION
 from bot.ui.fight.setting_up import ADD_FOES
 from bot.ui.fight.states import LEGENDS
 from bot.ui.fight.summary import END
+from bot.ui.fight.waiting import whose_answer
 from bot.ui.kit.folding import folded
 from bot.ui.kit.message import Button, Control, Message, Panel, Row, rows_of
 from bot.ui.kit.text import bold, counted, escape, mentions, names, paginate

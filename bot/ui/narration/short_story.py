@@ -1,7 +1,8 @@
 """Summarises many blows in a few lines, grouped by target. What happens to a PC is told in full.
 
 Only the routine events of a blow are ever left out. Any other kind of event is told with its whole
-blow, so a new feature needs no change here. Every number comes from `narrate`, so the summary keeps the same secrets.
+blow, so a new feature needs no change here. Every number comes from `narrate`, so the summary
+keeps the same secrets.
 """
 
 from collections.abc import Sequence

@@ -29,7 +29,7 @@ class Voice:
             }
 
     def at(self, known: list[str] | None) -> "Voice":
-        """Return the voice for a past command. `known` lists the fighters whom players knew then."""
+        """Return the voice for a past command. `known` lists the fighters who were no secret."""
         if known is None or self._known is None:
             return self
         then = Voice()
