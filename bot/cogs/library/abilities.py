@@ -3,7 +3,9 @@
 from typing import Any
 
 import discord
+from discord import app_commands
 from discord.ext import commands
+from msgspec.structs import replace
 
 from bot.cogs.framework import options as shared
 from bot.cogs.framework.feature import About, click, one_of, slash
@@ -12,6 +14,7 @@ from bot.cogs.framework.responder import Responder
 from bot.cogs.library.base import FORMAT_OPTION, LibraryFeature
 from bot.importers.own_files import ability_files
 from bot.importers.starter_abilities import starter_abilities
+from bot.refusal import Refusal
 from bot.rules.sheets.ability import USUAL_EFFECTS, Ability
 from bot.rules.sheets.ability_options import ARTS, CHOICES, KINDS_OF_ATTACK, read_own_ability
 from bot.services.caller import Caller
@@ -78,7 +81,9 @@ _OPTIONS = {
     "condition": About(
         "Put on each who does not save; any word will do", suggest(_conditions), str
     ),
-    "turns": About("How many of their turns the condition lasts", kind=int),
+    "turns": About("How many of their turns the condition lasts: a number or dice", kind=str),
+    "until": _choice("until", "The condition also ends when they are hurt, or when they save"),
+    "targets": About("How many it is meant for: a number, or all", kind=str),
     "attack": About("The condition adds this to their attack rolls", kind=int),
     "ac": About("The condition adds this to their armor class", kind=int),
     "effect": _choice("effect", "What the condition stops; by default what is usual for its name"),
@@ -133,10 +138,16 @@ class Abilities(LibraryFeature, commands.GroupCog, group_name="ability"):
             ),
             "name": About("An ability of yours, or an Art", suggest(_to_give, _held)),
             "remove": "Take it away instead",
+            "uses": "How often this copy works until a rest, such as 2 for a spell prepared twice",
         },
     )
     async def give(
-        self, responder: Responder, target: str, name: str, remove: bool = False
+        self,
+        responder: Responder,
+        target: str,
+        name: str,
+        remove: bool = False,
+        uses: app_commands.Range[int, 1, 99] | None = None,
     ) -> None:
         caller = responder.caller
         # A refusal here may name a secret, so it must be private.
@@ -145,6 +156,9 @@ class Abilities(LibraryFeature, commands.GroupCog, group_name="ability"):
         ability = Ability(name)
         if not remove:
             ability = await AbilityLibrary(caller).own_or_art(self.database, name)
+        if uses and (remove or ability in ARTS):
+            raise Refusal(f"{'Taking away' if remove else 'An Art'} has no uses. Leave uses out.")
+        ability = replace(ability, uses=uses or ability.uses)
         if sheet:
             gift = await giving.to_sheet(self.database, sheet, ability, remove)
             await responder.send(ability_cards.given(gift, remove))

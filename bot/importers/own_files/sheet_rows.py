@@ -8,12 +8,14 @@ from contextlib import suppress
 
 from bot.dice import STATS, parse_amount
 from bot.importers.own_files import extra_columns
+from bot.importers.stat_lines.characters import read_as_character, read_scores
 from bot.importers.stat_lines.command_options import read_sheet
 from bot.importers.stat_lines.labels import letters
 from bot.importers.stat_lines.monsters import Unreadable, traits_of
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.amounts import lists_attacks, require_rollable, was_reworded
+from bot.rules.sheets.classes import class_remarks, nearest_class
 from bot.rules.sheets.names import fighters_name, same_as
 from bot.rules.sheets.options import (
     SHEET_OPTIONS,
@@ -40,6 +42,8 @@ _HARM_COLUMNS = [
     *(f"{stat} debility" for stat in STATS),
 ]
 _WEAPON_COLUMNS = {name + suffix: name for suffix in SUFFIXES for name in WEAPON_FIELDS}
+_RARE_TRAITS = [name for name in WEAPON_FIELDS if name not in WEAPON_OPTIONS]
+_SHARED_WITH_OTHER_GAMES = ("skills", "scores", "gear", "gp", "sp", "cp")
 PLAIN_COLUMNS = {
     "name",
     *SHEET_OPTIONS,
@@ -80,6 +84,8 @@ def exported(character: Character) -> dict[str, object]:
         facts["hit_dice"] = sheet.hit_dice
     if sheet.routine:
         facts["routine"] = spell_routine(sheet.routine, sheet.weapons)
+    if riders := {weapon.name: weapon.rider for weapon in sheet.weapons if weapon.rider}:
+        facts["riders"] = riders
     return facts
 
 
@@ -87,16 +93,18 @@ def to_row(character: Character) -> dict[str, object]:
     sheet, harm = character.sheet, character.harm
     row = exported(character) | {"name": character.name}
     for name, field, value in field_values(sheet):
-        if value or field.option:
+        if value or field.option or (name == "skills" and sheet.level):
             row[name] = field.kind.write(value)
+    row["class"] = sheet.class_shown
     row |= {stat: sheet.stats.get(stat, 0) for stat in STATS}
     row |= {save: sheet.save_against(save) for save in SAVES if save != "breath"}
     others = [weapon for weapon in sheet.weapons if weapon.name != sheet.weapon]
     for suffix, weapon in zip(SUFFIXES, [sheet.in_hand, *others], strict=False):
         row[f"weapon{suffix}"] = weapon.name
         row |= {option + suffix: getattr(weapon, option) for option in WEAPON_OPTIONS[1:]}
-        if weapon.bonus:
-            row[f"bonus{suffix}"] = weapon.bonus
+        for name in _RARE_TRAITS:
+            if value := getattr(weapon, name.replace(" ", "_")):
+                row[name + suffix] = value
         if weapon.name in harm.weapons:
             row[f"broken weapon{suffix}"] = True
     row |= {column: lost for column, name in _HARM.items() if (lost := getattr(harm, name))}
@@ -116,16 +124,28 @@ def from_row(
     values: Options = dict(over or {})
     remarks: list[str] = []
     problems = [] if "name" in cells else [("name", "it is empty. Give it a name.")]
+    is_export = cells.keys() >= SIGNATURE
+    typed_stats = {stat: cells[stat] for stat in STATS if stat in cells and pc and not is_export}
     for column, cell in cells.items():
         try:
-            if column not in extra_columns.COLUMNS:
-                saved = _as_exported(column, cell, remarks) if cells.keys() >= SIGNATURE else None
+            if column == "class" and (pc or is_export or nearest_class(str(cell))):
+                values[column] = FIELDS[column].read(cell, column)
+                remarks += [] if is_export else class_remarks(values[column])
+            elif column in typed_stats:
+                read_scores({column: cell})
+            elif column not in extra_columns.COLUMNS:
+                saved = _as_exported(column, cell, remarks) if is_export else None
                 values |= saved or _read(column, cell, remarks)
         except Refusal as refusal:
-            problems.append((column, str(refusal).splitlines()[0]))
+            if column in _SHARED_WITH_OTHER_GAMES and not is_export:
+                remarks.append(f"{column} is not written as we write it, so it is left out")
+            else:
+                problems.append((column, str(refusal).splitlines()[0]))
     problems = problems or _weapon_problems(values)
     if problems:
         raise Unreadable(problems)
+    if pc and not is_export:
+        remarks += read_as_character(values, typed_stats, "ac" in cells)
     name, routine = str(values.pop("name")), values.pop("routine", "")
     character = new_character(name, values, pc=pc)
     try:

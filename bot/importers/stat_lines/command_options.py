@@ -1,27 +1,79 @@
 """Reads the sheet options of a command. The option `stats` may hold a whole stat line."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
+from bot.dice import STATS
+from bot.importers.stat_lines import characters
 from bot.importers.stat_lines.fields import LONGEST_LINE, Fields, split_line
 from bot.importers.stat_lines.monsters import Customs, Reading, read_monster, traits_of
+from bot.importers.stat_lines.numbers import leading
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.amounts import is_date, lists_attacks, split_rider, was_reworded
+from bot.rules.sheets.classes import class_remarks
 from bot.rules.sheets.names import fold, same_as, tidy
 from bot.rules.sheets.options import SUFFIXES, read_option, read_options
 from bot.rules.sheets.routines import compact
-from bot.rules.sheets.sheet import WEAPON_FIELDS, Options
+from bot.rules.sheets.sheet import WEAPON_FIELDS, Options, Sheet
 from bot.rules.sheets.weapons import KNOWN_WEAPONS, weapon_called
 
 # Each of these options overrides the listed fields too, and not only the field of its own name.
-_OVERRIDES = {"class": ("hd", "save", *SAVES), "save": SAVES, "hp": ("max",)}
+_OVERRIDES = {
+    "class": ("hd", "save", *SAVES),
+    "save": SAVES,
+    "hp": ("max",),
+    "damage": ("total damage",),
+}
 
 
 def read_sheet(typed: Mapping[str, object], owned: Iterable[str] = ()) -> Reading:
-    """Read a command's options. Weapons named in `owned` keep their traits, so none is guessed."""
+    """Read an NPC's options. Weapons named in `owned` keep their traits, so none is guessed."""
+    given, stats = _given(typed)
+    fields = _fields(stats)
+    _require_stats(stats, bool(fields.known))
+    return _read(given, fields, owned)
+
+
+def read_character(typed: Mapping[str, object], sheet: Sheet | None = None) -> Reading:
+    """Read a PC's options. `sheet` is the sheet that they will change, if there is one."""
+    given, stats = _given(typed)
+    line = characters.split_character(stats)
+    fields = _fields(line.rest)
+    _require_stats(stats, bool(fields.known or line.options))
+    overriding = {stat: given.pop(stat) for stat in STATS if stat in given}
+    scores = characters.read_scores(characters.take_stats(fields) | overriding)
+    line.options |= scores.options
+    ac = leading(fields.known.get("ac", ""))
+    if line.options.get("level") and ac and ac.value <= characters.HIGHEST_DESCENDING_AC:
+        fields.known["dac"] = fields.known.pop("ac")
+    reading = _read(
+        given,
+        fields,
+        sheet.arsenal if sheet else (),
+        lambda reading, options: characters.add_character(reading, line, sheet, options),
+    )
+    if "attack" in given:
+        reading.options["total attack"] = False
+    reading.notes += scores.notes
+    return reading
+
+
+def _given(typed: Mapping[str, object]) -> tuple[dict[str, object], str]:
+    """Return the options that were given, and apart from them the stat line."""
     given = {name: value for name, value in typed.items() if value is not None}
     stats = str(given.pop("stats", "")).strip()
-    fields = _fields(stats) if stats else Fields()
+    if len(stats) > LONGEST_LINE:
+        raise Refusal(f"stats has at most {LONGEST_LINE:,} characters. Shorten it.")
+    return given, stats
+
+
+def _read(
+    given: dict[str, object],
+    fields: Fields,
+    owned: Iterable[str],
+    complete: Callable[[Reading, Options], None] | None = None,
+) -> Reading:
+    """Read the line's fields, let `complete` add to them, and put the options over them."""
     damage = tidy(str(given.get("damage", "")))
     if not is_date(damage) and (lists_attacks(damage) or split_rider(damage)[1]):
         fields.known["damage"] = damage
@@ -30,7 +82,11 @@ def read_sheet(typed: Mapping[str, object], owned: Iterable[str] = ()) -> Readin
     if "weapon" in options and fields.known.keys() & {"damage", "attacks", "attack", "routine"}:
         fields.known["weapon"] = str(options["weapon"])
     reading = read_monster(fields, Customs())
+    if complete:
+        complete(reading, options)
     _override(reading, options)
+    if "class" in reading.options:
+        reading.notes += class_remarks(reading.options["class"])
     if "damage" in options and was_reworded(damage):
         reading.notes.append(f"{damage} is {compact(str(options['damage']))}")
     if "hd" in options and "d" not in str(given["hd"]).lower():
@@ -44,17 +100,18 @@ def read_sheet(typed: Mapping[str, object], owned: Iterable[str] = ()) -> Readin
 
 
 def _fields(stats: str) -> Fields:
-    if len(stats) > LONGEST_LINE:
-        raise Refusal(f"stats has at most {LONGEST_LINE:,} characters. Shorten it.")
     fields = split_line(stats)
     if name := fields.known.pop("name", None):
         fields.rest.insert(0, name)
-    if not fields.known:
+    return fields
+
+
+def _require_stats(stats: str, any_known: bool) -> None:
+    if stats and not any_known:
         raise Refusal(
             f"Nothing in “{tidy(stats)[:40]}” is a stat that I know. Give a stat line such as "
             "AC 5, HD 2, Dam 1d8, or options by name such as system armor, wounds 3."
         )
-    return fields
 
 
 def _override(reading: Reading, options: Options) -> None:

@@ -14,6 +14,7 @@ from msgspec.structs import fields
 from bot.dice import STATS
 from bot.rules.sheets.ability import SAVES, TECHNIQUES, Ability, Condition, Save
 from bot.rules.sheets.amounts import read_amount, read_hit_dice
+from bot.rules.sheets.classes import Class, read_class
 from bot.rules.sheets.fields import (
     Choice,
     Die,
@@ -26,9 +27,10 @@ from bot.rules.sheets.fields import (
     Words,
     YesNo,
 )
-from bot.rules.sheets.weapons import FISTS, NO_DAMAGE, Reach, Size, Weapon
+from bot.rules.sheets.goods import MOST_OF_ONE
+from bot.rules.sheets.goods_text import GearList
+from bot.rules.sheets.weapons import FISTS, LONGEST_RIDER, NO_DAMAGE, Reach, Size, Weapon
 
-Class = Literal["fighter", "cleric", "thief", "magic-user", "none"]
 Armor = Literal["none", "light", "heavy", "trollskin"]
 SystemName = Literal["stagger", "hp", "armor"]
 
@@ -52,6 +54,9 @@ WEAPON_FIELDS = {
     "size": Field(Choice(get_args(Size)), "That weapon's wounds: raw none, serious 1, big 2"),
     "proficient": Field(YesNo(), "+1 with that weapon in an armor fight"),
     "bonus": Field(Number()),
+    "rider": Field(Text("A rider", LONGEST_RIDER), none=""),
+    "total bonus": Field(YesNo()),
+    "total damage": Field(YesNo()),
 }
 _STAT_WORDS = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _STAT_FIELDS = {
@@ -62,9 +67,9 @@ _SAVE_FIELDS = {save: Field(Number(0, 99)) for save in SAVES}
 
 
 class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    class_: Annotated[Class, Field(Choice(get_args(Class)), "Sets the Hit Die and the saves")] = (
-        field(default="none", name="class")
-    )
+    class_: Annotated[
+        Class, Field(Parsed(read_class), "Any name will do; sets the Hit Die and the saves")
+    ] = field(default="none", name="class")
     hd: Annotated[
         int,
         Field(
@@ -141,9 +146,18 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
     dead: Annotated[bool, Field(YesNo(), in_json=True)] = False
     immune: Annotated[list[str], Field(Words(20), label="Immune", in_json=True)] = []
     resists: Annotated[list[str], Field(Words(20), label="Resists", in_json=True)] = []
+    gp: Annotated[int, Field(Number(0, MOST_OF_ONE), in_json=True)] = 0
+    sp: Annotated[int, Field(Number(0, MOST_OF_ONE), in_json=True)] = 0
+    cp: Annotated[int, Field(Number(0, MOST_OF_ONE), in_json=True)] = 0
+    gear: Annotated[str, Field(GearList(), in_json=True)] = ""
+    """One line for each kind of gear. It is one text, because that is quick to copy."""
 
     def save_against(self, save: Save) -> int:
         return self.saves.get(save, self.save)
+
+    @property
+    def class_shown(self) -> str:
+        return self.class_name or self.class_
 
     @property
     def in_hand(self) -> Weapon:

@@ -4,11 +4,13 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.importers import exported, to_row
 from bot.importers.files.text import decode
 from bot.refusal import Refusal
 from bot.rules.effects.abilities import uses_left
+from bot.rules.exploring.state import Wandering
 from bot.rules.fight import Fight, Fighter, inconsistency
 from bot.rules.harm import harm_model_of
 from bot.rules.sheets.options import read_option
@@ -52,6 +54,7 @@ def _for_players(fight: Fight) -> Fight:
     if state.pending and "hidden" in state.pending.rewind:
         state.pending = None
     state.hidden, state.last_id = {}, max(state.fighters, default=0)
+    state.delve = replace(state.delve, wandering=Wandering())
     for fighter in state.fighters.values():
         fighter.master = fighter.master if state.master_of(fighter) else None
         if not state.players(fighter):
@@ -108,7 +111,10 @@ async def party_for_gm(
         return None
     facts = document(view, caller)
     shown = ("system", "question", "waiting", "fighters")
-    return {"name": view.fight.title, **{key: facts[key] for key in shown}}
+    delve = {"turns": view.fight.delve.turns, "light": view.fight.delve.light}
+    pack = view.fight.pack
+    goods = {"gp": pack.gp, "sp": pack.sp, "cp": pack.cp, "gear": pack.gear.splitlines()}
+    return {"name": view.fight.title, **{key: facts[key] for key in shown}, **delve, **goods}
 
 
 class _Export(Struct, tag_field="format", tag=FORMAT):

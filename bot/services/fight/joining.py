@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from bot.dice import DiceSource
-from bot.importers import read_sheet
+from bot.importers.stat_lines.command_options import read_character
 from bot.refusal import Refusal
 from bot.rules.actions import Enlist
 from bot.rules.field import naming
@@ -36,7 +36,7 @@ async def join(
     area: str | None = None,
     typed: Mapping[str, object] | None = None,
 ) -> Report:
-    reading = read_sheet(typed or {})
+    reading = read_character(typed or {})
     async with open_session(database, caller) as session:
         wanted = fold(fighters_name(name)) if name else None
         row = await sheets.called(session.connection, characters(caller), wanted)
@@ -49,7 +49,7 @@ async def join(
                 )
             require_free(row.fight_id, character.name)
             remarks = await _check_parties(session.connection, row.id)
-            reading = read_sheet(typed or {}, character.sheet.arsenal)
+            reading = read_character(typed or {}, character.sheet)
             # The options apply only to this fight, and they do not heal or repair anything.
             amend(character, reading.options)
         else:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.importers import read_sheet, sheet_files
+from bot.importers.stat_lines.command_options import read_character
 from bot.refusal import Refusal
 from bot.rules.sheets.amounts import average
 from bot.rules.sheets.names import fighters_name, find, fold, near_misses
@@ -138,7 +139,7 @@ async def create(
     database: Database, library: SheetLibrary, name: str, typed: Mapping[str, object]
 ) -> Card:
     """Save a new character, and make it the active one."""
-    name, reading = fighters_name(name), read_sheet(typed)
+    name, reading = fighters_name(name), read_character(typed)
     character = new_character(name, reading.options, pc=True)
     async with database.write(library.user_id) as connection:
         await _require_unused(connection, library, name)
@@ -155,7 +156,7 @@ async def save(
     async with database.write(library.user_id) as connection:
         if row := await sheets.called(connection, library, fold(name)):
             character = character_of(row)
-            return await _write_back(connection, row, character, _amend(character, typed))
+            return await _write_back(connection, row, character, _amend(character, typed, library))
         reading = read_sheet(typed)
         character = new_character(name, reading.options, pc=False)
         rows = await library.rows(connection)
@@ -176,7 +177,7 @@ async def edit(
     async with database.write(library.user_id) as connection:
         row = await pick_to_change(connection, library, name)
         character = character_of(row)
-        how_read = _amend(character, typed)
+        how_read = _amend(character, typed, library)
         if rename:
             character.name = fighters_name(rename)
             if fold(character.name) != row.folded_name:
@@ -204,7 +205,7 @@ async def change_weapon(
             sheet.weapon = sheet.weapons[0].name
             character.bear(character.harm)
         else:
-            how_read = _amend(character, typed)
+            how_read = _amend(character, typed, library)
             sheet.weapon = in_hand
         if sheet.routine:
             sheet.weapon = max(sheet.routine, key=lambda attack: average(attack.damage)).name
@@ -219,9 +220,12 @@ async def use(database: Database, library: SheetLibrary, name: str) -> Card:
         return await _card(connection, replace(row, active=True))
 
 
-def _amend(character: Character, typed: Mapping[str, object]) -> list[str]:
+def _amend(character: Character, typed: Mapping[str, object], library: SheetLibrary) -> list[str]:
     """Change the character by the typed options, and return notes on how they were read."""
-    reading = read_sheet(typed, character.sheet.arsenal)
+    pc = library.kind == "character"
+    reading = (
+        read_character(typed, character.sheet) if pc else read_sheet(typed, character.sheet.arsenal)
+    )
     harm = deepcopy(character.harm)
     amend(character, reading.options)
     return reading.notes if character.harm == harm else [*reading.notes, _HARM_LOST]
