@@ -76,6 +76,7 @@ sheets = Table(
     Column("user_id", BigInteger, nullable=False),
     Column("shelf", Text, nullable=False),
     Column("folded_name", Text, nullable=False),
+    # This marks a member's active character. For a random table, it says that it is shared.
     Column("active", Boolean, nullable=False),
     Column("fight_id", ForeignKey("fights.id", ondelete="SET NULL"), index=True),
     Column("body", Text, nullable=False),

@@ -123,13 +123,13 @@ class Library(ABC, Generic[T]):
 
     async def store(self, connection: Connection, batch: Sequence[T]) -> list[SheetRow]:
         """Save the whole batch or refuse. Return the rows that it replaced, as they were before."""
-        rows = await self.rows(connection)
         bodies = {fold(item.name): self.encode(item) for item in batch}
-        if (total := len(rows.keys() | bodies.keys())) > self.most:
+        if (total := len({*await sheets.names(connection, self), *bodies})) > self.most:
             raise Refusal(
                 f"That would make {total:,} {self.plural}, and the limit is {self.most:,}. "
                 f"Make room with /{self.kind} delete."
             )
+        rows = {row.folded_name: row for row in await sheets.all_called(connection, self, bodies)}
         replaced = [rows[name] for name in bodies if name in rows]
         changes = {row.id: bodies.pop(row.folded_name) for row in replaced}
         await sheets.replace_bodies(connection, changes)

@@ -1,6 +1,6 @@
-"""Queries on the rows of libraries: saved characters, bestiary entries and abilities."""
+"""Queries on the rows of libraries: saved characters, bestiary entries, abilities and tables."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import ClassVar, Protocol
 
 from msgspec import Struct
@@ -98,3 +98,15 @@ async def activate(connection: Connection, library: Library, folded_name: str) -
 
 async def remove(connection: Connection, sheet_id: int) -> None:
     await connection.execute(delete(sheets).filter_by(id=sheet_id))
+
+
+async def all_called(
+    connection: Connection, library: Library, folded_names: Collection[str]
+) -> list[SheetRow]:
+    query = _ROWS.where(_in(library), sheets.c.folded_name.in_(folded_names))
+    return [SheetRow(*row) for row in await connection.execute(query)]
+
+
+async def names(connection: Connection, library: Library) -> list[str]:
+    """Return the folded names in order, without reading any document."""
+    return sorted(await connection.scalars(select(sheets.c.folded_name).where(_in(library))))

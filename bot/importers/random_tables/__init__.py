@@ -1,0 +1,1 @@
+"""Reads random tables from typed rows and from files, and writes them to files."""

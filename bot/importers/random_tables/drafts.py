@@ -1,0 +1,122 @@
+"""Turns the rows that a reader found into a table: it settles the die and checks the ranges."""
+
+import re
+from itertools import pairwise
+
+from msgspec import Struct
+
+from bot.importers.random_tables.numbers import Span, at_start, named_die
+from bot.refusal import Refusal
+from bot.rules.sheets.names import checked
+from bot.rules.tables.dice import DIGIT_DICE, FROM_ZERO, table_die
+from bot.rules.tables.table import LONGEST_TITLE, OPEN, RandomTable, Row, check_rows
+
+_USUAL_SIDES = (4, 6, 8, 10, 12, 20)
+
+
+class Draft(Struct, kw_only=True):
+    """A table as it was found. It has not been checked."""
+
+    name: str = ""
+    die: str | None = None
+    """The die as it was written above the numbers. Without it, the name may have one."""
+    spans: list[Span] = []
+    """The numbers of each row. Without any, each row is one face."""
+    cells: list[tuple[str, ...]] = []
+    columns: tuple[str, ...] = ()
+    each_column: bool = False
+    shared: bool | None = None
+    above: str = ""
+    """The prose above the table. A die in it is used only if the rows suggest none."""
+    problem: str = ""
+    doubtful: bool = False
+    """True if this may be no random table at all, so that a fault in it is not an error."""
+
+
+def from_lines(lines: list[str]) -> Draft:
+    """Use the rows' own numbers if every row has some and they ascend."""
+    numbered = [row for line in lines if (row := at_start(line)) and row.text]
+    spans = _with_last_zero([row.span for row in numbered])
+    if len(numbered) == len(lines) and all(one.low < two.low for one, two in pairwise(spans)):
+        return Draft(spans=spans, cells=[(row.text,) for row in numbered])
+    return Draft(cells=[(line,) for line in lines])
+
+
+def finish(draft: Draft) -> RandomTable:
+    """Return the table, or refuse with the cause."""
+    if draft.problem or not draft.cells:
+        raise Refusal(draft.problem or "It has no rows.")
+    spans = _with_last_zero(draft.spans)
+    written = draft.die or named_die(draft.name)
+    if spans:
+        die = _spelled(written, spans) if written else _implied(spans, draft.above)
+    else:
+        die = _spelled(written, []) if written else f"1d{min(len(draft.cells), 10_000)}"
+        spans = [Span(total, total) for total in table_die(die).totals]
+        if written and len(spans) != len(draft.cells):
+            raise Refusal(
+                f"{written} needs {len(spans):,} rows, and there are {len(draft.cells):,}. "
+                "Number the rows, or leave out the die."
+            )
+    rows = [Row(span.low, span.high, row) for span, row in zip(spans, draft.cells, strict=False)]
+    table = RandomTable(
+        name=checked(draft.name, "A table's name", LONGEST_TITLE),
+        die=die,
+        shared=draft.shared,
+        columns=tuple(column[:LONGEST_TITLE] for column in draft.columns),
+        each_column=draft.each_column and len(draft.columns) > 1,
+        rows=sorted(rows, key=lambda row: row.low),
+    )
+    check_rows(table)
+    return table
+
+
+def _with_last_zero(spans: list[Span]) -> list[Span]:
+    """Read a last row of `00` as 100, and one of `0` after a 9 as 10."""
+    if len(spans) > 1 and spans[-1].zeros:
+        top = 10 ** spans[-1].zeros
+        if top > 10 or spans[-2].high == 9:
+            return [*spans[:-1], Span(top, top)]
+    return spans
+
+
+def _ends(spans: list[Span]) -> tuple[int, int]:
+    """Return the lowest and the highest number that is written."""
+    numbers = [end for span in spans for end in (span.low, span.high) if abs(end) != OPEN]
+    return min(numbers, default=0), max(numbers, default=0)
+
+
+def _spelled(written: str, spans: list[Span]) -> str:
+    """Return the stored spelling of a die that was named."""
+    text, (low, high) = "".join(written.lower().split()), _ends(spans)
+    if text in FROM_ZERO:
+        return text
+    text = re.sub(r"(?<!\d)d", "1d", re.sub(r"d(%|00\b)", "d100", text))
+    if re.fullmatch(r"1d6[*x]10\+1d6|\(1d6\*10\)\+1d6|10\*1d6\+1d6", text):
+        return "d66"
+    if text[1:] in DIGIT_DICE and (low > 10 or not spans):
+        return text[1:]
+    # Two d6 with rows from 11 to 66 are meant as digits, and two d10 from 1 to 100 as a d100.
+    if (text, low, high) in (("2d6", 11, 66), ("2d10", 1, 100), ("1d10", 0, 9), ("1d100", 0, 99)):
+        return _implied(spans, "")
+    return text
+
+
+def _implied(spans: list[Span], above: str) -> str:
+    low, high = _ends(spans)
+    for die in (*DIGIT_DICE, *FROM_ZERO):
+        totals = table_die(die).totals if low in (0, 11, 111) else [1]
+        if (low, high) == (totals[0], totals[-1]) and all(
+            end in totals for span in spans for end in (span.low, span.high) if abs(end) != OPEN
+        ):
+            return die
+    if low == 1:
+        return f"1d{high}"
+    if 1 < low <= 5 and high % low == 0 and high // low in _USUAL_SIDES:
+        return f"{low}d{high // low}"
+    if written := named_die(above):
+        return _spelled(written, spans)
+    for one, two in pairwise(spans):
+        if two.low > one.high + 1 and low < 11:
+            raise Refusal(f"There is a gap: no row has {one.high + 1}.")
+    raise Refusal(f"No die runs from {low} to {high}. Name the die in the heading, as in 2d6.")

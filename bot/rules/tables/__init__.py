@@ -1,0 +1,1 @@
+"""Random tables: their rows, their dice and the marks inside a row."""

@@ -1,0 +1,1 @@
+"""Saves random tables, and rolls on them."""

@@ -1,0 +1,1 @@
+"""Messages about random tables."""
