@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from bot.dice import Amount, DiceSource
-from bot.importers import read_sheet
+from bot.importers import read_sheet, stock
 from bot.odds.roll import distributions
 from bot.refusal import Refusal
 from bot.rules.actions import Enlist
@@ -44,7 +44,9 @@ async def add(
         reading = read_sheet(typed, character_of(entry).sheet.arsenal if entry else ())
         least, count_dice = read_count(count)
         require_room(access.fight, least)
-        character, meant = await npc(session.connection, caller, name, reading.options)
+        character, meant = await npc(
+            session.connection, caller, name, reading.options, access.fight.system
+        )
         leader = access.one(master) if master else None
         if leader and leader.id in access.fight.hidden and not hidden:
             raise Refusal(f"{leader.name} is hidden, so add their minions with hidden:true too.")
@@ -56,14 +58,17 @@ async def add(
 
 
 async def npc(
-    connection: Connection, caller: Caller, name: str, options: Options
+    connection: Connection, caller: Caller, name: str, options: Options, system: str = "hp"
 ) -> tuple[Character, list[str]]:
-    """Return the caller's bestiary entry of that name, or a new NPC and any similar names."""
+    """Return the bestiary entry or stock monster of that name, or a new NPC and similar names."""
     name = fighters_name(name)
     if row := await sheets.called(connection, bestiary(caller), fold(name)):
         character = character_of(row)
         revise(character, options)
         return character, []
+    if monster := stock.called(name, system):
+        revise(monster, options)
+        return monster, []
     saved = {row.folded_name: row for row in await sheets.in_library(connection, bestiary(caller))}
     meant = [character_of(saved[it]).name for it in near_misses(name, list(saved), cutoff=80)]
     return new_character(name, options, pc=False), meant
