@@ -14,7 +14,7 @@ from bot.importers.own_files.sheet_rows import SIGNATURE, column_called
 from bot.importers.records import Record
 from bot.importers.stat_lines import numbers
 from bot.importers.stat_lines.fields import Fields, plain_signs, split_line
-from bot.importers.stat_lines.labels import ESSENTIAL, NO_RULE, field_called, letters
+from bot.importers.stat_lines.labels import ESSENTIAL, LISTS, NO_RULE, field_called, letters
 from bot.importers.stat_lines.monsters import Customs, counts_dice, descends
 from bot.refusal import Refusal
 
@@ -69,8 +69,9 @@ def entry_of(record: Record) -> Entry:
         elif field == "stats" and (line := split_line(text)).known:
             known |= line.known | known
             entry.fields.rest += line.rest
-        elif field and field not in (NO_RULE, "name", "stats") and field not in known:
-            known[field], entry.headings[field] = text, heading
+        elif field in LISTS or (field and field not in (NO_RULE, "name", "stats", *known)):
+            entry.fields.add(str(field), text)
+            entry.headings[str(field)] = heading
         elif letters(heading) in _LAST_IN_NOTES:
             entry.no_rule.append(heading)
             last.append(text)

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from bot.importers.files.spreadsheets import Row
+from bot.importers.files.spreadsheets import Row, Worksheet
 from bot.importers.files.text import decode
 from bot.refusal import Refusal
+from bot.rules.sheets.names import listed
 
 LARGEST_FILE = 1024 * 1024
 
@@ -51,13 +52,27 @@ class Source:
         """The decoded text, which is empty for a workbook."""
 
     @cached_property
-    def worksheets(self) -> list[list[Row]]:
-        """The rows of each worksheet. The list is empty if the file is not a workbook."""
+    def _all_worksheets(self) -> list[Worksheet]:
         if not self.is_workbook:
             return []
         from bot.importers.files import workbooks  # openpyxl is slow to import.
 
         return workbooks.worksheets(self._data)
+
+    @property
+    def worksheets(self) -> list[list[Row]]:
+        """The rows of each visible worksheet. The list is empty if the file is not a workbook."""
+        return [sheet.rows for sheet in self._all_worksheets if not sheet.hidden]
+
+    @property
+    def worksheet_titles(self) -> list[str]:
+        """The title of each visible worksheet, in the same order."""
+        return [sheet.title for sheet in self._all_worksheets if not sheet.hidden]
+
+    def hidden_notes(self) -> list[str]:
+        """Name the hidden worksheets, since they are not read."""
+        titles = [f"“{sheet.title}”" for sheet in self._all_worksheets if sheet.hidden]
+        return [f"Hidden worksheets are passed over: {listed(titles)}."] if titles else []
 
     @cached_property
     def json(self) -> Any:

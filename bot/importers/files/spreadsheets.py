@@ -24,6 +24,12 @@ class Row(Struct):
     problem: str = ""
 
 
+class Worksheet(Struct):
+    title: str
+    rows: list[Row]
+    hidden: bool
+
+
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 

@@ -12,20 +12,24 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 import openpyxl
+from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import WorkSheetParser
 
-from bot.importers.files.spreadsheets import Row
+from bot.importers.files.spreadsheets import Row, Worksheet
 from bot.importers.files.text import one_line
 from bot.refusal import Refusal
 
 _STRICT_NAMESPACE = re.compile(rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
 
 
-def worksheets(data: bytes) -> list[list[Row]]:
-    """Return the rows of each worksheet. A formula gives its saved result, or else its own text."""
+def worksheets(data: bytes) -> list[Worksheet]:
+    """Return each worksheet. A formula gives its saved result, or else its own text."""
     try:
         book = openpyxl.load_workbook(_not_strict(data), read_only=True, keep_links=False)
-        sheets = [_Parser(sheet).rows() for sheet in book.worksheets]
+        sheets = [
+            Worksheet(one_line(sheet.title), _Parser(sheet).rows(), sheet.sheet_state != "visible")
+            for sheet in book.worksheets
+        ]
     except MemoryError:
         raise
     except Exception:  # openpyxl raises many kinds of error for a damaged file.
@@ -60,7 +64,7 @@ class _Parser(WorkSheetParser):
             # A time becomes a date too, so that no reader takes its hours for a number.
             value = date(1899, 12, 30) + timedelta(value)
         if not isinstance(value, int | float):
-            value = one_line(str(value).replace("_x000D_", " "))
+            value = one_line(unescape(str(value)))
         return cell["column"] - 1, value
 
     def rows(self) -> list[Row]:

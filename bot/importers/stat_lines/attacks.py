@@ -2,10 +2,12 @@
 
 import re
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.importers.stat_lines import riders
 from bot.importers.stat_lines.damage import Damage, damage_list, one_damage, outside_brackets
 from bot.rules.sheets.names import LONGEST_NAME, fold, tidy
 from bot.rules.sheets.routines import compact, require_short
@@ -21,6 +23,15 @@ class Attack(Struct):
     joint: str = ""
     """The word or sign between this attack and the one before it, such as "or"."""
     in_routine: bool = True
+    rider: str = ""
+
+    def take(self, damage: Damage) -> None:
+        self.damage = damage.dice
+        self.add_rider(damage.rider)
+
+    def add_rider(self, rider: str) -> None:
+        if rider not in self.rider:
+            self.rider = f"{self.rider}, {rider}" if self.rider else rider
 
 
 class Attacks(Struct):
@@ -49,6 +60,7 @@ _BONUS = re.compile(
 )
 _BRACKETED_BONUS = re.compile(r"([-+]\d\d?)(?: to hit| attack bonus)?(?:$|[,;] ?)", re.I)
 _DICE = re.compile(r"(?<![a-z])\d*d\d|\d-\d|\bby weapon", re.I)
+_POINTS = re.compile(r"(?<=[a-z] )\d{1,3}(?= ?(?:hp|points?|pts|damage|dmg)\b)", re.I)
 _UNJOINED = re.compile(
     r"(\((?:\d|by weapon)[^()]*\)) (?!or\b|and\b|plus\b|x ?\d)(?=[\w ]+(?:[-+]\d+ )?\()", re.I
 )
@@ -82,29 +94,55 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
             read.said.append(f"the attacks give their own damage, so {damage[:40]} is a note")
     elif damage:
         damages = damage_list(damage, sum(other.count or 1 for other in listed), read.said)
-        read.keep |= any(damage.rider for damage in damages)
+        read.keep |= any(damage.unread for damage in damages)
         listed = _matched(listed, damages, read)
+        _attach_loose_riders(listed, damages)
     in_routine = (attack.damage for attack in listed if attack.in_routine)
     given = [dice for dice in in_routine if dice and dice != NO_DAMAGE]
+    previous = Attack()
     for attack in listed:
         attack.name = attack.name or weapon
-        rider = attack.joint in ("+", "plus") and attack.count is None
-        if rider and read.routine and attack.damage in (None, NO_DAMAGE):
+        added = attack.joint in ("+", "plus") and attack.count is None
+        if added and read.routine and attack.damage in (None, NO_DAMAGE):
+            if attack.name not in previous.rider.lower():
+                terms = f" ({attack.rider})" if attack.rider and not damage else ""
+                previous.add_rider(riders.alone(attack.name + terms))
             read.keep = True
             continue
+        previous = attack
         if attack.damage is None and _deals_none(attack.name, listed):
             attack.damage = NO_DAMAGE
         elif attack.damage is None and attack.in_routine and len(given) == 1:
             attack.damage = given[0]
             read.said.append(f"{compact(given[0])} serves {attack.name or 'each attack'} too")
-        if attack.in_routine and not (rider and read.routine):
+        if attack.in_routine and not (added and read.routine):
             require_short(len(read.routine) + (attack.count or 1))
             read.routine += [attack] * (attack.count or 1)
         else:
             read.others.append(attack)
     if not read.routine and read.others:
         read.routine.append(read.others.pop(0))
+    for attack in listed:
+        attack.rider = riders.of_attack(attack.rider, attack.name)
+    _set_riders_apart(read.routine)
     return read
+
+
+def _attach_loose_riders(attacks: list[Attack], damages: list[Damage]) -> None:
+    """In `1d8, poison`, give the poison to the attack before it, unless another one has it."""
+    for before, damage in pairwise(damages):
+        is_taken = any(damage.rider in attack.rider for attack in attacks)
+        if damage.dice == NO_DAMAGE and not (is_taken or damage.alternative or kind_of(damage.rider)):
+            for attack in [one for one in attacks if one.damage == before.dice][-1:]:
+                attack.add_rider(damage.rider)
+
+
+def _set_riders_apart(routine: list[Attack]) -> None:
+    """A rider belongs to a weapon, so rename attacks that share a name but not their rider."""
+    first: dict[str, str] = {}
+    for place, attack in enumerate(routine, 1):
+        if first.setdefault(attack.name, attack.rider) != attack.rider:
+            attack.name = f"{attack.name[: LONGEST_NAME - 3] or 'attack'} {place}"
 
 
 def _deals_none(name: str, listed: list[Attack]) -> bool:
@@ -144,6 +182,8 @@ def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
             continue
         attack.joint = joint
         previous = attacks[-1] if attacks else None
+        if previous and previous.damage and attack.damage and joint in ("&", "/", "and"):
+            attack.name = attack.name or previous.name
         if previous and previous.count and joint == "/" and attack.damage and not attack.count:
             joint = joint if previous.damage or previous.count > 1 else "or"
         if previous and joint == "or":
@@ -151,6 +191,7 @@ def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
             if shared and not _HARMLESS.search(previous.name):
                 previous.name = f"{previous.name} or {attack.name}"[:LONGEST_NAME].strip()
                 previous.damage, previous.bonus = attack.damage, attack.bonus
+                previous.rider = attack.rider
                 continue
             # In "bite or breath, 1 tail" the breath replaces only the bite, and not the tail.
             first_routine &= grouped or (attack.count is None and not opens and text[0] != "[")
@@ -170,20 +211,25 @@ def _attack(text: str, damage_apart: bool, read: Attacks) -> Attack | None:
     if count := _COUNT.match(text):
         attack.count = int(count[1]) if count[1] else _NUMERALS.index(count[2].lower()) + 1
         text = text[count.end() :]
-    for inside in _BRACKET.findall(text):
+    brackets, text = _BRACKET.findall(text), _BRACKET.sub(" ", text)
+    dice_outside = _DICE.search(text) or _POINTS.search(text)
+    for inside in brackets:
         _bracket(attack, inside.strip(), damage_apart, read)
-    text = _BRACKET.sub(" ", text)
+    if dice_outside and attack.damage == NO_DAMAGE:
+        attack.damage = None
     if times := _TIMES.search(text):
         attack.count, text = int(times[1] or times[2]), _TIMES.sub(" ", text)
     if damage_apart:
         text = _WEAPON.sub("weapon", text.strip())
-    if dice := _DICE.search(text) if attack.damage is None else None:
+    if attack.damage is None and (dice := _DICE.search(text) or _POINTS.search(text)):
         start = len(text[: dice.start()].rstrip("0123456789"))
         damage = one_damage(text[start:], read.said)
-        attack.damage, read.keep = damage.dice, read.keep or damage.rider
+        attack.take(damage)
+        read.keep |= damage.unread
         text = text[:start] or damage.words
-    if bonus := _BONUS.search(text):
-        attack.bonus, text = int(bonus[1]), _BONUS.sub(" ", text, 1)
+    # In `+1 greatsword +7`, the first plus is part of the name.
+    for bonus in list(_BONUS.finditer(text))[-1:]:
+        attack.bonus, text = int(bonus[1]), f"{text[: bonus.start()]} {text[bonus.end() :]}"
     attack.name = _name(text)
     return None if attack.count == 0 or attack == Attack() else attack
 
@@ -204,8 +250,10 @@ def _bracket(attack: Attack, inside: str, damage_apart: bool, read: Attacks) -> 
         return
     elif attack.damage in (None, NO_DAMAGE) and (not damage_apart or _DICE.match(inside)):
         damage = one_damage(inside, read.said)
-        attack.damage, read.keep = damage.dice, read.keep or damage.rider
+        attack.take(damage)
+        read.keep |= damage.unread
     else:
+        attack.add_rider(riders.alone(inside) if riders.EFFECT.match(inside) else "")
         read.keep = True
 
 
@@ -234,7 +282,7 @@ def _matched(attacks: list[Attack], damages: list[Damage], read: Attacks) -> lis
             bare.append(attack)
             continue
         best = max(named, key=lambda one: (len(stems & _stems(one.words)), one in unused))
-        attack.damage = best.dice if best.dice != NO_DAMAGE or len(named) == 1 else named[-1].dice
+        attack.take(best if best.dice != NO_DAMAGE or len(named) == 1 else named[-1])
         unused = [damage for damage in unused if damage is not best]
     if len(bare) < len(attacks):
         unused = [damage for damage in unused if damage.dice != NO_DAMAGE or not damage.words]
@@ -242,7 +290,7 @@ def _matched(attacks: list[Attack], damages: list[Damage], read: Attacks) -> lis
     if len(damages) == 1:
         for attack in attacks:
             if attack.damage is None and attack.count and not _HARMLESS.search(attack.name):
-                attack.damage = damages[0].dice
+                attack.take(damages[0])
     # In "1 horn/head butt", the slash joins two names of one attack.
     for first, second in pairwise(attacks):
         if second.joint == "/" and second.count is None and first.damage is None and second.damage:
@@ -269,24 +317,24 @@ def _in_order(
     if len(first) >= blows > len(routine):
         each = iter(first)
         for attack in routine:
-            dice = [next(each).dice for _ in range(attack.count or 1)]
+            own = [next(each) for _ in range(attack.count or 1)]
             parts[id(attack)] = [
-                replace(attack, damage=damage, count=len(list(alike)))
-                for damage, alike in groupby(dice)
+                replace(attack, damage=dice, rider=rider or attack.rider, count=len(list(alike)))
+                for (dice, rider), alike in groupby(own, attrgetter("dice", "rider"))
             ]
         spare = [*each, *spare]
     elif first and routine:
         for place, attack in enumerate(routine):
-            attack.damage = first[min(place, len(first) - 1)].dice
+            attack.take(first[min(place, len(first) - 1)])
         if 1 < len(first) < len(routine):
             read.said.append("the last damage serves the attacks that have none")
         spare = [*first[len(routine) :], *spare]
     for attack in bare:
         if attack.damage is None and id(attack) not in parts:
             if spare:
-                attack.damage = spare.pop(0).dice
+                attack.take(spare.pop(0))
             elif len(damages) == 1 and not _HARMLESS.search(attack.name) and attack.joint != "+":
-                attack.damage = damages[0].dice
+                attack.take(damages[0])
     _report_unused(spare, read)
     return [part for attack in attacks for part in parts.get(id(attack), [attack])]
 
@@ -298,16 +346,21 @@ def _unnamed(counted: Attack, damages: list[Damage], read: Attacks) -> list[Atta
     if 1 < len(first) < count:
         read.said.append(f"{count} attacks have {len(first)} damages, so the first is repeated")
     attacks = [
-        Attack(_name(damage.name), 1, damage.dice, counted.bonus, in_routine=place < count)
+        _nameless(damage, counted.bonus, in_routine=place < count)
         for place, damage in enumerate(first)
     ]
     if attacks:
         attacks[0].count = max(1, count - len(first) + 1)
     others = [damage for damage in damages if damage.alternative]
-    attacks += [Attack(_name(other.name), 1, other.dice, in_routine=False) for other in others]
+    attacks += [_nameless(other, None, in_routine=False) for other in others]
     nameless = [attack for attack in attacks if not (attack.in_routine or attack.name)]
     _report_unused([Damage(attack.damage or "") for attack in nameless], read)
     return [attack for attack in attacks if attack not in nameless]
+
+
+def _nameless(damage: Damage, bonus: int | None, *, in_routine: bool) -> Attack:
+    name = _name(damage.name)
+    return Attack(name, 1, damage.dice, bonus, in_routine=in_routine, rider=damage.rider)
 
 
 def _report_unused(damages: list[Damage], read: Attacks) -> None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
+from bot.importers.stat_lines import riders
 from bot.importers.stat_lines.numbers import LARGEST, unreadable
 from bot.refusal import Refusal
 from bot.rules.sheets.amounts import dice_of_range, is_date, read_amount, six_sided
@@ -17,8 +18,9 @@ class Damage(Struct):
     dice: str
     words: str = ""
     """The text other than the dice. It may include the name of an attack."""
-    rider: bool = False
-    """True if the attack has an effect beside its dice, such as poison."""
+    unread: bool = False
+    """True if some words are not understood, so the text belongs in the notes."""
+    rider: str = ""
     alternative: bool = False
     by_weapon: bool = False
     listed: bool = False
@@ -49,12 +51,13 @@ _NOT_DAMAGE = re.compile(
 )
 _BY_WEAPON = re.compile(r"(?:\b(?:by|as|per) |^)weapons?(?: type)?(?: ?([-+]) ?(\d+))?", re.I)
 _BROKEN = re.compile(r"\b\d+d(?![\d%a-z])|\dd\d+ ?[-+] ?$|\dd\d+d|^-\d|\d\.\d", re.I)
-_EFFECT = re.compile(
-    r"\b(?:none|nil|no damage|special|see|var(?:ies|iable)|poison|venom|paraly|petrif|drain|stun"
-    r"|charm|confus|diseas|sleep|blind|fear|death|rust|chok|transform|turn|entangl|grab|hold|save"
-    r"|spell|breath|gaze|curse|acid|swallow|suffocat|slow|web|magic)",
-    re.I,
+_TYPES = (
+    "acid|bludgeoning|cold|electric(?:al|ity)?|fire|force|frost|heat|lightning|necrotic|piercing"
+    "|psychic|radiant|slashing|thunder"
 )
+# After the first dice, poison is a rider unless it is called damage. After later dice it is a type.
+_FIRST_TYPE = re.compile(rf"(?: points of)? ({_TYPES}|poison(?= damage))\b(?: damage)?", re.I)
+_LATER_TYPE = re.compile(rf" ({_TYPES}|poison)\b(?: damage)?", re.I)
 _LABELS = re.compile(r"\[[^][]*\]|\b(?:str|dex|con|int|wis|cha)\b", re.I)
 _WORD = re.compile(r"(?<![\da-z])[a-z]{2}", re.I)
 _JOINTS = re.compile(
@@ -94,20 +97,20 @@ def damage_list(text: str, attacks: int, said: list[str]) -> list[Damage]:
                 damages[-1].by_weapon = True
                 continue
         elif damages and joint == "or" and damage.dice == NO_DAMAGE:
-            damages[-1].rider = True
-            if kind_of(part) and not _EFFECT.search(part):
+            damages[-1].unread = True
+            if kind_of(part) and not riders.EFFECT.search(part):
                 damages[-1].words += f" or {part}"
             continue
         damage.listed = joint == "/" and bool(damages)
-        wordy = damage.listed and damage.dice == NO_DAMAGE and damage.rider
-        if wordy and not (_EFFECT.search(part) or kind_of(part)):
+        wordy = damage.listed and damage.dice == NO_DAMAGE and damage.unread
+        if wordy and not (riders.EFFECT.search(part) or kind_of(part)):
             raise unreadable(text, "damage", "1d4/1d4/1d8")
         if part:
             damage.alternative = alternative = joint == "or" or (alternative and joint == "/")
             damages += [damage] * (int(next(filter(None, repeated.groups()))) if repeated else 1)
             require_short(len(damages) // 2)
     has_dice = any(damage.dice != NO_DAMAGE for damage in damages)
-    if not has_dice and text != "0" and not _EFFECT.search(text):
+    if not has_dice and text != "0" and not riders.EFFECT.search(text):
         raise unreadable(text, "damage", "1d6, 2-8 or 1d4/1d4/1d8")
     return damages
 
@@ -129,10 +132,14 @@ def one_damage(text: str, said: list[str]) -> Damage:
         if first and first.start() > weapon.end() and text[weapon.end() :].startswith(" ("):
             return Damage(one_damage(text[first.start() :].rstrip(")"), said).dice, "weapon")
         dice = read_amount(f"1d6{weapon[1] or ''}{weapon[2] or ''}").text
-        return Damage(dice, "weapon", weapon.end() < len(text), by_weapon=True)
+        rider = riders.after_dice(text[weapon.end() :])
+        return Damage(dice, "weapon", weapon.end() < len(text) and not rider, rider, by_weapon=True)
     if first is None or first[0] == "0" or _NOT_DAMAGE.match(text, first.end()):
-        return Damage(NO_DAMAGE, text, text.lower() not in ("none", "nil", "0", ""))
+        unread = text.lower() not in ("none", "nil", "0", "")
+        return Damage(NO_DAMAGE, text, unread, riders.alone(text))
     dice, at, types = _rolled(first[0], text, said), first.end(), ""
+    if label := _FIRST_TYPE.match(text, at):
+        dice, at, types = f"{dice}[{label[1].lower()}]", label.end(), label[1]
     while (term := _TERM.match(text, at)) and not _NOT_DAMAGE.match(text, term.end()):
         if term["factor"] and term["factor"][0] == "/" and "/" in text[term.end() :]:
             break
@@ -142,6 +149,9 @@ def one_damage(text: str, said: list[str]) -> Damage:
         else:
             dice += ("-" if term["sign"] == "-" else "+") + _rolled(term["term"], text, said)
         at, types = term.end(), types + (term["type"] or "")
+        is_roll = term["term"] and not term["term"].isdigit()
+        if label := (_LATER_TYPE if is_roll else _FIRST_TYPE).match(text, at):
+            dice, at, types = f"{dice}[{label[1].lower()}]", label.end(), f"{types} {label[1]}"
     words = " ".join(f"{text[: first.start()]} {types} {text[at:]}".split())
     words = re.sub(r"(?i)\(\s*\)|^(?:hp|points?|damage|dmg)\b|\b(?:each|per)\b", "", words).strip()
     try:
@@ -150,10 +160,13 @@ def one_damage(text: str, said: list[str]) -> Damage:
         cause = str(refusal).splitlines()[0]
         raise Refusal(f"“{text[:40]}” will not do for damage. {cause}") from None
     further = re.finditer(rf"{_ROLL}|[*x] ?\d+|\+ ?\d+", text[at:], re.I)
-    if any(not _NOT_DAMAGE.match(text, at + extra.end()) for extra in further) and not weapon:
+    rider = riders.after_dice(text[at:])
+    more_dice = any(not _NOT_DAMAGE.match(text, at + extra.end()) for extra in further)
+    if more_dice and not (weapon or rider):
         said.append(f"of damage {text[:60]}, {compact(dice)} is taken")
     plain = re.fullmatch(r"[a-z ]*", words, re.I) and (not words or kind_of(words.split()[-1]))
-    return Damage(dice, words, not plain and not re.fullmatch(r"or by weapon", words))
+    is_read = plain or rider or words == "or by weapon" or ("[" in dice and at == len(text))
+    return Damage(dice, words, not is_read, rider)
 
 
 def _rolled(term: str, text: str, said: list[str]) -> str:

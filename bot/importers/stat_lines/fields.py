@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.dice import STATS
 from bot.importers.files.text import one_line
-from bot.importers.stat_lines.labels import NO_RULE, SPELLINGS, field_called
+from bot.importers.stat_lines.labels import LISTS, NO_RULE, SPELLINGS, field_called
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.options import BY_NAME
 
@@ -20,6 +20,9 @@ class Fields(Struct):
     """The fields that no rule uses, such as movement. Each still has its label."""
     before: str = ""
     """The text before the first label. It is often a name."""
+
+    def add(self, field: str, value: str) -> None:
+        self.known[field] = f"{self.known[field]}; {value}" if field in self.known else value
 
 
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
@@ -51,9 +54,12 @@ _BEGINNINGS |= {
     "weapon": r"(?!or\b|and\b)[^\W\d]",
     "reach": "melee|ranged|unarmed",
     "size": r"\w",
-    "armor": r"none|light|heavy|trollskin|-?\d",
+    "armor": r"none|light|heavy|trollskin|-?\d|as |leather|chain|plate",
     "system": "stagger|hp|armou?r|none",
     "notes": r"\S",
+    "xp": r"\d",
+    "immune": "[a-z]",
+    "resists": "[a-z]",
     "name": "(?!)",
     "stats": "(?!)",
     NO_RULE: r"\S",
@@ -62,7 +68,7 @@ _BEGINS = {field: re.compile(pattern, re.I) for field, pattern in _BEGINNINGS.it
 _A_NUMBER = re.compile(_NUMBER)
 _A_MODIFIER = re.compile(rf"[-+]\d\d?{_END}(?!d\d)", re.I)
 # These are also ordinary words, so they are labels only before a colon or a suitable value.
-_AMBIGUOUS = {*SAVES, "weapon", "name", "stats", "bonus", "level", "max"}
+_AMBIGUOUS = {*SAVES, "weapon", "name", "stats", "bonus", "level", "max", "dead", "xp", *LISTS}
 _ALWAYS_LABELS = ("AC", "HD", "ATK", "Att", "Atk", "Attacks", "MV", "AL", "SV", "THAC0")
 _SEPARATORS = ",;|\n·•.\t"
 _NUMBER_FIRST = re.compile(r"(?i)(^|[,;] ?)(\d+(?:[-+/]\d+)?\**) ?(hp|hd)(?= ?(?:[,;.]|$))")
@@ -89,13 +95,13 @@ def split_line(text: str) -> Fields:
     for place, (field, label) in enumerate(labels):
         end = labels[place + 1][1].start() if place + 1 < len(labels) else len(text)
         value = text[label.end() : end].lstrip(" |:\n")
-        if field in (NO_RULE, "stats") or field in fields.known:
+        if field in (NO_RULE, "stats") or (field in fields.known and field not in LISTS):
             fields.rest.append(_trimmed(text[label.start() : end]))
         elif field == "notes":
             fields.known[field] = " ".join(value.split())
         else:
             value, *prose = _PROSE.split(value, maxsplit=1)
-            fields.known[field] = _trimmed(value)
+            fields.add(field, _trimmed(value))
             fields.rest += filter(None, map(_trimmed, prose))
     return fields
 
@@ -165,6 +171,11 @@ def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str |
     if last and not written.strip("|") and not colon and last not in (NO_RULE, "shield"):
         # In `system armor` and `damage weapon`, the second word is the value.
         return None
+    if last in LISTS and not (colon or word.isupper() or _A_NUMBER.match(text, at)):
+        # In `immune fire, poison`, the poison is an item of the list, and not a save.
+        opens = field_called(word) in LISTS or not (word.islower() or field_called(word) in SAVES)
+        if not opens and field_called(word) in (*SAVES, "weapon", "attacks", "damage", NO_RULE):
+            return None
     if word.lower() in _LETTERS:
         return _letter(word.lower(), text, at, last, seen) if apart or word.isupper() else None
     field = field_called(word)

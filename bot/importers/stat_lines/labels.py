@@ -16,18 +16,19 @@ _NAMES = {
     "hd": "hd, hit die",
     "hit dice": "hit dice, no of hit dice, hd hp, hit dice hp",
     "level": "lv, lvl, level",
-    "hp": "hp, hit points, hits, hps, avg hp, average hp, hp avg, average hit points, health",
+    "hp": "hp, hit points, hits, hit pts, hps, avg hp, average hp, hp avg, average hit points, "
+    "health",
     "max": "max, max hp",
     "thac0": "thac0, thaco, to hit ac 0, to hit armor class 0, thac0 ab",
     "to hit": "ab, bab, bhb, to hit, attack bonus, atk bonus, att bonus, hit bonus, "
     "to hit bonus, base attack bonus, attack modifier",
-    "attack": "attack",
+    "attack": "attack, melee attack",
     "attacks": "attacks, #at, #att, #atk, #attacks, at, att, atts, atk, atks, no of attacks, "
     "no attacks, number of attacks, num attacks, #of attacks, no of att, attacks per round, "
     "attacks round, attack s, attack routine, attacks damage",
     "routine": "routine",
     "damage": "damage, dam, dmg, dg, damage attack, damage attacks, damage per attack, dmg att, "
-    "attack damage, damage dice",
+    "attack damage, damage dice, melee damage, melee dmg",
     "save": "save, saves, sv, st, saving throw, saving throws",
     "save as": "save as, saves as",
     "death": "death, poison, death poison, save death, save vs death",
@@ -45,9 +46,12 @@ _NAMES = {
     "notes": "notes, note",
     "stats": "stats, stat line, stat block",
     "weapon": "weapon",
+    "immune": "immune to, immunity, immunities, damage immunities, condition immunities",
+    "resists": "resist, resistant to, resistance, resistances, damage resistances",
+    "xp": "xp, xp value, exp, experience, experience points",
 }
 _NO_RULE = (
-    "mv, move, movement, speed, al, align, alignment, xp, xp value, exp, experience, cl xp, "
+    "mv, move, movement, speed, al, align, alignment, cl xp, "
     "hde xp, level xp value, challenge level, challenge level xp, cl, cr, na, no appearing, "
     "number appearing, no app, #app, #appearing, no enc, no encountered, number encountered, tt, "
     "treasure, treasure type, hoard class, hc, in lair, sa, sd, sq, sp, mr, sz, special, "
@@ -61,6 +65,9 @@ NO_RULE = "no rule"
 
 ESSENTIAL = {"ac", "aac", "dac", "hd", "hit dice", "hp", "thac0", "attacks", "damage", "stats"}
 """These fields show that a table or a text holds a monster's numbers."""
+
+LISTS = ("immune", "resists")
+"""These fields may be given more than once, and their values add up."""
 
 SPELLINGS = {
     spelling: field

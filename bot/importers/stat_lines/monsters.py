@@ -9,7 +9,9 @@ from bot.dice import STATS
 from bot.importers.files.text import one_line
 from bot.importers.stat_lines import numbers
 from bot.importers.stat_lines.attacks import NOTHING, Attack, read_attacks
+from bot.importers.stat_lines.defenses import read_defenses
 from bot.importers.stat_lines.fields import Fields, plain_signs
+from bot.importers.stat_lines.labels import LISTS
 from bot.importers.stat_lines.numbers import LARGEST, LONGEST_VALUE, HitDice, leading, unreadable
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
@@ -18,7 +20,7 @@ from bot.rules.sheets.fields import YesNo
 from bot.rules.sheets.names import fold, listed
 from bot.rules.sheets.options import BY_NAME, MOST_WEAPONS, SUFFIXES, read_option
 from bot.rules.sheets.routines import compact, spell_routine
-from bot.rules.sheets.sheet import LONGEST_NOTES, Options
+from bot.rules.sheets.sheet import LONGEST_NOTES, MOST_XP, Options
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon, kind_of, weapon_called
 
 UNNAMED = "attack"
@@ -36,6 +38,8 @@ class Reading(Struct):
     """Remarks in plain text that say how the monster was read and what was guessed."""
     filled: set[str] = set()
     """The options that were not given, but were worked out from the hit dice or armor class."""
+    each_hp: list[int] = []
+    """All the numbers of a list such as `hp 8, 8, 7`. The option `hp` is the first of them."""
 
 
 class Customs(Struct, frozen=True):
@@ -123,12 +127,14 @@ class _Reader:
             known.setdefault(field, attack)
         if _SIGNED.fullmatch(known.get("attacks", "")):
             known.setdefault("to hit", known.pop("attacks"))
-        if not {"ac", "aac", "dac"} & known.keys() and leading(known.get("armor", "")):
+        armor = known.get("armor", "")
+        if not {"ac", "aac", "dac"} & known.keys() and (leading(armor) or numbers.worn(armor)):
             known["ac"] = known.pop("armor")
 
     def read(self) -> Reading:
         for field in BY_NAME:
-            self._step(self._by_name, field)
+            self._step(self._defenses if field in LISTS else self._by_name, field)
+        self._step(self._experience, "xp")
         self._step(self._armor_class, "aac", "ac", "dac")
         self._step(self._hit_die, "hd")
         self._step(self._hit_dice, "hit dice", "hd", "level")
@@ -189,6 +195,18 @@ class _Reader:
                 self.said.append(f"{field} has another meaning here, so it is a note")
             self._add_to_notes(field, text)
 
+    def _defenses(self, field: str, text: str) -> None:
+        entries, too_long = read_defenses(text)
+        self.options[field] = read_option(field, entries)
+        label = "Immune to" if field == "immune" else "Resists"
+        self.for_notes[:0] = [f"{label} {part}" for part in too_long]
+
+    def _experience(self, field: str, text: str) -> None:
+        number = re.match(r"\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7}(?!\d)", text)
+        if number:
+            self.options["xp"] = read_option("xp", min(int(number[0].replace(",", "")), MOST_XP))
+        self._add_to_notes("XP", text, text[number.end() :] if number else text)
+
     def _armor_class(self, field: str, text: str) -> None:
         found = numbers.armor_class(text)
         ac = found.number.value
@@ -235,6 +253,8 @@ class _Reader:
             return
         self.dice = dice = numbers.hit_dice(text)
         self.options["hit_dice"] = dice.dice and read_option("hit_dice", dice.dice)
+        if listed_hp := re.search(r"(?i)hp:? ?(\d[\d, and]*)|\((\d[\d, and]*)hp", dice.rest):
+            self.reading.each_hp = numbers.hit_point_list(listed_hp[1] or listed_hp[2])
         if dice.several:
             self.said.append(f"of HD {text}, the first is taken")
         unread = re.sub(r"(?i)\([^()]*(?:hp|hit points?)[^()]*\)|\([-+]\d+\)", "", dice.rest)
@@ -253,7 +273,10 @@ class _Reader:
         if number is None or not 0 < number.value <= (LARGEST if self.customs.in_file else 9999):
             raise unreadable(text, "hit points", "a whole number, such as 9")
         self.options["hp"] = number.value
-        if rolled_by := re.fullmatch(r" ?\((\d+d\d+(?: ?[-+] ?\d+)?)\)", number.rest):
+        self.reading.each_hp = numbers.hit_point_list(text)
+        if self.reading.each_hp and not self.customs.in_file:
+            self._add_to_notes("hp", text, re.sub(r"[\d,]|\band\b", "", text))
+        elif rolled_by := re.fullmatch(r" ?\((\d+d\d+(?: ?[-+] ?\d+)?)\)", number.rest):
             self.dice = self.dice or numbers.hit_dice(rolled_by[1])
             self.options.setdefault("hit_dice", self.dice.dice)
         else:
@@ -395,6 +418,8 @@ class _Reader:
                     self._fill(f"size{suffix}", size_by(attack.damage))
             elif attack.name:
                 self.said.append(f"{attack.name} has no damage given, so {usual.damage} is assumed")
+            if attack.rider:
+                options[f"rider{suffix}"] = attack.rider
             if attack.damage == NO_DAMAGE:
                 self._say_unless_file(f"{attack.name or 'it'} deals no damage")
             if attack.ranged:

@@ -85,6 +85,15 @@ class ArmorClass(Struct):
     """True if the number is known to ascend, whatever the other fields say."""
 
 
+def worn(text: str) -> int | None:
+    """Return the armor class of words such as `as plate and shield`, or None."""
+    found = re.match(rf"(?:as |like )?({'|'.join(_WORN)})", text, re.I)
+    if found is None:
+        return None
+    has_shield = re.search(r"(?<!no )(?<!without )shield", text, re.I)
+    return _WORN[found[1].lower()] + (1 if has_shield else 0)
+
+
 def armor_class(text: str) -> ArmorClass:
     found = None
     if both := _BOTH_WAYS.match(text):
@@ -92,6 +101,8 @@ def armor_class(text: str) -> ArmorClass:
         found = ArmorClass(Number(larger, text[both.end() :]), settled=True)
     elif number := leading(text.removeprefix("[").replace("]", "", text.startswith("["))):
         found = ArmorClass(number, settled=text.startswith("["))
+    elif ac := worn(text):
+        found = ArmorClass(Number(ac, text), settled=True)
     elif _ALWAYS_HIT.search(text):
         found = ArmorClass(Number(0, text), settled=True)
     if found is None or abs(found.number.value) > 80:
@@ -174,6 +185,12 @@ def _hit_dice(text: str) -> HitDice | None:
         low, high = map(int, extra.split("-"))
         extra = dice_of_range(low, high) or str(low)
     return rolling(count, f"{count}d8{sign}{extra}", found.end(), sign == "+")
+
+
+def hit_point_list(text: str) -> list[int]:
+    """Return the numbers of a list such as `8, 8 and 7`, or [] if the text is not such a list."""
+    found = re.match(r"[1-9]\d{0,3}(?:(?:,? and |, ?)[1-9]\d{0,3}(?![-\d']|d\d))+", text)
+    return [int(number) for number in re.findall(r"\d+", found[0])] if found else []
 
 
 def saves_by_level(level: int) -> tuple[int, ...]:
