@@ -134,7 +134,7 @@ def test_saves(saves, five):
         ("D 1d4/1d4/1d8", "2 x attack (1d4), 1 x attack (1d8)", []),
         ("#AT 3, D 1d4/1d4/special", "2 x attack (1d4), 1 x attack (none)", []),
         ("D 1d6/2", "1 x attack (1d6 / 2)", []),
-        ("D 1d8 piercing + 2d6 fire", "1 x attack (1d8+2d6)", []),
+        ("D 1d8 piercing + 2d6 fire", "1 x attack (1d8[piercing]+2d6[fire])", []),
         ("D (1d6+1)*2", "1 x attack ((1d6+1) × 2)", []),
         ("D 1d8[fire]+str", "1 x attack (1d8[fire]+STR)", []),
         ("D by weapon", "1 x attack (1d6)", []),
@@ -324,7 +324,7 @@ def test_a_line_replaces_the_attacks_and_a_weapon_changes_in_its_routine():
 def test_a_remark_is_added_to_the_notes_and_a_whole_line_replaces_them():
     wolf = made("AC 7, HD 2, MV 60")
     revise(wolf, read_sheet({"damage": "1d6 + poison"}).options)
-    assert wolf.sheet.notes == "MV 60; damage 1d6 + poison"
+    assert wolf.sheet.notes == "MV 60"
     revise(wolf, read_sheet({"stats": "AC 7, HD 3, MV 90"}).options)
     assert wolf.sheet.notes == "MV 90"
 

@@ -132,8 +132,11 @@ def _attach_loose_riders(attacks: list[Attack], damages: list[Damage]) -> None:
     """In `1d8, poison`, give the poison to the attack before it, unless another one has it."""
     for before, damage in pairwise(damages):
         is_taken = any(damage.rider in attack.rider for attack in attacks)
-        if damage.dice == NO_DAMAGE and not (is_taken or damage.alternative or kind_of(damage.rider)):
-            for attack in [one for one in attacks if one.damage == before.dice][-1:]:
+        if damage.dice == NO_DAMAGE and not (
+            is_taken or damage.alternative or kind_of(damage.rider)
+        ):
+            last = [one for one in attacks if one.damage == before.dice][-1:]
+            for attack in attacks if damage.words.startswith(("all", "each")) else last:
                 attack.add_rider(damage.rider)
 
 
@@ -246,7 +249,7 @@ def _bracket(attack: Attack, inside: str, damage_apart: bool, read: Attacks) -> 
         attack.count = int(inside[:9])
     elif _FAR.fullmatch(inside):
         attack.ranged = True
-    elif re.fullmatch(r"(?:close|near|far|/)*", inside, re.I):
+    elif re.fullmatch(r"(?:close|double|near|far|[/ ])*", inside, re.I):
         return
     elif attack.damage in (None, NO_DAMAGE) and (not damage_apart or _DICE.match(inside)):
         damage = one_damage(inside, read.said)
@@ -276,7 +279,11 @@ def _matched(attacks: list[Attack], damages: list[Damage], read: Attacks) -> lis
     unused, bare = list(damages), []
     for attack in attacks:
         stems = _stems(attack.name)
-        offered = unused if attack.joint == "+" and attack.count is None else damages
+        offered = damages
+        if attack.joint == "+" and attack.count is None:
+            offered = [
+                one for one in unused if one.dice == NO_DAMAGE or not stems & _stems(one.rider)
+            ]
         named = [damage for damage in offered if stems & _stems(damage.words)]
         if not named:
             bare.append(attack)

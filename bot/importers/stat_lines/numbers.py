@@ -19,6 +19,7 @@ _LEADING = re.compile(_N, re.A)
 _BOTH_WAYS = re.compile(rf"{_N} ?\[ ?{_N} ?\]", re.A)
 _ALTERNATIVE = re.compile(r"[ *]*(?:[-/,(]|or\b|to\b) ?(?:or )?[-+]?\d")
 _ALWAYS_HIT = re.compile(r"always (?:be )?hit|no (?:hit|attack) roll|automatic", re.I)
+_WORN = {"unarmo": 10, "leather": 12, "chain": 14, "mail": 14, "plate": 16}
 
 _HP = r" ?(?:hps?|hit ?points?|h\.p\.?|points?)(?![a-z])"
 _ROLLED = re.compile(r"(\d{1,9})? ?d(\d{1,3})(?: ?([-+]) ?(\d{1,4})(?![d\d]))?", re.I | re.A)

@@ -10,14 +10,18 @@ EFFECT = re.compile(
     r"|spell|breath|gaze|curse|acid|swallow|suffocat|slow|web|magic)",
     re.I,
 )
-_ADDED = re.compile(r"(?:[a-z]+ ){0,3}?(?:[+&,;]|(?:plus|and|with)\b) ?(?:(?:all|each) \+ )?(.+)", re.I)
+_ADDED = re.compile(
+    r"(?:[a-z]+ ){0,3}?(?:[+&,;]|(?:plus|and|with)\b) ?(?:(?:all|each) \+ )?(.+)", re.I
+)
 _NO_RIDER = re.compile(
     r"(?:none|nil|no damage|see|var(?:ies|iable)|or|each|all|(?:by |as |per )?weapons?|x ?\d)\b"
-    r"|[^a-z]*$|[-+]?\d+ to hit",
+    r"|[^a-z]*$|[-+]?\d+ to hit|special$|\d*[-d]\d|double near",
     re.I,
 )
 _SAVE_AGAINST = re.compile(r"^save (?:vs\.?|versus|against) (poison|paralysis|petrification)", re.I)
-_LOOSE_TERMS = re.compile(r"(poison|venom|paralysis|petrification)[,:;]? ((?:save|or|for|[-+\d])[^()]*)", re.I)
+_LOOSE_TERMS = re.compile(
+    r"(poison|venom|paralysis|petrification)[,:;]? ((?:save|or|for|[-+\d])[^()]*)", re.I
+)
 
 
 def after_dice(text: str) -> str:
