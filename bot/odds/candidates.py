@@ -11,7 +11,7 @@ from bot.rules import actions
 from bot.rules.actions import Action
 from bot.rules.fight import Answer, Fight, Fighter, Tally, freeze
 from bot.rules.harm import harm_model_of
-from bot.rules.tactics.moves import legal_moves
+from bot.rules.tactics.legal import legal_moves
 
 MOST = 40
 

@@ -65,13 +65,13 @@ def stem_of(name: str) -> str:
 
 def of_entry(fight: Fight, entry: Character) -> Opposition:
     """Return the opposition for a bestiary entry that is not in the fight yet."""
-    fight = _as_seen(fight)
+    fight = as_seen(fight)
     return _checked(Opposition(fight, _party(fight), Enlist(entry)), "foes")
 
 
 def of_group(fight: Fight, typed: str) -> Opposition:
     """Return the opposition for a group in the fight. New members are unhurt copies of its last."""
-    fight = _as_seen(fight)
+    fight = as_seen(fight)
     members = _group(typed, list(fight.fighters.values()))
     up = [fighter for fighter in members if fighter.status == "up"]
     model = (up or members)[-1]
@@ -97,7 +97,8 @@ def _group(typed: str, fighters: Sequence[Fighter]) -> list[Fighter]:
     return [fighter for fighter in fighters if stem_of(fighter.name) in stems]
 
 
-def _as_seen(fight: Fight) -> Fight:
+def as_seen(fight: Fight) -> Fight:
+    """Return a copy to which foes can be added, with no hidden fighters and no question."""
     rules = fight.rules.but(PACES["live"])
     fight = replace(fight, hidden={}, pending=None, between=False, rules=rules).copy()
     for fighter in fight.fighters.values():

@@ -8,6 +8,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from bot.dice import Command, SeededDice, parse, refuse_hidden_modifier, roll
+from bot.dice.scores import aim
 from bot.dice.tree import Roll
 from bot.odds.margin import widest_margin
 from bot.refusal import Refusal
@@ -105,7 +106,8 @@ def distributions(
     command: Command, stats: Mapping[str, int] | None = None, target: int | None = None
 ) -> list[Distribution]:
     """Return one distribution for each different roll in the command."""
-    rolls = {(each.spell(), each.target, each.under): each for each in command.rolls}.values()
+    aimed = [aim(each, stats) for each in command.rolls]
+    rolls = {(each.spell(), each.target, each.under): each for each in aimed}.values()
     found = [_solve(each, stats, _SECONDS / len(rolls)) for each in rolls]
     for distribution, each in zip(found, rolls, strict=True):
         if each.under and target is None:

@@ -9,9 +9,12 @@ from itertools import count
 
 from msgspec import Struct, field
 
+from bot.dice import SeededDice
 from bot.odds.bout import Bouts, OutOfTime, Stalemate
 from bot.odds.margin import margin
 from bot.refusal import Refusal
+from bot.rules import engine
+from bot.rules.actions import Action
 from bot.rules.fight import Fight
 from bot.rules.systems import SYSTEMS
 from bot.rules.tactics.plans import Plan
@@ -72,15 +75,19 @@ def simulate(
     seed: int = 0,
     mapper: Mapper = map,
     progress: Callable[[Forecast], object] | None = None,
+    arrival: Action | None = None,
 ) -> Forecast:
-    """Play the fight `fights` times, or else until the margin is small enough or time is up."""
-    require_playable(fight)
+    """Play the fight `fights` times, or else until the margin is small enough or time is up.
+
+    `arrival` is an action that adds foes. Each fight begins with it, and rolls its dice afresh.
+    """
+    require_playable(engine.act(fight, arrival, SeededDice(seed))[0] if arrival else fight)
     batches: Iterable[Batch] = ((number, _BATCH) for number in count())
     stops_at = math.inf if fights else time.monotonic() + SECONDS
     if fights:
         batches = enumerate(min(_BATCH, fights - done) for done in range(0, fights, _BATCH))
     forecast = Forecast()
-    for batch in mapper(partial(_play_batch, fight, plan, seed, stops_at), batches):
+    for batch in mapper(partial(_play_batch, fight, arrival, plan, seed, stops_at), batches):
         forecast.include(batch)
         if progress:
             progress(forecast)
@@ -96,11 +103,16 @@ def too_long(seconds: float) -> Refusal:
     return Refusal(f"Too few such fights ended in {seconds:.0f} seconds. It is too long to call.")
 
 
-def _play_batch(fight: Fight, plan: Plan, seed: int, stops_at: float, batch: Batch) -> Forecast:
+def _play_batch(
+    fight: Fight, arrival: Action | None, plan: Plan, seed: int, stops_at: float, batch: Batch
+) -> Forecast:
     number, size = batch
     bouts, forecast = Bouts(fight, f"{seed}/{number}", plan), Forecast()
     down: list[str] = []
-    for _ in range(size):
+    for place in range(size):
+        if arrival:
+            own_seed = f"{seed}/{number}/{place}"
+            bouts = Bouts(engine.act(fight, arrival, SeededDice(own_seed))[0], own_seed, plan)
         try:
             forecast.rounds += bouts.play(stops_at)
         except OutOfTime:

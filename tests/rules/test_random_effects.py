@@ -17,7 +17,7 @@ from bot.rules.house_rules import VALUES
 from bot.rules.sheets.ability_options import read_ability
 from bot.rules.sheets.options import new_character
 from bot.rules.systems import SYSTEMS
-from bot.rules.tactics.moves import legal_moves
+from bot.rules.tactics.legal import legal_moves
 from bot.ui.narration import Voice, narrate
 from tests.arena import Arena
 from tests.rules.test_random_fights import any_action

@@ -8,17 +8,22 @@ from typing import Literal
 
 from discord import app_commands
 from discord.ext import commands
+from msgspec.structs import replace
 
+from bot.cogs.fight.attacks import ROLL_AND_DAMAGE
+from bot.cogs.fight.stock_offers import stock_offers
 from bot.cogs.framework import options as shared
 from bot.cogs.framework.feature import About, Feature, click, slash
 from bot.cogs.framework.options import ATTACK, DICE, Bonus, from_fight, in_fight, suggest
 from bot.cogs.framework.responder import Responder
-from bot.dice import parse
 from bot.odds import attack, balance, best, simulation
 from bot.odds.balance import USUAL_CHANCE
 from bot.odds.job import Result, work_out
+from bot.odds.opposition import as_seen
 from bot.odds.roll import solve
-from bot.rules.fight import Fighter
+from bot.rules.actions import Edge, Enlist
+from bot.rules.field.encounters import Encounter
+from bot.rules.fight import Fight, Fighter
 from bot.rules.questions import KINDS
 from bot.rules.sheets.names import split_number
 from bot.services.advice import advising
@@ -58,14 +63,17 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         {"dice": DICE, "target": "Also give the chance of reaching this total"},
     )
     async def roll(self, responder: Responder, dice: str, target: int | None = None) -> None:
-        stats = None
-        if parse(dice).uses_stats:
-            stats = (await rolling.roller(self.database, responder.caller)).stats
-        await self._work_out(
-            responder, partial(solve, dice, stats, target), partial(roll_odds, dice)
+        request = await rolling.understand(self.database, responder.caller, dice)
+        dice, stats = request.command.text, request.roller.stats
+        await _work_out(
+            self, responder, partial(solve, dice, stats, target), partial(roll_odds, dice)
         )
 
-    @slash("The exact chance of each outcome of an attack; only you see it", ATTACK, private=True)
+    @slash(
+        "The exact chance of each outcome of an attack; only you see it",
+        ATTACK | ROLL_AND_DAMAGE,
+        private=True,
+    )
     async def attack(
         self,
         responder: Responder,
@@ -74,13 +82,15 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         weapon: str | None = None,
         bonus: Bonus = 0,
         position: bool = False,
+        roll: Edge | None = None,
+        damage: str | None = None,
     ) -> None:
         access = (await advising.scene(self.database, responder.caller)).access
         access = advising.onlooker(access) if by else access
-        action = intents.attack(access, target, by, weapon, bonus, position)
+        action = intents.attack(access, target, by, weapon, bonus, position, None, roll, damage)
         calculate = partial(attack.odds, access.fight, action)
         present = partial(odds.attack_odds, access.fight, action)
-        await self._work_out(responder, calculate, present)
+        await _work_out(self, responder, calculate, present)
 
     @slash("Who wins from here, how long it takes, and who goes down", {"tactics": _TACTICS})
     async def fight(self, responder: Responder, tactics: Chosen = "attack") -> None:
@@ -89,7 +99,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         responder.private = fight.rules.secrets == "on"
         calculate = partial(simulation.simulate, fight, tactics, seed=random.getrandbits(32))
         present = partial(odds.fight_odds, fight, tactics)
-        await self._work_out(responder, calculate, present, in_parts=True)
+        await _work_out(self, responder, calculate, present, in_parts=True)
 
     @slash(
         "Rank a fighter's moves, or the answers to the open question; only you see it",
@@ -104,14 +114,14 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         asked, seed = Asked(fight, tactics or "auto", scene.access.is_gm), random.getrandbits(32)
         calculate = partial(best.rank, fight, fighter.name, asked.tactics, seed=seed)
         present = partial(best_move, asked, _button(scene, fighter))
-        await self._work_out(responder, calculate, present, in_parts=True)
+        await _work_out(self, responder, calculate, present, in_parts=True)
 
     @slash(
         "How many of a foe make a fair fight for this party; only you see it",
         {
             "name": About(
-                "A bestiary entry, or a group in the fight",
-                suggest(in_fight(_groups), shared.bestiary),
+                "A bestiary entry, a stock monster, or a group in the fight",
+                suggest(in_fight(_groups), shared.bestiary, stock_offers),
             ),
             "chance": f"The party's chance of winning, in per cent ({USUAL_CHANCE})",
             "tactics": _OR_AUTO,
@@ -132,7 +142,7 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         seed = random.getrandbits(32)
         calculate = partial(balance.balance, foes, chance, asked.tactics, seed=seed)
         present = partial(fair_fight, asked, foes, chance, button)
-        await self._work_out(responder, calculate, present)
+        await _work_out(self, responder, calculate, present)
 
     @click(MAKE_MOVE)
     async def make_move(
@@ -158,23 +168,36 @@ class Odds(Feature, commands.GroupCog, group_name="odds"):
         for report in reports:
             await self.announce(responder, report)
 
-    async def _work_out(
-        self,
-        responder: Responder,
-        calculate: Callable[[], Result],
-        present: Callable[[Result], Message],
-        *,
-        in_parts: bool = False,
-    ) -> None:
-        """Have the workers make the answer. With `in_parts`, `calculate` must take a `mapper`."""
-        await responder.defer()
-        workers, user_id = self.dispatcher.workers, responder.caller.user_id
-        if in_parts:
-            message = await workers.run_in_parts(user_id, calculate, present)
-        else:
-            message = await workers.run(user_id, partial(work_out, calculate, present))
-        message.private = responder.private
-        await responder.send(message)
+
+async def show_odds_against(
+    feature: Feature, responder: Responder, fight: Fight, groups: list[Enlist]
+) -> None:
+    """Show privately how a fight would go if these foes joined it. Only a GM should see this."""
+    fight, responder.private = as_seen(fight), True
+    arrival = Encounter([replace(group, hidden=False) for group in groups])
+    seed = random.getrandbits(32)
+    calculate = partial(simulation.simulate, fight, "auto", seed=seed, arrival=arrival)
+    present = partial(odds.fight_odds, fight, "auto")
+    await _work_out(feature, responder, calculate, present, in_parts=True)
+
+
+async def _work_out(
+    feature: Feature,
+    responder: Responder,
+    calculate: Callable[[], Result],
+    present: Callable[[Result], Message],
+    *,
+    in_parts: bool = False,
+) -> None:
+    """Have the workers make the answer. With `in_parts`, `calculate` must take a `mapper`."""
+    await responder.defer()
+    workers, user_id = feature.dispatcher.workers, responder.caller.user_id
+    if in_parts:
+        message = await workers.run_in_parts(user_id, calculate, present)
+    else:
+        message = await workers.run(user_id, partial(work_out, calculate, present))
+    message.private = responder.private
+    await responder.send(message)
 
 
 def _button(scene: Scene, fighter: Fighter) -> tuple[int, str, int] | None:

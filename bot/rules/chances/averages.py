@@ -14,10 +14,12 @@ _DICE_SAMPLED = 2000
 
 
 @lru_cache(maxsize=1024)
-def average(damage: str, reduction: int = 0) -> float:
-    """Return the mean damage after a reduction. Before the reduction, damage is at least 1."""
+def average(damage: str, reduction: int = 0, added: int = 0) -> float:
+    """Return the mean of the dice and `added`, which are at least 1, after a reduction."""
     weights = _weights(damage).of
-    dealt = (max(0, max(1, bounded(total)) - reduction) * ways for total, ways in weights.items())
+    dealt = (
+        max(0, max(1, bounded(total) + added) - reduction) * ways for total, ways in weights.items()
+    )
     return sum(dealt) / sum(weights.values())
 
 

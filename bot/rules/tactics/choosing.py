@@ -14,10 +14,10 @@ from bot.rules.harm import harm_model_of
 from bot.rules.moments import PLAIN
 from bot.rules.movement import areas
 from bot.rules.referee import Referee
-from bot.rules.secrets import is_known
-from bot.rules.sheets.sheet import Harm, Sheet
+from bot.rules.secrets import as_players_see
 from bot.rules.sheets.weapons import Weapon
 from bot.rules.tactics import moves, weighing
+from bot.rules.tactics.moves import can_harm
 
 
 class Tactic:
@@ -63,7 +63,7 @@ class Tactic:
         if not abilities.usable(fighter):
             return False
         fight = ref.fight
-        seen = _as_players_see(fight) if self.guesses and fight.players(fighter) else fight
+        seen = as_players_see(fight) if self._must_guess(fight, fighter) else fight
         target = target and seen.fighters[target.id]
         if best := weighing.better_than_attacking(seen, seen.fighters[fighter.id], target, worth):
             ability, aimed = best
@@ -71,6 +71,9 @@ class Tactic:
                 ref, fighter, ability, [fight.fighters[other.id] for other in aimed]
             )
         return bool(best)
+
+    def _must_guess(self, fight: Fight, fighter: Fighter) -> bool:
+        return self.guesses and bool(fight.players(fighter))
 
     def attack(self, ref: Referee, fighter: Fighter, target: Fighter | None, rolls: bool) -> None:
         target = target or self._close_in(ref, fighter)
@@ -95,6 +98,9 @@ class Tactic:
         foes = moves.targets(fight, fighter, weapon)
         if not foes:
             return None
+        immune = [foe.id for foe in foes if foe.sheet.immune and not can_harm(fighter, foe, weapon)]
+        if immune and not self._must_guess(fight, fighter):
+            foes = [foe for foe in foes if foe.id not in immune] or foes
         if self.aim == "weakest":
             return weakest(fight, foes)
         if self.aim == "random":
@@ -132,15 +138,6 @@ class Tactic:
         quarry = weakest(ref.fight, foes) if self.aim == "weakest" else foes[0]
         areas.lead(ref, fighter, quarry.area)
         return self.target(ref.fight, fighter)
-
-
-def _as_players_see(fight: Fight) -> Fight:
-    """Return a copy of the fight in which the NPCs have default sheets."""
-    seen = fight.copy()
-    for fighter in seen.fighters.values():
-        if not is_known(seen, fighter):
-            fighter.sheet, fighter.harm = Sheet(system=fighter.sheet.system), Harm()
-    return seen
 
 
 def weakest(fight: Fight, foes: list[Fighter]) -> Fighter:

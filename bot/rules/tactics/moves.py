@@ -1,14 +1,12 @@
-"""Lists the moves that a fighter may make. Nothing here refuses or changes the fight."""
+"""Finds the targets of a fighter's moves. Nothing here refuses or changes the fight."""
 
 from functools import lru_cache
 
-from bot.rules import actions
-from bot.rules.actions import Action
-from bot.rules.attacks import d20, orders, two_d6
-from bot.rules.effects import abilities
-from bot.rules.field import footing, gear
+from bot.rules.attacks import d20, orders, totals, two_d6
+from bot.rules.field import gear
 from bot.rules.fight import Fight, Fighter
 from bot.rules.harm import harm_model_of
+from bot.rules.sheets import immunities
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.weapons import Weapon
 
@@ -30,6 +28,16 @@ def targets(fight: Fight, fighter: Fighter, weapon: Weapon | None = None) -> lis
     return foes
 
 
+def share_of(weapon: Weapon, target: Fighter) -> float:
+    """Return the share of a weapon's damage that the target's immunities let through."""
+    return immunities.share(target.sheet, weapon.damage, *immunities.names_of(weapon))
+
+
+def can_harm(attacker: Fighter, target: Fighter, weapon: Weapon | None = None) -> bool:
+    """Return whether this weapon, or else any of the routine, gets past the target's immunities."""
+    return any(share_of(held, target) for held in ([weapon] if weapon else gear.routine(attacker)))
+
+
 def chance_to_hit(
     fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon | None = None
 ) -> float:
@@ -39,7 +47,7 @@ def chance_to_hit(
         _, strength, hindrance = two_d6.modifiers(attacker, weapon)
         return _chance_on_2d6(strength + hindrance + weapon.proficient)
     hindrance = attacker.attack_modifier
-    return _chance_on_d20(attacker.sheet.attack + weapon.bonus + hindrance, target.ac)
+    return _chance_on_d20(totals.attack_bonus(attacker, weapon) + hindrance, target.ac)
 
 
 @lru_cache(maxsize=256)
@@ -64,7 +72,9 @@ def aims(fight: Fight, fighter: Fighter, ability: Ability) -> list[Fighter]:
         return [
             other
             for other in friends
-            if harm_model_of(fight, other).is_hurt(other) and other.status not in gone
+            if harm_model_of(fight, other).is_hurt(other)
+            and other.status not in gone
+            and not other.sheet.dead
         ]
     return [other for other in friends if other.status == "up"]
 
@@ -91,36 +101,3 @@ def _helpless_beside(fight: Fight, fighter: Fighter) -> list[Fighter]:
         for other in fight.fighters.values()
         if other.status == "helpless" and other.area == area
     ]
-
-
-def legal_moves(fight: Fight, fighter: Fighter) -> list[Action]:
-    """Return each way to spend the fighter's turn, and each move to an area with a foe.
-
-    An ability that takes targets is listed once for each single target.
-    """
-    name = fighter.name
-    moves: list[Action] = []
-    if footing.can_catch_breath(fight, fighter):
-        moves.append(actions.Breath(name))
-    if fighter.status != "up":
-        return moves
-    sheet = fighter.sheet
-    moves += [actions.Attack([name], foe.name) for foe in targets(fight, fighter)]
-    for weapon in spare_weapons(fighter):
-        reached = targets(fight, fighter, sheet.arsenal[weapon])
-        moves += [actions.Attack([name], foe.name, weapon) for foe in reached]
-    for ability in abilities.usable(fighter):
-        if ability.whom == "other":
-            moves += [
-                actions.Use(name, ability.name, [other.name])
-                for other in aims(fight, fighter, ability)
-            ]
-        elif abilities.reached(fight, fighter, ability, []):
-            moves.append(actions.Use(name, ability.name))
-    moves += [actions.Aid(name, other.name) for other in to_aid(fight, fighter)]
-    moves += [actions.Execute(name, other.name) for other in to_execute(fight, fighter)]
-    moves += [actions.Equip(name, weapon) for weapon in fighter.dropped]
-    elsewhere = dict.fromkeys(
-        other.area for other in foes_of(fight, fighter) if other.area != fighter.area
-    )
-    return moves + [actions.Move([name], area) for area in elsewhere if fighter.can_move]

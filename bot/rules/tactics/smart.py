@@ -108,7 +108,7 @@ class Smart(Tactic):
         """Return the fighter's best weapon against a foe. Its worth is below 0 if none reaches."""
         lost = (*fighter.dropped, *fighter.harm.weapons)
         hindrance = fighter.attack_modifier
-        key = fighter.id, foe.id, fighter.sheet.weapon, lost, hindrance, foe.ac, near
+        key = fighter.id, foe.id, fighter.sheet.weapon, lost, hindrance, foe.ac, foe.can_act, near
         if key not in self._swings:
             swings = [_Swing(-1, None)]
             for name in (None, *moves.spare_weapons(fighter)):

@@ -1,14 +1,16 @@
 """Rough estimates of what an attack or an ability is worth, in points of useful damage."""
 
 from bot.dice import parse_amount
-from bot.rules.attacks import blows
+from bot.rules.attacks import blows, totals
 from bot.rules.chances.averages import average
 from bot.rules.effects import abilities, arts, conditions
 from bot.rules.field import gear
 from bot.rules.fight import Fight, Fighter
 from bot.rules.harm import harm_model_of
 from bot.rules.moments import Blow
-from bot.rules.sheets.ability import Ability
+from bot.rules.sheets import immunities
+from bot.rules.sheets.ability import Ability, Save
+from bot.rules.sheets.riders import riders_in
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 from bot.rules.tactics import moves
 
@@ -26,16 +28,41 @@ def better_than_attacking(
         attack = turn_worth(fight, fighter, target) if attack is None else attack
         most = min(attack, harm_model_of(fight, target).endurance(target))
     for ability in abilities.usable(fighter):
-        aims = (
-            [[other] for other in moves.aims(fight, fighter, ability)]
-            if ability.whom == "other"
-            else [[]]
-        )
-        for named in sorted(aims, key=lambda aim: not aim or aim[0] is not target):
+        lists = target_lists(fight, fighter, ability) if ability.whom == "other" else [[]]
+        for named in sorted(lists, key=lambda named: not named or named[0] is not target):
             reached = abilities.reached(fight, fighter, ability, named)
-            if (worth := sum(_worth(fight, fighter, ability, other) for other in reached)) > most:
+            alone = len(named) == 1
+            worth = sum(_worth(fight, fighter, ability, other, alone=alone) for other in reached)
+            if worth > most:
                 best, most = (ability, named), worth
     return best
+
+
+def target_lists(fight: Fight, owner: Fighter, ability: Ability) -> list[list[Fighter]]:
+    """Return the sensible ways to aim an ability. Those who are immune to it are left out.
+
+    An ability for several targets has one list for each area, with the best targets there. Any
+    other has one list for each single target.
+    """
+    aims = [other for other in moves.aims(fight, owner, ability) if _affects(ability, other)]
+    if ability.targets in (None, 1):
+        return [[other] for other in aims]
+    by_area: dict[str, list[Fighter]] = {}
+    for other in sorted(aims, key=lambda other: -_worth(fight, owner, ability, other)):
+        by_area.setdefault(other.area, []).append(other)
+    most = None if ability.targets == "all" else ability.targets
+    return [sorted(there[:most], key=lambda other: other.id) for there in by_area.values()]
+
+
+def _affects(ability: Ability, target: Fighter) -> bool:
+    sheet = target.sheet
+    if ability.heal or not sheet.immune or not abilities.affects_anyone(ability):
+        return True
+    return not immunities.is_immune(sheet, ability.name) and bool(
+        ability.do
+        or (ability.damage and immunities.share(sheet, ability.damage, ability.name))
+        or (ability.condition and not immunities.is_immune(sheet, ability.condition))
+    )
 
 
 def attack_worth(fight: Fight, attacker: Fighter, target: Fighter) -> float:
@@ -57,10 +84,44 @@ def turn_worth(
 
 def _hit_worth(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon) -> float:
     if weapon.damage == NO_DAMAGE:
+        damage = 0.0
+    elif harm_model_of(fight, target).unit == "wounds":
+        damage = blows.wounds_of(weapon) * _WOUND
+    else:
+        damage = _damage(attacker, weapon, _stopped(fight, attacker, target, weapon))
+    share = moves.share_of(weapon, target)
+    return damage * share + (_riders_worth(fight, target, weapon) if share else 0)
+
+
+def _damage(attacker: Fighter, weapon: Weapon, reduction: int) -> float:
+    added = totals.damage_bonus(attacker, weapon)
+    return average(blows.dice_of(weapon, attacker).text, reduction, added)
+
+
+def _riders_worth(fight: Fight, target: Fighter, weapon: Weapon) -> float:
+    """Estimate what a hit's riders add. To stop a target for long is as good as felling them."""
+    if not weapon.rider or fight.rules.riders != "roll":
         return 0
-    if harm_model_of(fight, target).unit == "wounds":
-        return blows.wounds_of(weapon) * _WOUND
-    return average(blows.dice_of(weapon, attacker).text, _stopped(fight, attacker, target, weapon))
+    worth, left = 0.0, harm_model_of(fight, target).endurance(target)
+    for rider in riders_in(weapon.rider):
+        if not rider.save or immunities.is_immune(target.sheet, rider.name):
+            continue
+        harm = left
+        if rider.damage:
+            harm = average(rider.damage) * immunities.share(target.sheet, rider.damage, rider.name)
+        elif rider.condition:
+            harm = left * _turns(rider.turns) / HORIZON if target.can_act else 0
+        worth += _chance_to_fail(target, rider.save, rider.bonus) * harm
+    return worth
+
+
+def _chance_to_fail(target: Fighter, save: Save, bonus: int = 0) -> float:
+    return min(1.0, max(0.0, (target.sheet.save_against(save) - bonus - 1) / 20))
+
+
+def _turns(turns: int | str | None) -> float:
+    """Return how many turns of a condition count."""
+    return min(average(str(turns)), HORIZON) if turns else HORIZON
 
 
 def _stopped(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon) -> int:
@@ -78,30 +139,34 @@ def chance_to_finish(fight: Fight, attacker: Fighter, staggered: Fighter) -> flo
     """Return the chance that some attack of this turn hits, with damage that beats the Hit Die."""
     holds, faces = 1.0, staggered.sheet.hd
     for weapon in gear.routine(attacker):
-        dice = blows.dice_of(weapon, attacker).text
         stopped = _stopped(fight, attacker, staggered, weapon)
         # Each point of damage from the second to the one past the die beats one more face.
-        beaten = average(dice, stopped + 1) - average(dice, stopped + 1 + faces)
+        over = _damage(attacker, weapon, stopped + 1 + faces)
+        beaten = (_damage(attacker, weapon, stopped + 1) - over) * moves.share_of(weapon, staggered)
         holds *= 1 - moves.chance_to_hit(fight, attacker, staggered, weapon) * beaten / faces
     return 1 - holds
 
 
-def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> float:
-    """Estimate an ability's worth on one target. Harm to a friend or help to a foe is negative."""
-    left, fails, harm = harm_model_of(fight, target).endurance(target), 1.0, 0.0
-    if ability.save:
-        fails = min(1.0, max(0.0, (target.sheet.save_against(ability.save) - 1) / 20))
+def _worth(
+    fight: Fight, owner: Fighter, ability: Ability, target: Fighter, *, alone: bool = False
+) -> float:
+    """Estimate an ability's worth on one target. Harm to a friend or help to a foe is negative.
+
+    `alone` says that this is the only target whom the owner names.
+    """
+    if not _affects(ability, target):
+        return 0
+    model, harm = harm_model_of(fight, target), 0.0
+    left = model.endurance(target)
+    fails = _chance_to_fail(target, ability.save) if ability.save else 1.0
     # Any hit staggers a solid target, so an ability with limited uses is saved for a staggered one.
-    wasted = (
-        ability.uses
-        and ability.whom == "other"
-        and not harm_model_of(fight, target).needs_amount(target)
-    )
+    wasted = ability.uses and alone and not model.needs_amount(target)
     if ability.damage and target.status == "up" and not wasted:
-        points = _points(fight, ability.damage, owner)
+        share = immunities.share(target.sheet, ability.damage, ability.name)
+        points = _points(fight, ability.damage, owner) * share
         harm += fails * min(points, left)
         harm += (1 - fails) * min(points / 2, left) * (ability.saved == "half")
-    if ability.heal and harm_model_of(fight, target).is_hurt(target):
+    if ability.heal and model.is_hurt(target):
         missing = target.harm.hp + 5 * target.harm.wounds + 5 * target.staggered
         points = _points(fight, ability.heal, owner)
         if target.status != "up":
@@ -109,12 +174,9 @@ def _worth(fight: Fight, owner: Fighter, ability: Ability, target: Fighter) -> f
         elif missing >= min(points, left) or ability.uses is None:
             # Healing with limited uses is saved until little of it would be wasted.
             harm -= min(points, missing)
-    if ability.condition and ability.condition not in target.conditions:
-        harm += (
-            fails
-            * _hindrance(fight, owner, ability, target)
-            * min(average(str(ability.turns or HORIZON)), HORIZON)
-        )
+    is_new = ability.condition and ability.condition not in target.conditions
+    if is_new and not immunities.is_immune(target.sheet, ability.condition or ""):
+        harm += fails * _hindrance(fight, owner, ability, target) * _turns(ability.turns)
     if ability.do == "take-out":
         harm += fails * left
     elif ability.do == "attack":

@@ -3,16 +3,19 @@
 A button works only while the fight is still as it was when the advice was given.
 """
 
+from contextlib import suppress
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.dice import DiceSource
+from bot.importers import stock
 from bot.odds import opposition
 from bot.odds.opposition import Opposition
 from bot.refusal import Refusal
 from bot.rules.fight import Fight, Fighter
 from bot.rules.sheets.names import UnknownName, fold, listed, matching, near_misses, tidy
-from bot.rules.tactics.moves import legal_moves
+from bot.rules.tactics.legal import legal_moves
 from bot.services.advice.fingerprints import fingerprint
 from bot.services.caller import Caller
 from bot.services.library import saved_sheets
@@ -115,7 +118,7 @@ async def foes_called(database: Database, scene: Scene, typed: str) -> Oppositio
 
 
 async def _foes(connection: Connection, fight: Fight, caller: Caller, typed: str) -> Opposition:
-    """Find the foes that `typed` names, in the fight or in the bestiary.
+    """Find the foes that `typed` names, in the fight, in the bestiary or in the stock.
 
     A whole name wins over a part of a name. After that, the fight wins over the bestiary.
     """
@@ -124,6 +127,8 @@ async def _foes(connection: Connection, fight: Fight, caller: Caller, typed: str
         return opposition.of_group(fight, typed)
     if row := await sheets.called(connection, library, folded):
         return opposition.of_entry(fight, saved_sheets.character_of(row))
+    if monster := stock.called(typed, fight.system):
+        return opposition.of_entry(fight, monster)
     try:
         return opposition.of_group(fight, typed)
     except UnknownName:
@@ -132,8 +137,14 @@ async def _foes(connection: Connection, fight: Fight, caller: Caller, typed: str
         return opposition.of_entry(fight, saved_sheets.character_of(rows[meant[0]]))
     similar = meant[:8] or near_misses(typed, [*rows])
     near = [saved_sheets.character_of(rows[name]).name for name in similar]
+    near = near or [label for label in stock.labels() if fold(_without_source(label)) == folded]
     advice = f"Did you mean {listed(near, 'or')}?" if near else "/bestiary save makes an entry."
     raise Refusal(f"“{tidy(typed)[:40]}” is no group here and no entry in your bestiary. {advice}")
+
+
+def _without_source(label: str) -> str:
+    """Return `Ogre` for `Ogre (stock)`."""
+    return label.rpartition(" (")[0]
 
 
 def foes_stamp(fight: Fight, foes: Opposition) -> str:
@@ -179,10 +190,12 @@ async def _unchanged_foes(
 ) -> Opposition:
     """Find the foes whose name has the fingerprint `key`. Refuse if they or the fight changed."""
     saved = await sheets.in_library(connection, saved_sheets.bestiary(caller))
-    for name in (*map(opposition.stem_of, fight.names), *(row.folded_name for row in saved)):
-        if fingerprint(name) == key:
-            foes = await _foes(connection, fight, caller, name)
+    names = [*map(opposition.stem_of, fight.names), *(row.folded_name for row in saved)]
+    meant = {name for name in names if fingerprint(name) == key}
+    meant |= {label for label in stock.labels() if fingerprint(fold(_without_source(label))) == key}
+    for typed in sorted(meant):
+        with suppress(Refusal):
+            foes = await _foes(connection, fight, caller, typed)
             if foes_stamp(fight, foes) == made_at:
                 return foes
-            break
     raise Refusal(_MOVED_ON)

@@ -79,7 +79,8 @@ def attack_odds(fight: Fight, action: Attack, odds: AttackOdds) -> Message:
 
 def verdict(fight: Fight, forecast: Forecast) -> list[tuple[str, float]]:
     """List the chance of each way that the fight can end."""
-    sides = fight.sides_up_in_order
+    # Foes who only arrive in the simulation are not among the fight's sides.
+    sides = dict.fromkeys([*fight.sides_up_in_order, *forecast.wins])
     counts = [(side, forecast.wins[side]) for side in sides]
     counts += [
         it for it in (("nobody", forecast.draws), ("stalemate", forecast.stalemates)) if it[1]

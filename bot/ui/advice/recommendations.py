@@ -14,6 +14,7 @@ from bot.ui.advice import charts
 from bot.ui.advice.odds import OUT_OF_TIME, how_they_play
 from bot.ui.fight.prompts import ANSWER
 from bot.ui.fight.replies import fitted
+from bot.ui.kit.folding import folded
 from bot.ui.kit.message import Button, Control, File, Message
 from bot.ui.kit.text import bold, clip, counted, escape, names, plain
 
@@ -42,7 +43,7 @@ def command(move: Opening) -> str:
         case actions.Breath():
             return f"/breath by:{move.by}"
         case actions.Use():
-            target = f" target:{move.targets[0]}" if move.targets else ""
+            target = f" target:{plain(folded(move.targets))}" if move.targets else ""
             return f"/use ability:{move.ability}{target} by:{move.by}"
         case actions.Aid():
             return f"/aid target:{move.target} by:{move.by}"

@@ -7,7 +7,7 @@ from msgspec import Struct
 from bot.rules.fight import IN_PLAY, Fight, Fighter
 from bot.rules.sheets.ability import Condition
 from bot.rules.sheets.names import split_number
-from bot.ui.fight.states import BROKEN, WHOLE, State, debilities, state
+from bot.ui.fight.states import BROKEN, STONE, WHOLE, State, debilities, state
 from bot.ui.kit.folding import folded, gathered, group_name
 from bot.ui.kit.text import bold, counted, escape, names
 from bot.ui.narration import Voice
@@ -15,7 +15,7 @@ from bot.ui.narration.effects import effects_of
 
 _LISTED = 8
 _ACTED, _ENGAGED = "✓", "⚔️"
-_WORST_LAST = "🟢🟡🟠"
+_WORST_LAST = f"🟢🟡🟠{STONE}"
 
 
 class _Shown(Struct):
@@ -68,7 +68,7 @@ def _show(fight: Fight, fighter: Fighter, voice: Voice, full: bool, placed: bool
     veiled = voice.veils(fighter.name)
     now = state(fight, fighter, veiled)
     if fighter.status not in IN_PLAY:
-        hint = [] if fighter.owner is None else ["/heal gets them up"]
+        hint = [] if fighter.owner is None or fighter.sheet.dead else ["/heal gets them up"]
         return _Shown(fighter, now, hint, False)
     notes = _situation(fight, fighter, veiled, placed)
     if full:
@@ -99,7 +99,7 @@ def _lines(members: list[_Shown], kind: Callable[[_Shown], Hashable]) -> list[st
         kinds = gathered(group, kind)
         fallen = kinds.pop("fallen", [])
         lines += map(_line, kinds.values())
-        if fates := gathered(fallen, lambda shown: shown.fighter.status).values():
+        if fates := gathered(fallen, lambda shown: shown.now.words).values():
             lines.append(" · ".join(map(_line, fates)))
     return lines
 

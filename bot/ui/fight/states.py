@@ -6,11 +6,13 @@ from msgspec import Struct
 
 from bot.rules.fight import Fight, Fighter
 from bot.rules.harm.hit_points import guards, temporary_hit_points
+from bot.rules.sheets.names import fold
 from bot.rules.sheets.sheet import ARMOR_DICE, Character
 from bot.ui.kit.text import counted, signed
 from bot.ui.narration.voice import health
 
 WHOLE, BROKEN = "■", "□"
+STONE = "🗿"
 
 
 class State(Struct):
@@ -79,9 +81,13 @@ LEGENDS = {"armor": f"{WHOLE} armor die, {BROKEN} broken"}
 
 def state(fight: Fight, fighter: Fighter, veiled: bool) -> State:
     """Describe a fighter. With `veiled`, the reader may not know the fighter's numbers."""
+    if fighter.sheet.dead:
+        return State("💀", "dead", [])
     if fighter.status != "up":
         return State(_DOWN[fighter.status], fighter.status, [])
     found = _STATES[fight.system_of(fighter)](fight, fighter, veiled)
+    if any(fold(name) == "petrified" for name in fighter.conditions):
+        found.mark = STONE
     if fight.system != "armor":
         found.numbers.insert(0, f"AC {fighter.ac}")
     if veiled:

@@ -3,7 +3,7 @@
 from bot.rules.attacks.orders import reaches
 from bot.rules.fight import Fight, Fighter
 from bot.services.session.access import Access
-from bot.ui.fight.states import state
+from bot.ui.fight.states import STONE, state
 from bot.ui.narration import Voice
 
 
@@ -29,7 +29,7 @@ def likely_targets(fight: Fight, actor: Fighter | None) -> list[Fighter]:
             return (other.status != "up",)
         foe, engaged = other.side != actor.side, other.id in actor.engaged
         # Players can see a secret NPC's coloured mark, so sorting by it gives no secret away.
-        health = "🟠🟡🟢".find(state(fight, other, True).mark)
+        health = f"🟠🟡🟢{STONE}".find(state(fight, other, True).mark)
         return other.status != "up", not foe, not engaged, not reaches(actor, other), health
 
     return sorted((other for other in fight.fighters.values() if other is not actor), key=rank)

@@ -1,6 +1,6 @@
 """The picker for what a fighter can do in a turn besides attacking."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
@@ -10,8 +10,10 @@ from bot.rules.actions import Action
 from bot.rules.effects import abilities
 from bot.rules.field import gear
 from bot.rules.fight import Fighter
+from bot.rules.secrets import as_players_see
 from bot.rules.sheets.ability import Ability
-from bot.rules.tactics import moves
+from bot.rules.tactics import moves, weighing
+from bot.rules.tactics.legal import legal_moves
 from bot.services.session.access import Access
 from bot.ui.fight import actors, turns
 from bot.ui.fight.forms import NEW_AREA
@@ -111,13 +113,28 @@ def _use_or_targets(access: Access, owner: Fighter, ability: Ability) -> Action 
         for target in (owner, *likely_targets(access.fight, owner))
         if target.id in aims
     ]
+    if ability.targets is None:
+        crowds = _crowds(list(aims.values()))
+    else:
+        # The choice of targets must not show which secret NPCs are immune.
+        seen = as_players_see(access.fight) if access.secrets_apply else access.fight
+        lists = weighing.target_lists(seen, seen.fighters[owner.id], ability)
+        crowds = {_label(named, aims.values()): named for named in lists if len(named) > 1}
     # A crowd's key is made from its members, so an old button cannot affect any newcomers.
     together = [
         _option(label, None, use(crowd), str([target.id for target in crowd]))
-        for label, crowd in _crowds(list(aims.values())).items()
+        for label, crowd in crowds.items()
     ]
-    first = max(1, BUTTONS - len(together))
+    first = 0 if ability.targets else max(1, BUTTONS - len(together))
     return singly[:first] + together + singly[first:]
+
+
+def _label(named: list[Fighter], aims: Iterable[Fighter]) -> str:
+    """Name some targets who are all in one area."""
+    area = named[0].area
+    if len(named) == sum(other.area == area for other in aims):
+        return f"All {len(named)} in {area}"
+    return plain(folded((target.name for target in named), 3))
 
 
 def _crowds(fighters: list[Fighter]) -> dict[str, list[Fighter]]:
@@ -142,7 +159,7 @@ def _on_the_helpless(
     """Make the turn action that aids or executes a helpless fighter."""
 
     def options(access: Access, fighters: list[Fighter]) -> list[Option]:
-        legal = moves.legal_moves(access.fight, fighters[0])
+        legal = legal_moves(access.fight, fighters[0])
         return [_option(move.target, None, move) for move in legal if isinstance(move, kind)]
 
     def able(access: Access, fighter: Fighter) -> bool:
