@@ -12,7 +12,7 @@ from bot.dice import parse_amount
 from bot.refusal import Refusal
 from bot.rules.actions import Attack
 from bot.rules.attacks import blows
-from bot.rules.attacks.averages import average
+from bot.rules.chances.averages import average
 from bot.rules.effects import saves
 from bot.rules.events import Blocked, Disarmed, Gored, Remarked, Sundered
 from bot.rules.field import gear

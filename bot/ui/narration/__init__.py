@@ -8,6 +8,8 @@ from bot.rules.events import Backstage, Event, Healed, Invoked
 from bot.ui.narration import (  # noqa: F401
     armor,
     arts,
+    characters,
+    checks,
     d20,
     effects,
     exploring,
