@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from bot.dice import DiceSource, GivenDice, SeededDice
 from bot.refusal import Refusal
-from bot.rules import actions, patch, settings
+from bot.rules import actions, bookkeeping, checks, patch, settings
 from bot.rules.actions import Action
 from bot.rules.attacks import orders
 from bot.rules.effects import abilities, care, conditions, hits, saves
 from bot.rules.events import Decided, Event, SpareFaces
-from bot.rules.field import footing, gear, hiding, roster, turns
+from bot.rules.exploring import turns as exploring
+from bot.rules.field import encounters, footing, gear, hiding, roster, turns
 from bot.rules.fight import Answer, Fight, Pending
 from bot.rules.live import Asked, LiveReferee, OutOfStep
 from bot.rules.movement import areas, morale
@@ -28,8 +29,12 @@ FEATURES = (
     abilities,
     areas,
     auto,
+    bookkeeping,
     care,
+    checks,
     conditions,
+    encounters,
+    exploring,
     footing,
     gear,
     hiding,
@@ -152,6 +157,7 @@ def _run(before: Fight, action: Action, ref: LiveReferee, serial: int) -> tuple[
             tuple(ref.faces),
             ref.roller if ref.faces else None,
             ref.format_1,
+            ref.format_3,
         )
     else:
         ref.set_faces_aside()

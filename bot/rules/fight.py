@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from bot.refusal import Refusal
 from bot.rules.actions import Action
 from bot.rules.events import Roll
+from bot.rules.exploring.state import Delve
 from bot.rules.house_rules import HouseRules
 from bot.rules.personal import NameDigest
 from bot.rules.sheets.ability import Condition
@@ -19,7 +20,7 @@ Status = Literal["up", "helpless", "out", "fled", "surrendered"]
 IN_PLAY = ("up", "helpless")
 """The statuses of fighters who still get turns."""
 
-Footing = Literal["", "staggered", "recovering", "helpless", "out"]
+Footing = Literal["", "staggered", "recovering", "helpless", "out", "yielded"]
 """How a saved character stands between fights. It is empty if they are up and solid."""
 
 Turn: TypeAlias = str | int
@@ -87,6 +88,8 @@ class Fighter(Character, kw_only=True):
     status: Status = "up"
     acted: bool = False
     holding: bool = False
+    yielded: bool = False
+    """Whether they are out because they chose to yield, which nobody dies of."""
     engaged: list[int] = []
     dropped: list[str] = []
     stance: Stance | None = None
@@ -165,6 +168,8 @@ class Pending(_Stored):
     """The player who gave those results, if they count only for that player's fighters."""
     format_1: bool = False
     """Whether it began in format 1, where a stun is only a label and minions guard any hit."""
+    format_3: bool = False
+    """If not, sleepers guard, the one attacked wakes, and any condition replaces a longer one."""
 
 
 class Fight(_Stored):
@@ -192,6 +197,8 @@ class Fight(_Stored):
     """Whether this is a party between fights. Then nobody has turns, checks morale or wins."""
     pack: Pack = field(default_factory=Pack)
     """A party's shared coins and gear. Only a `Change` alters it, and patches leave it out."""
+    delve: Delve = Delve()
+    """A party's turns, lights and wandering checks."""
 
     def system_of(self, fighter: Character) -> str:
         return fighter.sheet.system or self.system

@@ -69,14 +69,14 @@ def fitted(harm: Harm, old: Sheet, new: Sheet) -> Harm:
 def carried_over(saved: Lasting, sheet: Sheet, before: Lasting, after: Lasting) -> Lasting:
     """Return `saved`, changed by the difference from `before` to `after`."""
     return Lasting(
-        capped(sheet, _shifted(saved.harm, before.harm, after.harm)),
+        capped(sheet, shifted(saved.harm, before.harm, after.harm)),
         _merged(saved.conditions, before.conditions, after.conditions),
         _merged(saved.standing_answers, before.standing_answers, after.standing_answers),
         saved.footing if before.footing == after.footing else after.footing,
     )
 
 
-def _shifted(saved: Harm, before: Harm, after: Harm) -> Harm:
+def shifted(saved: Harm, before: Harm, after: Harm) -> Harm:
     if saved == before:
         return after
     unmended = [it for it in saved.weapons if it in after.weapons or it not in before.weapons]
@@ -119,7 +119,7 @@ def after_fight(saved: Lasting, sheet: Sheet, fight: Fight, fighter: Fighter) ->
     base.wounds = _starting_loss(
         came.wounds, left.wounds, most.wounds, at_0=saved.harm.wounds == sheet.wounds
     )
-    harm = replace(_shifted(saved.harm, base, left))
+    harm = replace(shifted(saved.harm, base, left))
     if left.hp != base.hp:
         harm.hp = min(harm.hp, sheet.hp - 1) if fighter.hp else sheet.hp
     if left.wounds != base.wounds:

@@ -64,6 +64,9 @@ def enlist(ref: Referee, action: Enlist) -> None:
             fighter.harm.used = {}
         if fighter.sheet.weapon in fighter.harm.weapons:
             gear.take_next_weapon(fighter)
+        if action.hit_points:
+            fighter.sheet.hp = action.hit_points[len(newcomers) % len(action.hit_points)]
+            fighter.bear(fighter.harm)
         fight.fighters[fighter.id] = fighter
         newcomers.append(fighter)
     ref.tell(Joined(names, fighter.side, area, action.master))

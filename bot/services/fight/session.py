@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from bot.refusal import Refusal
 from bot.rules.actions import Action, Enlist
+from bot.rules.changes import opposite
 from bot.rules.events import Began, Event
 from bot.rules.fight import Fight
 from bot.rules.house_rules import HouseRules
@@ -36,9 +37,12 @@ class FightSession(Session):
 
     async def rewind(self, entry: Entry, *, undoing: bool) -> list[Event]:
         restored = require_consistent(patched(entry, self.record.fight))
-        return await self.set_state(restored, undoing=undoing)
+        warnings = await self.set_state(restored, undoing=undoing)
+        return [*warnings, *await self.change_sheets(opposite(entry.changes))]
 
     async def lock_for_waiting(self) -> None:
+        if any(order.changes for order in self.record.waiting):
+            await parties.of_channel(self.connection, self.caller.home, lock=True)
         await lasting_harm.lock_for_waiting(self.connection, self.record)
 
     def first_entry(self) -> Entry:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from bot.refusal import Refusal
 from bot.rules.actions import Action
+from bot.rules.changes import Change
 from bot.rules.events import Backstage, Event
 from bot.rules.fight import Fight, Fighter, inconsistency
 from bot.rules.patch import Patch
@@ -61,6 +62,8 @@ class Order(_Stored):
     """True if `faces` may be used only for this player's fighters, as in a fight with secrets."""
     backstage: bool = False
     """True if the command names a hidden fighter."""
+    changes: list[Change] = []
+    """What the command does to saved sheets and to the pack, besides its action."""
 
 
 class Watch(_Stored):
@@ -117,6 +120,8 @@ class Entry(Document):
     touched: dict[int, Fighter] = {}
     """For a party, the members that this step changed, as it left them. `back` applies to these
     copies, because the members' sheets may have changed since."""
+    changes: list[Change] = []
+    """What this step did to saved sheets and to the pack, apart from harm."""
 
     @property
     def backstage(self) -> bool:

@@ -68,6 +68,16 @@ class Members:
         assert member.origin
         return lasting_harm.read(self._rows[member.origin.id])[1]
 
+    def saved_character(self, member: Fighter) -> Character:
+        assert member.origin
+        if member.origin.id not in self._rows:
+            raise Refusal(f"{member.name} has been deleted.")
+        return lasting_harm.read(self._rows[member.origin.id])[0]
+
+    def remember(self, rows: dict[int, LastingRow]) -> None:
+        """Take note of sheets that this transaction has changed."""
+        self._rows |= rows
+
     async def for_display(self, stored: Fight) -> tuple[Fight, dict[int, int]]:
         """Return the party with the harm that its members have taken in fights still going on.
 

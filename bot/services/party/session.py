@@ -12,11 +12,13 @@ from msgspec.structs import replace
 from bot.refusal import Refusal
 from bot.rules import actions, events
 from bot.rules.actions import Action
+from bot.rules.changes import Change, opposite
 from bot.rules.events import Event, PartyNews
 from bot.rules.fight import Fight, Fighter
 from bot.services.caller import Caller
 from bot.services.formats.documents import DamagedDocument, Entry, Record, decode
 from bot.services.party.members import Members, drop_missing_masters, without_those_away
+from bot.services.session import saved_changes
 from bot.services.session.base import Report, Session, patched, require_consistent
 from bot.storage.database import Connection
 from bot.storage.queries import parties
@@ -45,11 +47,13 @@ class PartySession(Session):
 
     async def set_state(self, fight: Fight, *, undoing: bool = False) -> list[Event]:
         before, self.record.fight = self.record.fight, fight
+        fight.pack = before.pack
         return await self.members.save_changes(before, before, fight)
 
     async def rewind(self, entry: Entry, *, undoing: bool) -> list[Event]:
         # The sheets may have changed since the entry. So its patch is applied to the members as
         # the entry left them, and the sheets get only the difference that this makes.
+        changed = await self.change_sheets(opposite(entry.changes))
         now = self.record.fight
         before = replace(now, fighters=now.fighters | entry.touched)
         after = patched(entry, before)
@@ -58,10 +62,18 @@ class PartySession(Session):
         await self.members.check_rewind(now, before, after, entry.user)
         warnings = await self.members.save_changes(now, before, after)
         # With a question open, the party has not been refreshed. To refresh it here would put
-        # the missed changes into the redo patch, and a redo would then reverse them.
-        if not now.pending:
+        # the missed changes into the redo patch, and a redo would then reverse them. The same
+        # goes for an edit, which has no patch.
+        if not now.pending and (entry.back or not entry.changes):
             self.refresh()
-        return warnings
+        return [*warnings, *changed]
+
+    async def _apply(self, changes: list[Change]) -> saved_changes.Applied:
+        party = self.record.fight
+        applied = await saved_changes.apply(self.connection, changes, {self.row.id: party.pack})
+        party.pack = applied.packs[self.row.id]
+        self.members.remember(applied.rows)
+        return applied
 
     def check_redo_of_waiting(self, undo: Entry) -> None:
         if undo.order and isinstance(joining := undo.order.action, actions.Enlist):

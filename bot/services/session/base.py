@@ -16,6 +16,7 @@ from bot import clock
 from bot.refusal import Refusal
 from bot.rules import engine, patch
 from bot.rules.actions import Action, SetGm
+from bot.rules.changes import Change
 from bot.rules.events import Backstage, Event
 from bot.rules.fight import Fight, Fighter, inconsistency
 from bot.services.caller import Caller
@@ -27,7 +28,7 @@ from bot.services.formats.documents import (
     decode,
     encode,
 )
-from bot.services.session import deadline_times
+from bot.services.session import deadline_times, saved_changes
 from bot.services.session.access import Access
 from bot.storage.database import Connection
 from bot.storage.queries import fights
@@ -85,6 +86,7 @@ class Session(ABC):
         self.row = row
         self.record = record
         self._written: list[Entry] = []
+        self._changes: list[Change] = []
 
     @abstractmethod
     async def prepare(self, action: Action) -> tuple[Action, list[Event]]:
@@ -100,6 +102,17 @@ class Session(ABC):
     @abstractmethod
     async def rewind(self, entry: Entry, *, undoing: bool) -> list[Event]:
         """Apply the entry's patch, for an undo or a redo. Return any warnings."""
+
+    async def change_sheets(self, changes: list[Change]) -> list[Event]:
+        """Change saved sheets and packs as part of the next entry. Return events that tell more."""
+        if not changes:
+            return []
+        applied = await self._apply(changes)
+        self._changes += applied.changes
+        return applied.events
+
+    async def _apply(self, changes: list[Change]) -> saved_changes.Applied:
+        return await saved_changes.apply(self.connection, changes)
 
     async def lock_for_waiting(self) -> None:  # noqa: B027
         """Take any further locks that the waiting commands will need."""
@@ -151,6 +164,7 @@ class Session(ABC):
     async def write(self, entry: Entry) -> int:
         """Add an entry to the history, and return its number."""
         self.row.version += 1
+        entry.changes, self._changes = [*entry.changes, *self._changes], []
         receipt = None if self._written else self.caller.receipt
         try:
             await fights.add_entry(

@@ -1,13 +1,17 @@
 """Runs commands and answers in an open session, and records them in its history."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from bot.dice import DiceSource, parse_faces
 from bot.refusal import Refusal
 from bot.rules import actions, engine, patch
+from bot.rules.changes import Change, opposite
 from bot.rules.events import Backstage, Dropped, Ended, Event, Remarked
 from bot.rules.field import hiding
 from bot.rules.fight import Answer, Fight
+from bot.rules.secrets import is_known
 from bot.rules.tactics import auto
 from bot.services.formats.documents import Entry, Order
 from bot.services.session.base import Report, Session
@@ -24,16 +28,19 @@ async def submit(
     action: actions.Action,
     rolls: str | None = None,
     label: str | None = None,
+    changes: Sequence[Change] = (),
 ) -> Report:
     """Run an action, or make it wait if a question is open. Then save the session.
 
     `rolls` holds the faces of real dice, as typed. `label` replaces its usual name in the history.
+    `changes` are made to saved sheets when the action runs, and are undone with it.
     """
     record, access, faces = session.record, session.foreseen_access(), parse_faces(rolls or "")
     if isinstance(action, actions.Auto):
         seed = session.row.id * 1_000_003 + session.row.version
         action = replace(action, seed=seed if action.tactics == "random" else 0)
     order = Order(session.caller.user_id, label or label_of(access.fight, action), action, faces)
+    order.changes = list(changes)
     order.own_dice = bool(faces) and access.secrets_apply
     order.backstage = hiding.is_backstage(access.fight, action) or bool(
         hiding.named_in(access.fight, action)
@@ -71,7 +78,8 @@ async def run(session: Session, dice: DiceSource, order: Order) -> None:
     action, warnings = await session.prepare(order.action)
     before, roller = session.record.fight, order.user if order.own_dice else None
     fight, events = engine.act(before, action, dice, order.faces, session.next_number, roller)
-    events += [*warnings, *await session.set_state(fight)]
+    changed = await session.change_sheets(order.changes)
+    events += [*warnings, *changed, *await session.set_state(fight)]
     await _record_command(session, order.user, order.label, events, before)
     await _let_npcs_play(session, dice, before, order.action)
 
@@ -92,6 +100,7 @@ async def give_answer(
     try:
         after, events = engine.answer(fight, reply, dice, faces, session.next_number, roller)
     except engine.OutOfStep:
+        await session.change_sheets(opposite(asked.changes))
         await session.set_state(before, undoing=True)
         note: list[Event] = [Remarked("out-of-step", asked.label)]
         await session.write(Entry("undo", session.caller.user_id, asked.label, asked.command, note))
@@ -108,8 +117,8 @@ async def give_answer(
 async def close(session: Session, label: str) -> Report:
     """End the fight or disband the party, and save the session."""
     before = session.record.fight
-    await session.set_state(replace(before.copy(), ended=True))
-    await _record_command(session, session.caller.user_id, label, [Ended()], before)
+    events = [Ended(), *await session.set_state(replace(before.copy(), ended=True))]
+    await _record_command(session, session.caller.user_id, label, events, before)
     session.record.redo = 0
     return await session.save()
 
@@ -149,7 +158,7 @@ async def _push_undo(session: Session, entry: Entry, before: Fight) -> None:
 
 
 def names_run_by_players(before: Fight, after: Fight) -> list[str]:
-    """Return the names of the fighters that players ran during a command.
+    """Return the names of the fighters whom players knew during a command.
 
     A renamed fighter is listed under both names, unless an NPC also had one of them.
     """
@@ -157,7 +166,7 @@ def names_run_by_players(before: Fight, after: Fight) -> list[str]:
     run_ids = {
         key
         for key, fighter in latest.items()
-        if (after if key in after.fighters else before).players(fighter)
+        if is_known(after if key in after.fighters else before, fighter)
     }
     everyone = [*before.fighters.values(), *after.fighters.values()]
     npc_names = {fighter.name for fighter in everyone if fighter.id not in run_ids}

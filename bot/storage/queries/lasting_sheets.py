@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from bot.storage.database import Connection
 from bot.storage.tables import sheets
@@ -42,6 +42,30 @@ async def by_ids(
 async def save(connection: Connection, row: LastingRow) -> None:
     values = {"fight_id": row.fight_id, "body": row.body, "footing": row.footing}
     await connection.execute(update(sheets).filter_by(id=row.id).values(values))
+
+
+async def save_bodies(connection: Connection, rows: Collection[LastingRow]) -> None:
+    if rows:
+        change = update(sheets).where(sheets.c.id == bindparam("sheet"))
+        values = [{"sheet": row.id, "text": row.body} for row in rows]
+        await connection.execute(change.values(body=bindparam("text")), values)
+
+
+async def rename(connection: Connection, sheet_id: int, folded_name: str) -> bool:
+    """File a character under a new name, or return False if their player already uses it.
+
+    A hireling is filed under a number, which stays.
+    """
+    library = sheets.c.guild_id, sheets.c.user_id, sheets.c.shelf
+    row = (await connection.execute(select(*library).where(sheets.c.id == sheet_id))).one()
+    if row.user_id:
+        same_name = select(sheets.c.id).filter_by(**row._asdict(), folded_name=folded_name)
+        if await connection.scalar(same_name):
+            return False
+        await connection.execute(
+            update(sheets).filter_by(id=sheet_id).values(folded_name=folded_name)
+        )
+    return True
 
 
 async def add_hireling(
