@@ -4,15 +4,19 @@ from typing import Any
 
 import discord
 
+from bot.cogs.fight.stock_offers import stock_offers
 from bot.cogs.framework import options as shared
 from bot.cogs.framework.feature import About, Feature, click, slash
 from bot.cogs.framework.options import AREA, SHEET, SIDE, from_fight, suggest
 from bot.cogs.framework.responder import Responder
 from bot.cogs.framework.single_use import single_use
+from bot.importers import stock
 from bot.importers.starter_sets import starter_sets
 from bot.refusal import Refusal
 from bot.services.fight import enlisting, intents
+from bot.services.fight.second_thoughts import one_for_each, swap_in_stock
 from bot.services.library import saved_sheets
+from bot.services.session import play
 from bot.services.session.access import Access
 from bot.ui.fight import setting_up, suggestions
 from bot.ui.kit.choices import key_of
@@ -23,9 +27,12 @@ _FIGHTERS = from_fight("A fighter, a group, a range or a side", suggestions.own_
 
 class Roster(Feature):
     @slash(
-        "GM: add NPCs, from your bestiary or from the options",
+        "GM: add NPCs, from your bestiary, the stock one, or the options",
         {
-            "name": About("A bestiary entry, or any name", suggest(shared.bestiary)),
+            "name": About(
+                "A bestiary entry, a stock monster, or any name",
+                suggest(shared.bestiary, stock_offers),
+            ),
             "count": "How many, up to 50, or dice such as 2d4; they are numbered",
             "side": SIDE,
             "area": AREA,
@@ -39,7 +46,7 @@ class Roster(Feature):
         self,
         responder: Responder,
         name: str,
-        count: str = "1",
+        count: str | None = None,
         side: str | None = None,
         area: str | None = None,
         master: str | None = None,
@@ -47,12 +54,33 @@ class Roster(Feature):
         **sheet: Any,
     ) -> None:
         caller = responder.caller
-        report, meant = await enlisting.add(
+        added = await enlisting.add(
             self.database, self.dice, caller, name, count, side, area, master, sheet, hidden
         )
+        buttons, notes = setting_up.second_thoughts(added, hidden)
+        await self.announce(responder, added.report, secret=True, buttons=buttons, notes=notes)
+        if added.meant:
+            await responder.send(cards.not_from_the_bestiary(added.meant))
+
+    @click(setting_up.SWAP_IN_STOCK, private=True)
+    async def swap_in_stock(
+        self, responder: Responder, fight_id: int, hidden: int, name: str
+    ) -> None:
+        await self._correct(responder, lambda access: swap_in_stock(access, name, bool(hidden)))
+
+    @click(setting_up.ONE_FOR_EACH, private=True)
+    async def one_for_each(
+        self, responder: Responder, fight_id: int, hidden: int, fighter: int, numbers: str
+    ) -> None:
+        each_hp = [int(number) for number in numbers.split(",")]
+        await self._correct(
+            responder, lambda access: one_for_each(access, fighter, bool(hidden), each_hp)
+        )
+
+    async def _correct(self, responder: Responder, intent: play.Intent) -> None:
+        report = await play.act(self.database, self.dice, responder.caller, intent)
+        await responder.retire_controls()
         await self.announce(responder, report, secret=True)
-        if meant:
-            await responder.send(cards.not_from_the_bestiary(meant))
 
     @click(setting_up.ADD_FOES, private=True)
     async def show_foes(self, responder: Responder, fight_id: int, page: int = 1) -> None:
@@ -76,10 +104,10 @@ class Roster(Feature):
     async def choose_count(self, responder: Responder, fight_id: int, key: str, count: str) -> None:
         name = await self._entry(responder, key)
         async with single_use(responder):
-            report, _ = await enlisting.add(
+            added = await enlisting.add(
                 self.database, self.dice, responder.caller, name, count, None, None, None, {}
             )
-        await self.announce(responder, report, secret=True)
+        await self.announce(responder, added.report, secret=True)
 
     async def _require_gm(self, responder: Responder) -> Access:
         access = await self.access(responder)
@@ -92,7 +120,7 @@ class Roster(Feature):
 
     async def _entry(self, responder: Responder, key: str) -> str:
         """Find the name of the bestiary entry that a button's key stands for."""
-        for name in await self._bestiary(responder):
+        for name in (*await self._bestiary(responder), *stock.labels()):
             if key_of(name) == key:
                 return name
         raise Refusal("That entry has left your bestiary, so nothing changed.")

@@ -13,7 +13,7 @@ AREA_FORM = Control("went")
 _ARTS = Field("arts", "Sword-Breaker King techniques known", "0 to 5")
 _FIELDS = {
     "stagger": [
-        Field("class", "Class", "fighter, cleric, thief or magic-user"),
+        Field("class", "Class", "fighter, cleric, thief, monk or any other"),
         Field("ac", "Armor class", "12"),
         _ARTS,
     ],
