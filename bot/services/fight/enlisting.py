@@ -26,7 +26,7 @@ from bot.services.session.sessions import open_session
 from bot.storage.database import Connection, Database
 from bot.storage.queries import sheets
 
-_EXPLOSION = re.compile(r"!!?p?(?:[<>]?=?\d+)?")
+_EXPLOSION = re.compile(r"(?:!+|(?<=\d)e)(?:[<>]?=?\d+)?")
 
 
 class Added(Struct):
@@ -65,13 +65,14 @@ async def add(
         if leader and leader.id in fight.hidden and not hidden:
             raise Refusal(f"{leader.name} is hidden, so add their minions with hidden:true too.")
         action = Enlist(character, least, master=leader.name if leader else None, hidden=hidden)
-        action.count_dice, action.hit_points = count_dice, reading.each_hp
-        action.fixed_hp = typed.get("hp") is not None or bool(reading.each_hp)
+        has_hp = typed.get("hp") is not None
+        action.count_dice, action.hit_points = count_dice, [] if has_hp else reading.each_hp
+        action.fixed_hp = has_hp or bool(action.hit_points)
         report = await commands.submit(session, dice, placed(action, side, area))
         report.notes = reading.notes + never_read_hints(fight, fight.system_of(character), typed)
         is_bare = not base and not reading.options
         stock_name = stock_monster(split_number(character.name)[0]) if is_bare else None
-        return Added(report, meant, stock_name, reading.each_hp if count is None else [])
+        return Added(report, meant, stock_name, action.hit_points if count is None else [])
 
 
 async def npc(

@@ -42,6 +42,8 @@ def one_for_each(access: Access, fighter_id: int, hidden: bool, each_hp: list[in
     if not one or one.hp != each_hp[0]:
         raise Refusal(_CHANGED)
     master = (fight.fighters | fight.hidden).get(one.master or 0)
-    group = Enlist(Character(split_number(one.name)[0], one.sheet), len(each_hp), one.side, one.area)
+    group = Enlist(
+        Character(split_number(one.name)[0], one.sheet), len(each_hp), one.side, one.area
+    )
     group = replace(group, master=master.name if master else None)
     return Encounter([replace(group, fixed_hp=True, hit_points=each_hp)], hidden, [one.name])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.importers import read_sheet
+from bot.importers.stat_lines.command_options import read_character, read_sheet
 from bot.refusal import Refusal
 from bot.rules import actions
 from bot.rules.field import naming
@@ -17,7 +17,7 @@ def reveal(access: Access, fighter: str | None) -> actions.Reveal:
     if not access.hidden:
         raise Refusal("Nobody is hidden. /fight add hidden:true adds an ambush.")
     meant = naming.several(fighter, access.hidden).fighters if fighter else access.hidden
-    return actions.Reveal([it.name for it in meant])
+    return actions.Reveal([hidden.name for hidden in meant])
 
 
 def edit(
@@ -32,8 +32,12 @@ def edit(
     owners_name: str = "",
 ) -> actions.Edit:
     named = access.own_many(fighter)
-    reading = read_sheet(options, named.fighters[0].sheet.arsenal)
-    system = reading.options.get("system") or access.fight.system_of(named.fighters[0])
+    first = named.fighters[0]
+    if first.owner is not None and not first.master:
+        reading = read_character(options, first.sheet)
+    else:
+        reading = read_sheet(options, first.sheet.arsenal)
+    system = reading.options.get("system") or access.fight.system_of(first)
     access.notes += reading.notes + never_read_hints(access.fight, str(system), options)
     if master or owner:
         access.require_gm("change an owner or a master")
@@ -65,7 +69,8 @@ def policy(
             access.require_gm("answer for a cost" if kind == "cost" else f"answer for {kind}")
     fighters, answers = access.own_many(fighter, "fighter"), dict(answers)
     if standing := answers.pop("ability", None):
-        asking = list({a.name: 0 for it in fighters.fighters for a in it.sheet.abilities if a.may})
+        owned = (each for owner in fighters.fighters for each in owner.sheet.abilities)
+        asking = list(dict.fromkeys(each.name for each in owned if each.may))
         if not asking:
             raise Refusal(
                 f"No ability of {fighters.names[0]}'s asks first, so none needs an answer."
