@@ -22,7 +22,7 @@ _MULTIPLE = rf"(?:half[- ])?(?:a |{_NUMBER_WORD} )?(?:half[- ])?(?:{'|'.join(_MU
 _BAND = r"(?:an? |the )(?:\w+ )?(?:pack|band|group|gang|party|patrol|swarm|horde|flock|nest) of "
 _COUNT = re.compile(
     rf"(?:{_BAND}|the )?(?:(?P<digits>{_DICE}|\d+)(?: \([^()]*d\d[^()]*\))?(?: ?[x×])?"
-    rf"|(?P<words>{_MULTIPLE}|{_NUMBER_WORD}|an?|the|lone|another)) (?:lone |single |more )?",
+    rf"|(?P<words>{_MULTIPLE}|{_NUMBER_WORD}|an?|the|lone|another|their|its)) (?:lone |single |more )?",
     re.I,
 )
 _COUNT_AFTER = re.compile(
@@ -32,11 +32,12 @@ _COUNT_AFTER = re.compile(
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
 _LONGEST_NAME = 6
 _LINKS = r"and|or|plus|with|led by|riding|ridden by|guarded by|accompanied by|mounted on"
+_LINK = re.compile(rf"(?:{_LINKS}) ", re.I)
 _BEGINS_CLAUSE = re.compile(rf"(?:^|[^\w\s] ?|\n|\b(?:{_LINKS}) )$", re.I)
 _ENDS_NAME = re.compile(
     rf" (?:{_LINKS}|of|in|on|at|by|from|under|near|who|that|which|is|are|armed|carrying)\b", re.I
 )
-_ONLY_LINKS = re.compile(rf"(?:[\W_]|\b(?!or\b)(?:{_LINKS}|their|its)\b)*", re.I)
+_ONLY_LINKS = re.compile(rf"(?:[\W_]|\b(?!or\b)(?:{_LINKS})\b)*", re.I)
 
 _LABEL = r"\b(?:AC|AAC|HD|HP|THAC0|ML|Att|ATK|Dmg|Dam|LV|armou?r|hit dice|hit points|wounds|morale)"
 _HAS_STATS = re.compile(rf"{_LABEL}\b:? ?(?:class )?[-+\d]|\d ?(?:hp|HD)\b", re.I)
@@ -90,6 +91,9 @@ def _scan(text: str, is_known: IsKnown, *, in_prose: bool) -> Iterator[Foes]:
         start, at = word.span()
         before = text[max(0, start - 30) : start]
         count, foes = _COUNT.match(text, start), None
+        if link := _LINK.match(text, start):
+            at = link.end()
+            continue
         if count and is_known(text[start : _longest_known(text, start, is_known)]):
             count = None
         if count:
@@ -109,7 +113,7 @@ def _number(count: re.Match[str]) -> str:
     if count["digits"]:
         return count["digits"]
     words = re.findall(r"\w+", count["words"].lower())
-    if words == ["the"]:
+    if words[0] in ("the", "their", "its"):
         return ""
     number = sum(_NUMBERS.get(word, 0) for word in words) or 1
     number *= max(_MULTIPLES.get(word, 1) for word in words)
@@ -124,6 +128,8 @@ def _group(
     end = _phrase_end(text, start, known_end)
     link = _ENDS_NAME.search(text, known_end, end)
     name_end = link.start() if link else end
+    if counted and singular(text[start:known_end]) != text[start:known_end]:
+        name_end = known_end
     foes = Foes(text[start:name_end], end=end)
     if not _ONLY_LINKS.fullmatch(text[name_end:end]):
         foes.left_out = text[name_end:end].strip()

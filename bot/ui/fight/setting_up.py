@@ -14,7 +14,7 @@ ADD_FOES = Control("foes")
 TAKE_STARTERS = Control("starters")
 CHOOSE_FOE = Control("foe")
 CHOOSE_COUNT = Control("enlist")
-SWAP_IN_STOCK = Control("stock")
+SWAP_IN_STOCK = Control("swap")
 ONE_FOR_EACH = Control("eachhp")
 
 LONGEST_ADDRESS = 100
