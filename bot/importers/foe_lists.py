@@ -22,7 +22,8 @@ _MULTIPLE = rf"(?:half[- ])?(?:a |{_NUMBER_WORD} )?(?:half[- ])?(?:{'|'.join(_MU
 _BAND = r"(?:an? |the )(?:\w+ )?(?:pack|band|group|gang|party|patrol|swarm|horde|flock|nest) of "
 _COUNT = re.compile(
     rf"(?:{_BAND}|the )?(?:(?P<digits>{_DICE}|\d+)(?: \([^()]*d\d[^()]*\))?(?: ?[x×])?"
-    rf"|(?P<words>{_MULTIPLE}|{_NUMBER_WORD}|an?|the|lone|another|their|its)) (?:lone |single |more )?",
+    rf"|(?P<words>{_MULTIPLE}|{_NUMBER_WORD}|an?|the|lone|another|their|its))"
+    r" (?:lone |single |more )?",
     re.I,
 )
 _COUNT_AFTER = re.compile(
