@@ -198,3 +198,36 @@ async def test_every_command_that_is_printed_can_be_typed(table, monkeypatch):
 async def state_of(table):
     await table.play("gm: /fight export")
     return export.read(table.attached)[0]
+
+
+async def test_a_stock_monster_is_weighed_and_added(table):
+    await table.play(f"""{DUEL}
+        refused gm: /odds balance name:Ogre
+        says Ogre (stock)
+        gm: /fight remove fighter:Orc
+        gm: /odds balance name:Ogre (stock) chance:99
+        gm: click Add them
+        expect Ogre: side=foes
+    """)
+
+
+async def test_the_odds_of_an_attack_take_roll_and_damage(table):
+    await table.play("""
+        gm: /fight start system:hp
+        ann: /join name:Mira attack:0 damage:1d4
+        gm: /fight add name:Orc ac:11 hp:30
+        ann: /odds attack target:Orc roll:advantage damage:x2
+        says 75% a hit
+        says Orc 3.75
+    """)
+
+
+async def test_advice_aims_an_ability_at_several_foes(table):
+    await table.play(f"""{DUEL}
+        gm: /ability save name:Doom do:take-out targets:all
+        gm: /ability give target:Mira name:Doom
+        ann: /odds best
+        says /use ability:Doom target:Orc 1–2 by:Mira
+        ann: /use ability:Doom target:Orc 1–2 by:Mira
+        expect Orc 2: status=out
+    """)

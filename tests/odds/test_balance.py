@@ -102,3 +102,28 @@ def test_the_shell_command(tmp_path, capsys):
     assert (found["count"], found["wins"], found["fights"]) == (alone.count, alone.wins, 100)
     assert found["count"] < 9
     assert main([*words, "--chance", "0.7"]) == 2
+
+
+def test_a_morale_roll_in_the_setting_up_is_rolled_for_each_fight():
+    arena = party().npc("Orc", 4, stats="ML 7", hp=20).policy("Orc 2", morale="surrender")
+    arena.hit("Orc 1", 1, 1, damage="20")
+    # With one orc left, half of the side is down, and it surrenders on 15 rolls of 36.
+    foes = of_group(arena.fight, "Orc")
+    wins = [balance(foes, 99, fights=150, seed=seed).curve[0].wins for seed in range(4)]
+    assert max(wins) < 1 and max(wins) - min(wins) < 0.15
+
+
+def test_the_new_foe_is_not_blamed_for_those_already_there():
+    foes = of_entry(party().npc("Giant", 3, hp=60, damage="3d6").fight, entry())
+    found = balance(foes, fights=30)
+    words = balance_in_words(Asked(foes.fight, "attack"), foes, 70, found)
+    assert "The other foes are already too many" in words and "Even one" not in words
+
+
+def test_foes_who_arrive_are_counted_afresh_for_each_fight():
+    def wins(**count):
+        arrival = Enlist(entry(), **count)
+        return simulate(party().fight, fights=300, arrival=arrival).wins["party"] / 300
+
+    assert wins(count=1) > 0.95 and wins(count=9) < 0.05
+    assert wins(count_dice="1d2*8-7") == pytest.approx(0.5, abs=0.1)

@@ -131,3 +131,10 @@ def test_a_tape_is_fair_and_falls_the_same_way_again(text, totals):
     tapes.rewind("1")
     tapes.roll(6)
     assert [roll.total for roll in islice(tapes.of_amount(text), 50)] == thrown[:50]
+
+
+def test_in_armor_the_npcs_fight_on_after_the_last_pc_falls():
+    arena = Arena("armor").pc("Ann").npc("Dog", side="party")
+    arena.npc("Troll", 3, wounds=4, armor="heavy")
+    forecast = simulate(arena.fight, fights=50)
+    assert (forecast.wins["foes"], forecast.stalemates) == (50, 0)

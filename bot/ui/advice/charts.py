@@ -31,6 +31,9 @@ _STYLE: Any = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], _INK),
 }
 
+_BAR, _TITLE, _EDGE = 0.42, 0.6, 0.12
+"""The room for a bar, for a title and at the edge of a bar chart, in inches."""
+
 Bars = Sequence[tuple[str, float, str, str]]
 """Each bar has a name, a length, a label and a colour."""
 
@@ -76,22 +79,32 @@ def distribution_chart(distributions: Sequence[Distribution]) -> bytes:
 
 
 def bar_chart(panels: Sequence[tuple[str, Bars]], most: float = 1.0) -> bytes:
+    """Draw named bars. The margins are set here, because automatic layout takes much longer."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     with rc_context(_STYLE):
         heights = [len(bars) + 0.2 for _, bars in panels]
-        figure = Figure((7, 0.42 * sum(heights) + 0.75 * len(panels)), layout="constrained")
-        grid = figure.add_gridspec(len(panels), 1, height_ratios=heights)
+        names = [[_legible(bar[0], n) for n, bar in enumerate(bars, 1)] for _, bars in panels]
+        height = _BAR * sum(heights) + _TITLE * len(panels) + _EDGE
+        figure = Figure((7, height))
+        grid = figure.add_gridspec(
+            len(panels),
+            1,
+            height_ratios=heights,
+            left=(max(_width(name) for panel in names for name in panel) + 2 * _EDGE) / 7,
+            right=1 - _EDGE / 7,
+            top=1 - _TITLE / height,
+            bottom=_EDGE / height,
+            hspace=_TITLE * len(panels) / (_BAR * sum(heights)),
+        )
         for number, (title, bars) in enumerate(panels):
             axes = figure.add_subplot(grid[number])
-            texts, lengths, labels, colours = zip(*bars, strict=True)
+            _, lengths, labels, colours = zip(*bars, strict=True)
             axes.barh(range(len(bars)), most, 0.7, color="#313338")
             drawn = axes.barh(range(len(bars)), lengths, 0.7, color=colours)
             axes.bar_label(drawn, labels, padding=6)
-            axes.set_yticks(
-                range(len(bars)), [_legible(text, n) for n, text in enumerate(texts, 1)]
-            )
+            axes.set_yticks(range(len(bars)), names[number])
             axes.set(xlim=(0, most * 1.22), ylim=(len(bars) - 0.4, -0.6), xticks=[], title=title)
             axes.spines["bottom"].set_visible(False)
             axes.tick_params(length=0)
@@ -143,6 +156,14 @@ def _legible(name: str, place: int) -> str:
     font = get_font(findfont("DejaVu Sans"))
     drawn = "".join(letter for letter in name if font.get_char_index(ord(letter))).strip()
     return _short(name if drawn == name else f"{drawn} (no. {place})".strip(), 24)
+
+
+def _width(text: str) -> float:
+    """Return the width of a label in inches."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    return text_to_path.get_text_width_height_descent(text, FontProperties(), False)[0] / 72
 
 
 def _short(text: str, most: int) -> str:

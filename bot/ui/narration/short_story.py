@@ -276,20 +276,21 @@ def _fates(blows: list[_Blow]) -> list[str]:
     """Return lines that group many targets by how they ended up."""
     fates = {blow.target: "unharmed" for blow in blows}
     marks: dict[str, list[str]] = {}
+    breaks: dict[str, list[str]] = {}
     for event in (event for blow in blows for event in blow.events):
         if isinstance(event, e.ConditionSet):
             mark = f"{'no longer' if event.removed else 'now'} {escape(event.condition)}"
             marks.setdefault(mark, []).extend([event.name, *event.more])
         elif isinstance(event, e.ArmorRolled) and event.broke:
-            marks.setdefault("armor breaks", []).append(event.name)
+            breaks.setdefault("armor breaks", []).append(event.name)
         elif isinstance(event, e.Saved):
             if fates.get(event.name, "unharmed") == "unharmed":
                 fates[event.name] = "saved" if event.passed else "failed to save"
         elif (name := _subject(event)) and (fate := _fate(event)):
             fates[name] = fate
-    marked = {name for names in marks.values() for name in names}
+    marked = {name for names in (breaks | marks).values() for name in names}
     listed = (name for name in fates if fates[name] != "unharmed" or name not in marked)
-    outcomes = gathered(listed, fates.__getitem__) | marks
+    outcomes = breaks | gathered(listed, fates.__getitem__) | marks
     return [f"**{folded(names, _MOST_GROUPS)}**: {fate}." for fate, names in outcomes.items()]
 
 
