@@ -57,7 +57,7 @@ class LiveReferee(Referee):
         question = pending.question
         reply = replace(reply, to=(question.kind, question.fighter, len(pending.rolls)))
         self._old_rolls, self._old_answers = deque(pending.rolls), deque([*pending.answers, reply])
-        self.format_1 = pending.format_1
+        self.format_1, self.format_3 = pending.format_1, pending.format_3
         if self.faces:
             self.spare += pending.faces
         else:

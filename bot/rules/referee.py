@@ -156,7 +156,7 @@ class Referee(ABC):
 
     def stand(self, fighter: Fighter) -> None:
         """Put a fighter up. A status must change only through this method or `take_down`."""
-        fighter.status = "up"
+        fighter.status, fighter.yielded = "up", False
 
     def engage(self, one: Fighter, other: Fighter) -> None:
         if other.id not in one.engaged:

@@ -2,7 +2,6 @@
 
 import re
 
-from bot.practice.posts import controls
 from tests.cogs.test_tracker import shown
 
 HIRED = """
@@ -79,13 +78,13 @@ async def test_the_dead_and_the_petrified_look_so(table):
         gm: /fight edit fighter:Bru stats:dead yes
     """)
     tracker = await shown(table)
-    assert "🗿 Ada" in tracker and "💀 Bru dead" in tracker and "/heal" not in tracker
+    assert "🗿 Ada" in tracker and "🪦 Bru dead" in tracker and "/heal" not in tracker
 
 
 async def test_use_offers_the_right_number_of_targets_and_keeps_immunity_secret(table):
     async def offered(member):
         picker = await table.play(f"gm: /fight show\n{member}: click Use\n{member}: click Nap")
-        return controls(picker.messages[-1])[0]["label"]
+        return picker.messages[-1].buttons[0]
 
     await table.play("""
         gm: /fight start system:hp secrets:on

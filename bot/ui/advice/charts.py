@@ -87,13 +87,15 @@ def bar_chart(panels: Sequence[tuple[str, Bars]], most: float = 1.0) -> bytes:
         heights = [len(bars) + 0.2 for _, bars in panels]
         names = [[_legible(bar[0], n) for n, bar in enumerate(bars, 1)] for _, bars in panels]
         height = _BAR * sum(heights) + _TITLE * len(panels) + _EDGE
-        figure = Figure((7, height))
+        left = max(_width(name) for panel in names for name in panel) + 2 * _EDGE
+        width = max(7, left + 4)
+        figure = Figure((width, height))
         grid = figure.add_gridspec(
             len(panels),
             1,
             height_ratios=heights,
-            left=(max(_width(name) for panel in names for name in panel) + 2 * _EDGE) / 7,
-            right=1 - _EDGE / 7,
+            left=left / width,
+            right=1 - _EDGE / width,
             top=1 - _TITLE / height,
             bottom=_EDGE / height,
             hspace=_TITLE * len(panels) / (_BAR * sum(heights)),

@@ -171,7 +171,7 @@ def fair_fight(
     chart = charts.balance_chart(foes.name, points, count, wanted / 100)
     alt = clip(f"Charts of wins and of fallen PCs against the count. {plain(text)}", 1000)
     message, more = Message(files=[File("balance.png", chart, alt)]), count - len(foes.present)
-    if asked.by_gm and more and not (found.without and more > 0):
+    if asked.by_gm and more:
         label = "Add them" if more > 0 else "Take them away"
         text += "" if button[0] else "\n-# The button also starts the fight, with the party in it."
         message.rows = [[CHANGE_FOES.button(label, *button, count, style="primary")]]

@@ -82,7 +82,7 @@ LEGENDS = {"armor": f"{WHOLE} armor die, {BROKEN} broken"}
 def state(fight: Fight, fighter: Fighter, veiled: bool) -> State:
     """Describe a fighter. With `veiled`, the reader may not know the fighter's numbers."""
     if fighter.sheet.dead:
-        return State("💀", "dead", [])
+        return State("🪦", "dead", [])
     if fighter.status != "up":
         return State(_DOWN[fighter.status], fighter.status, [])
     found = _STATES[fight.system_of(fighter)](fight, fighter, veiled)
