@@ -8,13 +8,15 @@ from discord import app_commands
 from discord.ext import commands
 
 import bot.cogs
-from bot.cogs.framework.dispatcher import Dispatcher
+from bot.cogs.framework.dispatcher import DOUBLE_CLICK, Dispatcher
+from bot.cogs.framework.permissions import is_user_install
 from bot.cogs.framework.recent import Recent
 from bot.cogs.tracker import trackers
 from bot.dice import DiceSource
 from bot.hosting.quota import edit_quota
 from bot.hosting.settings import Settings
 from bot.hosting.sync import sync_commands
+from bot.refusal import Refusal
 from bot.services.privacy import deletion
 from bot.storage.admin.migrate import migrate
 from bot.storage.database import Database, StorageFailure
@@ -37,10 +39,11 @@ class Swordbreaker(commands.AutoShardedBot):
         *,
         force_sync: bool = False,
         tracker_pause: float = trackers.PAUSE,
+        double_click: float = DOUBLE_CLICK,
     ) -> None:
         self.settings = settings
         self.database = Database(settings.database_url)
-        self.dispatcher = Dispatcher(self.database, dice, tracker_pause)
+        self.dispatcher = Dispatcher(self.database, dice, tracker_pause, double_click)
         self._force_sync = force_sync
         self._active: Recent[int] = Recent()
         super().__init__(
@@ -65,8 +68,7 @@ class Swordbreaker(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await bot.cogs.install(self, self.dispatcher)
-        guild_id = self.settings.guild_id
-        await sync_commands(self.tree, self.database, guild_id, force=self._force_sync)
+        await self._sync(force=self._force_sync)
 
     async def on_ready(self) -> None:
         log.info("Connected as %s, on %d servers", self.user, len(self.guilds))
@@ -77,8 +79,7 @@ class Swordbreaker(commands.AutoShardedBot):
         Its interactions are the only sign that such a server still plays.
         """
         guild_id, now = interaction.guild_id, int(time.time())
-        user_install = interaction.is_user_integration() and not interaction.is_guild_integration()
-        if not guild_id or user_install or self.get_guild(guild_id):
+        if not guild_id or is_user_install(interaction) or self.get_guild(guild_id):
             return
         if now - self._active.get(guild_id, 0) >= _NOTE_ACTIVITY_SECONDS:
             self._active.keep(guild_id, now)
@@ -92,3 +93,17 @@ class Swordbreaker(commands.AutoShardedBot):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await deletion.note_departure(self.database, guild.id, None)
+        # Discord drops a server's own commands when the bot is removed from it.
+        if guild.id == self.settings.guild_id:
+            try:
+                await self._sync(force=True)
+            except Refusal as reason:
+                log.error("%s", reason)
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        if thread.is_private():
+            await self.dispatcher.trackers.let_in(self, thread)
+
+    async def _sync(self, *, force: bool) -> None:
+        listed = await sync_commands(self.tree, self.database, self.settings.guild_id, force=force)
+        self.dispatcher.command_ids = {command.name: command.id for command in listed}

@@ -76,9 +76,10 @@ async def _connect(client: Swordbreaker, stack: AsyncExitStack, upkeep: Upkeep) 
     try:
         await client.prepare()
         await stack.enter_async_context(health_check(client))
-        await log_in(client, client.settings.require_token())
-        log.info("Invite the bot with %s", invite_link(client.application_id))
+        token = client.settings.require_token()
         await _back_off(client)
+        await log_in(client, token)
+        log.info("Invite the bot with %s", invite_link(client.application_id))
         upkeep.start()
         await client.connect()
     except StorageFailure as failure:
@@ -90,7 +91,10 @@ async def _connect(client: Swordbreaker, stack: AsyncExitStack, upkeep: Upkeep) 
 
 
 async def _back_off(client: Swordbreaker) -> None:
-    """Wait before connecting if the bot keeps restarting, so that it does not lose its token."""
+    """Wait before logging in if the bot keeps restarting, even because its login is refused.
+
+    Otherwise Discord would reset the token, or ban the address.
+    """
     shards = client.settings.shards
     recent = await starts.count_one(client.database, shards[0], int(time.time()), seconds=3600)
     if recent * client.settings.shard_count > _STARTS_AN_HOUR and recent > 3:

@@ -33,11 +33,13 @@ _GLOBAL = "global"
 
 async def sync_commands(
     tree: Tree, database: Database, guild_id: int | None, *, force: bool
-) -> None:
+) -> list[app_commands.AppCommand]:
+    """Bring Discord's list of commands up to date, and return that list."""
     try:
         with _only_supported_installs(tree):
-            await _send(tree, database, guild_id, force)
+            listed = await _send(tree, database, guild_id, force)
         await _clear_other_servers(tree, database, guild_id)
+        return listed
     except (discord.HTTPException, discord.RateLimited) as error:
         if isinstance(error, discord.DiscordServerError):
             raise
@@ -65,7 +67,9 @@ def _only_supported_installs(tree: Tree) -> Iterator[None]:
             command.allowed_installs, command.allowed_contexts = installs, contexts
 
 
-async def _send(tree: Tree, database: Database, guild_id: int | None, force: bool) -> None:
+async def _send(
+    tree: Tree, database: Database, guild_id: int | None, force: bool
+) -> list[app_commands.AppCommand]:
     guild = discord.Object(guild_id) if guild_id else None
     if guild:
         tree.copy_global_to(guild=guild)
@@ -80,19 +84,31 @@ async def _send(tree: Tree, database: Database, guild_id: int | None, force: boo
             database, scope, digest, now=now, seconds=_CLAIM_SECONDS
         )
         if claim == "synced":
+            listed = await _fetch(tree, guild)
+            # A server loses its commands if it removes the bot, even while the bot is stopped.
+            if listed == []:
+                break
             log.info("The commands have not changed")
-            return
+            return listed or []
         if claim == "yours":
             break
         await asyncio.sleep(0.25)
     try:
-        await tree.sync(guild=guild)
+        listed = await tree.sync(guild=guild)
     except BaseException:
         await synced_commands.mark_unknown(database, scope)
         raise
     await synced_commands.remember(database, scope, digest)
     where = f"server {guild_id}" if guild_id else "every server"
     log.info("Synced %d commands to %s", len(commands), where)
+    return listed
+
+
+async def _fetch(tree: Tree, guild: discord.Object | None) -> list[app_commands.AppCommand] | None:
+    """Return the commands that Discord has, or None if it will not say. The bot can do without."""
+    with suppress(discord.HTTPException, discord.RateLimited):
+        return await tree.fetch_commands(guild=guild)
+    return None
 
 
 async def _clear_other_servers(tree: Tree, database: Database, guild_id: int | None) -> None:

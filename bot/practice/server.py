@@ -1,23 +1,20 @@
 """Simulate a Discord server with simcord. The uses of simcord's private parts are all here."""
 
 import hashlib
-import itertools
 import re
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 import discord
-from simcord import ChannelHandle, Env, MemberActor
+from simcord import ChannelHandle, Env, InteractionResult, MemberActor
 from simcord.backend.models import Message
 from simcord.interactions import command_leaves, resolve_handle
 
 REGULARS = ("gm", "ann", "bob", "admin")
 """These members exist from the start. Any other is created when they first speak."""
 
-_DISCORD_EPOCH = 1_420_070_400
+NOBODY = "someone"
+"""The name for an id that belongs to no member."""
 
 
 def _id_for(kind: str, name: str) -> int:
@@ -32,10 +29,8 @@ class Server:
         self.members: dict[str, MemberActor] = {}
         self.channels: dict[int, ChannelHandle] = {}
         backend = env.backend
-        # simcord's own ids repeat in every run, and the bot refuses an id that it has seen.
-        now = max(int((time.time() - _DISCORD_EPOCH) * 1000) << 22, backend.snowflake())
-        self._ids = itertools.count(now + 1)
-        backend.snowflake = lambda: next(self._ids)  # type: ignore[method-assign]
+        self._last_id, self._chosen_ids = 0, list[int]()
+        backend.snowflake = self._next_id  # type: ignore[method-assign]
         env._settle_internal = partial(env._settle_internal, idle=0.002)  # type: ignore[method-assign]
         backend.subscribers.insert(0, self._resolve_mentions)
         backend.bot_user.name = "Swordbreaker"
@@ -47,8 +42,8 @@ class Server:
 
     def member(self, name: str) -> MemberActor:
         if name.casefold() not in self.members:
-            with self._numbered(_id_for("member", name)):
-                user = self.env.create_user(name)
+            self._chosen_ids.append(_id_for("member", name))
+            user = self.env.create_user(name)
             roles = [self._managers] if name.casefold() == "admin" else []
             self.members[name.casefold()] = self.guild.add_member(user, roles=roles)
         return self.members[name.casefold()]
@@ -56,8 +51,8 @@ class Server:
     def channel(self, name: str) -> ChannelHandle:
         number = _id_for("channel", name)
         if number not in self.channels:
-            with self._numbered(number):
-                self.channels[number] = self.guild.create_text_channel(name)
+            self._chosen_ids.append(number)
+            self.channels[number] = self.guild.create_text_channel(name)
         return self.channels[number]
 
     def thread(self, within: ChannelHandle, name: str) -> ChannelHandle:
@@ -66,8 +61,8 @@ class Server:
         )
         number = _id_for(f"thread/{parent}", name)
         if number not in self.channels:
-            with self._numbered(number):
-                thread = self.env.backend.create_thread(parent or 0, name, self.guild.owner.id)
+            self._chosen_ids.append(number)
+            thread = self.env.backend.create_thread(parent or 0, name, self.guild.owner.id)
             self.channels[number] = ChannelHandle(self.env, self.guild, thread)
         return self.channels[number]
 
@@ -96,7 +91,7 @@ class Server:
 
     def name_of(self, user_id: int) -> str:
         user = self.env.backend.users.get(user_id)
-        return user.name if user else "someone"
+        return user.name if user else NOBODY
 
     def channel_name(self, channel_id: int) -> str:
         channel = self.channels.get(channel_id)
@@ -107,6 +102,12 @@ class Server:
         names = sorted((member.name for member in self.members.values()), key=len, reverse=True)
         mention = rf"(?<![\w<])@({'|'.join(map(re.escape, names))})(?!\w)"
         return re.sub(mention, lambda match: self.member(match[1]).mention, text, flags=re.I)
+
+    def forget_deleted_source(self, form: InteractionResult) -> None:
+        """Let a form be submitted after the message that opened it is gone, as Discord does."""
+        opened = form._interaction
+        if opened.source_message_id not in self.env.backend.messages.get(opened.channel_id, {}):
+            opened.source_message_id = None
 
     async def dispatch(self, event: str) -> None:
         """Send the bot an event, and wait until it has been handled.
@@ -129,12 +130,13 @@ class Server:
                     resolved = data.setdefault("resolved", {})
                     resolve_handle(member, member, resolved, channel_id=int(payload["channel_id"]))
 
-    @contextmanager
-    def _numbered(self, number: int) -> Iterator[None]:
-        """Give this id to the next thing that simcord creates."""
-        fresh = self._ids
-        self._ids = itertools.chain([number], fresh)  # type: ignore[assignment]
-        try:
-            yield
-        finally:
-            self._ids = fresh
+    def _next_id(self) -> int:
+        """Make an id that holds the present time, as Discord's ids do.
+
+        simcord's own ids repeat in every run, and the bot refuses an id that it has seen.
+        """
+        if self._chosen_ids:
+            return self._chosen_ids.pop()
+        now = discord.utils.time_snowflake(discord.utils.utcnow())
+        self._last_id = max(self._last_id + 1, now)
+        return self._last_id

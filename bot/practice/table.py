@@ -152,7 +152,9 @@ class Table:
             )
 
     def _new_bot(self) -> Swordbreaker:
-        return Swordbreaker(self._settings, self.dice, force_sync=True, tracker_pause=0)
+        return Swordbreaker(
+            self._settings, self.dice, force_sync=True, tracker_pause=0, double_click=0
+        )
 
     async def _stop_bot(self) -> None:
         await self.bot.dispatcher.workers.close()
@@ -253,6 +255,7 @@ class Table:
 
     async def _submit(self, typed: Mapping[str, str]) -> str:
         form = self._form()
+        self.server.forget_deleted_source(form)
         await self.member.submit_modal(form, forms.fill(form.modal or {}, typed))
         del self.forms[self.member.id]
         return ""

@@ -25,7 +25,7 @@ async def converse(table: Table) -> None:
     console.print(markdown(_WELCOME))
     session: PromptSession[str] = PromptSession(completer=Suggestions(table))
     while True:
-        suggested, reason = next_step(await table.fight())
+        suggested, reason = await next_step(table)
         try:
             typed = await session.prompt_async(
                 f"#{table.channel.name} {table.member.name}> ",

@@ -6,20 +6,21 @@ The database's own locks keep the data correct. The queues here only make the wa
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 from weakref import WeakValueDictionary
 
-from sqlalchemy import Executable, NullPool, Table, event
+from sqlalchemy import ExceptionContext, Executable, NullPool, Table, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.storage.engine.address import parse_address
 from bot.storage.engine.failures import StorageFailure, diagnose
 
-__all__ = ["HOUSEKEEPING", "Connection", "Database", "StorageFailure", "upsert"]
+__all__ = ["HOUSEKEEPING", "Connection", "Database", "StorageFailure", "guarded_by", "upsert"]
 
 Connection: TypeAlias = AsyncConnection
 
@@ -35,6 +36,28 @@ _SET_LOCK_TIMEOUT = "SELECT set_config('lock_timeout', $1, true)"
 _Statement = tuple[str, tuple[object, ...]]
 
 
+class Guard(Protocol):
+    """Is asked about each write, and can stop it by raising an exception."""
+
+    async def before_write(self) -> None:
+        """Is called before the transaction opens, so it may wait for the network."""
+
+    def before_commit(self) -> None: ...
+
+
+_guard: ContextVar[Guard | None] = ContextVar("guard", default=None)
+
+
+@contextmanager
+def guarded_by(guard: Guard) -> Iterator[None]:
+    """Put every write of the running task under `guard`, for the length of a `with` block."""
+    token = _guard.set(guard)
+    try:
+        yield
+    finally:
+        _guard.reset(token)
+
+
 class Database:
     """A SQLite or PostgreSQL database, which connects when it is first used.
 
@@ -46,12 +69,17 @@ class Database:
         self._patience = patience
         self._queues: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
         self._file_queue = _Queue()
+        self._to_begin: float | None = None
+        """The most seconds that it may take to get a connection and a lock."""
         if self.address.file:
             self._writers = self._sqlite(patience, "foreign_keys=ON", pool_size=1, max_overflow=0)
             self._readers = self._sqlite(patience, "query_only=ON", pool_size=4, max_overflow=0)
         else:
-            self._writers = self._postgresql(pool_size=10, max_overflow=0)
+            # A connection that goes silent raises no error, so only a time limit can notice it.
+            self._to_begin = max(patience + 4, self.address.arguments["timeout"] or 0)
+            self._writers = self._postgresql(patience + 2, pool_size=10, max_overflow=0)
             self._readers = self._postgresql(
+                patience + 2,
                 pool_size=5,
                 max_overflow=0,
                 isolation_level="REPEATABLE READ",
@@ -65,6 +93,8 @@ class Database:
         Writers with the same `lock` run one at a time, also across processes. SQLite allows only
         one writer at a time whatever the lock, so split long work into several transactions.
         """
+        if guard := _guard.get():
+            await guard.before_write()
         # A writer waits for its own lock first. Otherwise one busy channel would fill SQLite's
         # queue, or PostgreSQL's pool, ahead of all the other channels.
         queue = self._queues.get(lock) or self._queues.setdefault(lock, _Queue())
@@ -72,13 +102,15 @@ class Database:
         async with (
             queue.turn(gives_up_at),
             self._file_queue.turn(gives_up_at) if self.address.file else nullcontext(),
-            _transaction(self._writers, self._first_statement(lock)) as connection,
+            _transaction(self._writers, self._first_statement(lock), self._to_begin) as connection,
         ):
             yield connection
+            if guard:
+                guard.before_commit()
 
     def read(self) -> AbstractAsyncContextManager[Connection]:
         """Open a read-only transaction. It sees one moment in time, and waits for no writer."""
-        return _transaction(self._readers, self._first_statement(None))
+        return _transaction(self._readers, self._first_statement(None), self._to_begin)
 
     @asynccontextmanager
     async def alter(self) -> AsyncIterator[Connection]:
@@ -87,8 +119,8 @@ class Database:
             # SQLite alters a table by copying and dropping it, and the drop must not cascade.
             engine = self._sqlite(_SECONDS_FOR_SCHEMA_LOCK, "foreign_keys=OFF", poolclass=NullPool)
         else:
-            engine = self._postgresql(poolclass=NullPool)
-        async with _transaction(engine, self._first_statement(_SCHEMA)) as connection:
+            engine = self._postgresql(None, poolclass=NullPool)
+        async with _transaction(engine, self._first_statement(_SCHEMA), None) as connection:
             yield connection
 
     async def close(self) -> None:
@@ -122,8 +154,23 @@ class Database:
 
         return engine
 
-    def _postgresql(self, **options: Any) -> AsyncEngine:
-        return self._engine(self.address.arguments, options)
+    def _postgresql(self, seconds: float | None, **options: Any) -> AsyncEngine:
+        """Make an engine whose statements may each take `seconds`, unless the URL sets a limit."""
+        limit = self.address.url.query.get("command_timeout", seconds)
+        engine = self._engine(self.address.arguments | {"command_timeout": limit}, options)
+
+        @event.listens_for(engine.sync_engine, "handle_error")
+        def lose_connection(context: ExceptionContext) -> None:
+            # SQLAlchemy then drops the whole pool, whose other connections may be silent too.
+            if isinstance(context.original_exception, TimeoutError):
+                context.is_disconnect = True
+
+        @event.listens_for(engine.sync_engine, "close")
+        def hang_up(connection: Any, _record: object) -> None:
+            # An ordinary close would wait for the server's answer.
+            connection.driver_connection.terminate()
+
+        return engine
 
     def _engine(self, connect_args: dict[str, Any], options: dict[str, Any]) -> AsyncEngine:
         return create_async_engine(
@@ -143,15 +190,20 @@ class _Queue:
     def __init__(self) -> None:
         self._lock = asyncio.Lock()
         self._last_timeout_at = float("-inf")
+        self._last_loss: StorageFailure | None = None
 
     @asynccontextmanager
     async def turn(self, gives_up_at: float) -> AsyncIterator[None]:
         """Wait for the writers ahead.
 
         If one of them timed out on another process's lock after `gives_up_at`, fail at once.
-        Otherwise every writer in the queue would wait for a whole timeout of its own.
+        Do the same if one of them could not reach the database. Otherwise every writer in the
+        queue would wait for a whole timeout of its own.
         """
+        earlier_loss = self._last_loss
         async with self._lock:
+            if self._last_loss and self._last_loss is not earlier_loss:
+                raise StorageFailure("unreachable", self._last_loss.detail)
             if self._last_timeout_at > gives_up_at:
                 raise StorageFailure("locked", "another process holds the lock")
             try:
@@ -159,19 +211,24 @@ class _Queue:
             except StorageFailure as failure:
                 if failure.trouble == "locked":
                     self._last_timeout_at = time.monotonic()
+                elif failure.trouble == "unreachable":
+                    self._last_loss = failure
                 raise
 
 
 @asynccontextmanager
-async def _transaction(engine: AsyncEngine, first: _Statement) -> AsyncIterator[Connection]:
+async def _transaction(
+    engine: AsyncEngine, first: _Statement, seconds_to_begin: float | None
+) -> AsyncIterator[Connection]:
     try:
-        connection = await _begin(engine, first)
+        async with asyncio.timeout(seconds_to_begin):
+            connection = await _begin(engine, first)
         try:
             yield connection
             await _commit(connection)
         finally:
             await connection.close()
-    except (DBAPIError, sqlite3.Error, ConnectionError) as error:
+    except (DBAPIError, sqlite3.Error, ConnectionError, TimeoutError) as error:
         if failure := diagnose(error):
             raise failure from error
         raise
@@ -201,8 +258,9 @@ async def _begin(engine: AsyncEngine, first: _Statement, *, retry: bool = True) 
             await connection.exec_driver_sql(*first)
     except BaseException as error:
         await connection.close()
-        # If the server has restarted, the pooled connection is dead but a new one will work.
-        if retry and isinstance(error, DBAPIError) and error.connection_invalidated:
+        # After a restart or a network fault, the pooled connection is dead but a new one may work.
+        lost = isinstance(error, DBAPIError) and error.connection_invalidated
+        if retry and (lost or isinstance(error, TimeoutError)):
             return await _begin(engine, first, retry=False)
         raise
     return connection

@@ -68,7 +68,8 @@ async def test_two_clicks_on_one_button_act_once(discord, database):
     clicks = [discord.click(discord.tracker(), "Next") for _ in range(2)]
     for click in clicks:
         await discord.deliver(click)
-    assert sorted([(await click.reply()).refused for click in clicks]) == [False, True]
+    await discord.until(lambda: all(click.acknowledged_after for click in clicks))
+    assert sorted(click.refused for click in clicks) == [False, True]
     assert (await export.for_gm(database, CHANNEL))["round"] == 1
 
 

@@ -55,3 +55,17 @@ async def test_pasted_lines_keep_a_stat_block_whole_and_hide_no_refusal(table):
     roll, note = (await scene(room))["messages"]
     assert roll["cause"] == ("bob", "/roll 1d6")
     assert "refused.\nann: " in note["content"]
+
+
+async def test_a_tab_that_stops_reading_delays_no_other(client, address, monkeypatch):
+    async def large_scene(room):
+        return "x" * 1_000_000
+
+    monkeypatch.setattr("bot.practice.web.site.scene", large_scene)
+    origin = address.rstrip("/")
+    asleep, awake = [await client.ws_connect("/socket", origin=origin) for _ in range(2)]
+    await asleep.send_json({"do": "cancel"})
+    await asleep.receive()
+    for _ in range(50):
+        await awake.send_json({"do": "cancel"})
+        assert (await awake.receive_json(timeout=10))["yours"]

@@ -62,13 +62,32 @@ async def test_a_queued_face_that_its_die_lacks_is_an_error_once(table):
 
 @pytest.mark.parametrize("system", ["stagger", "hp", "armor"])
 async def test_the_guide_leads_through_a_whole_fight(table, system):
-    assert next_step(None)[0] == "gm: /fight start system:stagger"
-    result = await table.play(f"gm: /fight start system:{system}")
+    assert (await next_step(table))[0] == "gm: /fight start system:stagger"
+    await table.play(f"bob: /fight start system:{system}")
     for _ in range(150):
-        result = await table.play(next_step(result.fight)[0])
+        result = await table.play((await next_step(table))[0])
         if result.fight is None:
             break
     await table.play("says Victory")
+
+
+async def test_the_guide_names_no_hidden_foe(table):
+    await table.play(
+        "gm: /fight start system:armor\n/fight add name:Lurker hidden:true\nann: /join"
+    )
+    assert (await next_step(table))[0].startswith("gm: /fight add name:Bandit")
+    await table.play("gm: /fight add name:Rat")
+    assert (await next_step(table))[0] == "ann: /attack target:Rat"
+
+
+async def test_a_form_can_be_submitted_after_the_tracker_has_moved(table):
+    await table.play("""
+        gm: /fight start system:hp
+        ann: click Join
+        /fight show
+        submit name:Mira
+        expect Mira: side=party
+    """)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,13 @@
 """Play by post, on the practice table's clock."""
 
 import asyncio
+from types import SimpleNamespace
+
+import discord
 
 from bot import clock
 from bot.dice import SeededDice
+from bot.refusal import Refusal
 from bot.services.session import deadlines
 from bot.storage.database import Database
 
@@ -89,3 +93,38 @@ async def test_two_processes_fire_a_deadline_once(table, database_url):
         assert [it.what for it in fired if it] == [what]
     for database in databases:
         await database.close()
+
+
+async def test_no_turn_is_skipped_where_the_bot_cannot_post(table, monkeypatch):
+    async def refuse(*_, **__):
+        raise discord.HTTPException(SimpleNamespace(status=status, reason=""), "")
+
+    await table.play(POST)
+    for status in (503, 403):  # noqa: B007
+        with monkeypatch.context() as patch:
+            patch.setattr(discord.PartialMessageable, "send", refuse)
+            await table.play("wait 3d\nexpect fight: turn=party")
+    await table.play("""
+        wait 1h
+        expect fight: turn=party
+        ann: /hit target:Ada damage:1
+        wait 1h
+        says the fight moves on
+        expect fight: turn=foes
+    """)
+
+
+async def test_a_timeout_that_is_refused_tells_the_channel_why(table, monkeypatch):
+    def refuse(*_):
+        raise Refusal("That takes too many dice.")
+
+    await table.play(POST)
+    monkeypatch.setattr("bot.rules.engine.act", refuse)
+    await table.play("""
+        wait 3d
+        says cannot move on by itself. That takes too many dice.
+        never so the fight moves on
+        expect fight: turn=party
+        wait 3d
+        never cannot move on
+    """)

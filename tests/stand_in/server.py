@@ -18,10 +18,22 @@ TOKEN = "stand.in-token"
 APP, GM = 900_000_000_000_000_001, 900_000_000_000_000_002
 GUILD, CHANNEL = 1000 << 22, 800_000_000_000_000_000
 PERMISSIONS = 274878024704
+MEMBER = PERMISSIONS | 1 << 31
+"""An ordinary member's permissions. They include Use Application Commands."""
+SECONDS_TO_ANSWER = 3
+NEW_YEAR = "2026-01-01T00:00:00+00:00"
 
 
 def user(user_id):
     return {"id": str(user_id), "username": "someone", "discriminator": "0", "avatar": None}
+
+
+def as_channel(channel_id, kind):
+    """Describe a channel, with the keys that a thread or a voice channel needs too."""
+    about = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": NEW_YEAR}
+    thread = {"parent_id": "1", "owner_id": str(GM), "message_count": 0, "member_count": 1}
+    more = {**thread, "thread_metadata": about, "bitrate": 64000, "user_limit": 0}
+    return {"id": str(channel_id), "type": kind, "name": "table", "position": 0, **more}
 
 
 def as_json(body, status=200, headers=None):
@@ -42,6 +54,9 @@ def error(status, code=0, retry_after=0.05, banned=False):
 class Interaction:
     payload: dict
     sent_at: float = 0.0
+    response_type: int | None = None
+    expired: bool = False
+    refused_as_expired: bool = False
     acknowledged_after: float | None = None
     deferred: bool = False
     flags: int = 0
@@ -78,7 +93,15 @@ class StandIn:
         self._faults = []
         self._sequence = itertools.count(1)
         self._processes = []
-        self._ids = itertools.count((int(time.time() * 1000) - 1420070400000) << 22)
+        self._serial = itertools.count()
+        self.clock_error = 0
+        """The seconds by which Discord's clock is ahead of the bot's."""
+        self.closed_channels = set()
+        """The bot is not let into these, as with a private thread."""
+
+    def _new_id(self, age=0):
+        milliseconds = int((time.time() + self.clock_error - age) * 1000) - 1420070400000
+        return milliseconds << 22 | next(self._serial) % (1 << 22)
 
     async def __aenter__(self):
         self._runner = web.ServerRunner(
@@ -167,14 +190,27 @@ class StandIn:
     async def do(self, name, /, **options):
         return await (await self.deliver(self.command(name, **options))).reply()
 
+    async def join_server(self):
+        await self._dispatch(self.sockets[0], "GUILD_CREATE", {"id": str(GUILD), "name": "Home"})
+
+    async def kick(self):
+        """Remove the bot from the server, which also loses the server's own commands."""
+        self.commands.pop(GUILD, None)
+        await self._dispatch(self.sockets[0], "GUILD_DELETE", {"id": str(GUILD)})
+
+    async def add_to_thread(self, thread_id):
+        self.closed_channels.discard(thread_id)
+        thread = as_channel(thread_id, 12) | {"guild_id": str(GUILD)}
+        await self._dispatch(self.sockets[0], "THREAD_CREATE", thread)
+
     def _interaction(self, kind, data, where):
         where = {"guild": GUILD, "channel": CHANNEL, "user": GM, "granted": PERMISSIONS} | (
             where or {}
         )
-        number = next(self._ids)
+        number = self._new_id(where.get("age", 0))
         member = {"user": user(where["user"]), "roles": [], "flags": 0}
-        member["permissions"] = str(where.get("permissions", 0))
-        channel = {"id": str(where["channel"]), "type": 0, "name": "table", "position": 0}
+        member["permissions"] = str(where.get("permissions", MEMBER))
+        channel = as_channel(where["channel"], where.get("channel_type", 0))
         self.interactions[f"t{number}"] = Interaction(
             {
                 "id": str(number),
@@ -193,7 +229,8 @@ class StandIn:
                 ),
                 "app_permissions": str(where["granted"]),
                 "attachment_size_limit": 10 * 1024 * 1024,
-            }
+            },
+            expired=where.get("age", 0) > SECONDS_TO_ANSWER,
         )
         return self.interactions[f"t{number}"]
 
@@ -264,7 +301,13 @@ class StandIn:
                     return error(400, 50035)
                 self.syncs += 1
                 self.commands[int(scope[1]) if scope else None] = body
-                return as_json([])
+                return self._route(["GET", *call[1:]], None)
+            case ["GET", "applications", _, *scope, "commands"]:
+                listed = self.commands.get(int(scope[1]) if scope else None, [])
+                ids = {"application_id": str(APP), "description": ""}
+                return as_json([ids | each | {"id": str(n)} for n, each in enumerate(listed, 1)])
+            case [_, "channels", channel, *_] if int(channel) in self.closed_channels:
+                return error(403, 50001)
             case ["POST", "interactions", _, token, "callback"]:
                 return self._callback(self.interactions[token], body)
             case ["PATCH", "webhooks", _, token, *_]:
@@ -289,8 +332,12 @@ class StandIn:
     def _callback(self, interaction, body):
         if interaction.acknowledged_after is not None:
             return error(400, 40060)
+        if interaction.expired:
+            interaction.refused_as_expired = True
+            return error(404, 10062)
         interaction.acknowledged_after = time.perf_counter() - interaction.sent_at
         interaction.deferred = body["type"] == 5
+        interaction.response_type = body["type"]
         interaction.flags = (body.get("data") or {}).get("flags", 0)
         about = {"id": interaction.payload["id"], "type": 2}
         resource = {"type": body["type"]}
@@ -303,6 +350,9 @@ class StandIn:
 
     def _say(self, interaction, body):
         message = self._message(interaction.payload["channel"]["id"], body)
+        if clicked := interaction.payload.get("message"):
+            # Discord shows this as a reply to the clicked message.
+            message["message_reference"] = {"message_id": clicked["id"], "channel_id": "1"}
         if body.get("content") != "…":
             interaction.said.append(message)
             interaction.answered.set()
@@ -311,6 +361,6 @@ class StandIn:
     def _message(self, channel, body):
         unset = dict.fromkeys(("tts", "pinned", "mention_everyone"), False)
         empty = {key: [] for key in ("embeds", "components", "mentions", "mention_roles")}
-        fixed = {"id": str(next(self._ids)), "channel_id": channel, "author": user(APP), "type": 0}
-        times = {"timestamp": "2026-01-01T00:00:00+00:00", "edited_timestamp": None}
+        fixed = {"id": str(self._new_id()), "channel_id": channel, "author": user(APP), "type": 0}
+        times = {"timestamp": NEW_YEAR, "edited_timestamp": None}
         return {"content": "", **unset, **empty, **body, **fixed, **times, "attachments": []}

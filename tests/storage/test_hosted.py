@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import closing, suppress
 
 import pytest
 from sqlalchemy import make_url, text
@@ -115,3 +116,57 @@ async def test_a_fight_is_played_behind_pgbouncer(pooled_url, tmp_path):
             gm: /hit target:Orc damage:4
             expect Orc: hp=5
         """)
+
+
+class SilentProxy:
+    """Passes connections on to PostgreSQL, until it is told to stop answering without a word."""
+
+    def __init__(self, url):
+        self.server = make_url(url)
+        self.silent = False
+        self.tasks = []
+
+    async def __aenter__(self):
+        self.listener = await asyncio.start_server(self.accept, "127.0.0.1", 0)
+        here = self.server.set(host="127.0.0.1", port=self.listener.sockets[0].getsockname()[1])
+        self.url = here.render_as_string(hide_password=False)
+        return self
+
+    async def __aexit__(self, *_):
+        self.listener.close()
+        for task in self.tasks:
+            task.cancel()
+
+    async def accept(self, from_bot, to_bot):
+        from_server, to_server = await asyncio.open_connection(self.server.host, self.server.port)
+        for pair in (from_bot, to_server), (from_server, to_bot):
+            self.tasks.append(asyncio.create_task(self.pipe(*pair)))
+
+    async def pipe(self, reader, writer):
+        with closing(writer), suppress(ConnectionError):
+            while data := await reader.read(65536):
+                if not self.silent:
+                    writer.write(data)
+
+
+@pytest.mark.parametrize("during", ["begin", "statement", "commit"])
+async def test_a_silent_connection_is_given_up_and_replaced(database_url, during):
+    async def write():
+        async with database.write(1) as connection:
+            proxy.silent |= during == "statement"
+            await connection.execute(text("SELECT 1"))
+            proxy.silent = True
+
+    async with SilentProxy(database_url) as proxy:
+        database = Database(f"{proxy.url}?connect_timeout=1", patience=0.5)
+        async with database.write(1), database.write(2):
+            pass
+        proxy.silent = during == "begin"
+        # Without a time limit in the bot, these would wait for ever.
+        waiting = asyncio.gather(*(write() for _ in range(8)), return_exceptions=True)
+        failures = await asyncio.wait_for(waiting, 15)
+        assert {failure.trouble for failure in failures} == {"unreachable"}
+        proxy.silent = False
+        async with database.write(1) as connection:
+            assert await connection.scalar(text("SELECT 2")) == 2
+        await database.close()

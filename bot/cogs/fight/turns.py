@@ -1,11 +1,14 @@
 """The commands and buttons that pass, spend and take back turns."""
 
+import time
 from typing import Literal
 
 from msgspec.structs import replace
 
+from bot.cogs.framework.dispatcher import Dispatcher
 from bot.cogs.framework.feature import About, Feature, click, slash
 from bot.cogs.framework.options import from_fight
+from bot.cogs.framework.recent import Recent
 from bot.cogs.framework.responder import Responder
 from bot.cogs.framework.single_use import AskFirst
 from bot.refusal import Refusal
@@ -15,10 +18,35 @@ from bot.services.session import history
 from bot.services.session.access import Access
 from bot.ui.fight import actors, suggestions, turns
 from bot.ui.fight.turns import NOT_CHOSEN
-from bot.ui.kit.message import Message
+from bot.ui.kit.message import Control, Message
 
 
 class Turns(Feature):
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        super().__init__(dispatcher)
+        # For each fight, this holds who last pressed Next or Auto, in which turn, and when.
+        self._last_press: Recent[tuple[int, str, float]] = Recent()
+
+    def _ask_if_doubled(
+        self, responder: Responder, control: Control, fight_id: int, moment: str
+    ) -> None:
+        """Ask first if this is the second half of a double click, which hit the new tracker."""
+        member, now, clicked = (
+            responder.caller.user_id,
+            time.monotonic(),
+            responder.interaction.message,
+        )
+        who, turn, when = self._last_press.get(fight_id, (0, "", 0))
+        self._last_press.keep(fight_id, (member, moment, now))
+        on_tracker = clicked and not clicked.flags.ephemeral
+        if (
+            on_tracker
+            and who == member
+            and turn != moment
+            and now - when < self.dispatcher.double_click
+        ):
+            raise AskFirst(turns.confirm_again(control, fight_id, moment))
+
     @slash(
         "Start round 1, or pass the turn",
         {
@@ -37,6 +65,7 @@ class Turns(Feature):
     ) -> None:
         def intent(access: Access) -> Action:
             action = intents.next_turn(access, moment)
+            self._ask_if_doubled(responder, turns.NEXT, fight_id, moment)
             if not sure and (teammates := actors.teammates_awaited(access)):
                 raise AskFirst(turns.confirm_next(fight_id, moment, teammates))
             return action
@@ -112,6 +141,7 @@ class Turns(Feature):
 
         def intent(access: Access) -> Auto:
             action, fight = intents.auto(access, moment=moment), access.fight
+            self._ask_if_doubled(responder, turns.AUTO, fight_id, moment)
             if chosen != NOT_CHOSEN:
                 names = actors.acting_names(access, chosen, moment)
                 return replace(action, by=names, grouped=names if actors.is_group(chosen) else [])

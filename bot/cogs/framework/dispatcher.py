@@ -10,6 +10,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.framework.announcer import Announcer
+from bot.cogs.framework.gate import Gate, Lateness
 from bot.cogs.framework.recent import Recent
 from bot.cogs.framework.responder import Responder
 from bot.cogs.tracker.trackers import Trackers
@@ -17,7 +18,7 @@ from bot.dice import DiceSource
 from bot.refusal import Refusal
 from bot.services.formats.documents import DamagedDocument
 from bot.services.worker import Workers
-from bot.storage.database import Database, StorageFailure
+from bot.storage.database import Database, StorageFailure, guarded_by
 from bot.ui.kit.message import PREFIX
 from bot.ui.kit.refusals import APOLOGY, refusal
 
@@ -25,17 +26,30 @@ log = logging.getLogger(__name__)
 
 Handler = Callable[..., Awaitable[None]]
 
+DOUBLE_CLICK = 1.0
+"""Two presses within this many seconds may be one double click."""
+
 _OUTDATED = "The bot has changed since Discord showed you that. Reload Discord and try again."
 
 
 class Dispatcher(commands.Cog):
-    def __init__(self, database: Database, dice: DiceSource, tracker_pause: float) -> None:
+    def __init__(
+        self,
+        database: Database,
+        dice: DiceSource,
+        tracker_pause: float,
+        double_click: float = DOUBLE_CLICK,
+    ) -> None:
+        self.double_click = double_click
+        self.command_ids: dict[str, int] = {}
+        """The id that Discord has given to each top-level command, by its name."""
         self.database = database
         self.dice = dice
         self.workers = Workers()
         self.trackers = Trackers(database, tracker_pause)
         self.announcer = Announcer(database, self.trackers)
         self.clicks: dict[str, tuple[Handler, bool]] = {}
+        self._lateness = Lateness()
         self._seen: Recent[None] = Recent()
         self._serving: set[asyncio.Task[object]] = set()
         self._closing = False
@@ -53,7 +67,10 @@ class Dispatcher(commands.Cog):
         """
         if not self.first_time(interaction.id):
             return
-        responder, task = Responder(interaction, private=private), asyncio.current_task()
+        blocked = self.trackers.blocked.should_skip(interaction.channel_id or 0, interaction)
+        responder = Responder(interaction, private=private, blocked=blocked)
+        gate = Gate(responder, late=self._lateness.looks_late(interaction))
+        task = asyncio.current_task()
         assert task
         self._serving.add(task)
         task.add_done_callback(self._serving.discard)
@@ -61,7 +78,8 @@ class Dispatcher(commands.Cog):
             try:
                 if self._closing:
                     raise Refusal("The bot is restarting, so nothing changed. Try again shortly.")
-                await work(responder)
+                with guarded_by(gate):
+                    await work(responder)
             except Refusal as reason:
                 if isinstance(reason, DamagedDocument):
                     where = responder.caller.channel_id

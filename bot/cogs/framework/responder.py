@@ -10,10 +10,13 @@ import aiohttp
 import discord
 from msgspec.structs import replace
 
+from bot.cogs.framework import permissions
 from bot.refusal import Refusal
+from bot.rules.sheets.names import listed
 from bot.services.caller import Caller
 from bot.ui.kit import wire
 from bot.ui.kit.message import Form, Message
+from bot.ui.kit.text import CONTENT, escape, length
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +27,7 @@ ON_PARTY = "on_party"
 
 # Discord wants a first response within 3 seconds, which include the time on the network.
 _DEFER_AFTER = 1.5
-_ALREADY_ANSWERED = 40060
+_ALREADY_ANSWERED, _EXPIRED = 40060, 10062
 
 
 def caller_of(interaction: discord.Interaction) -> Caller:
@@ -46,15 +49,28 @@ class Responder:
     """Sends the replies to one interaction, and defers it if the first reply is slow.
 
     `private` says whether the reply is expected to be private. Deferring has to choose that before
-    the reply is known.
+    the reply is known. `blocked` says that Discord has lately refused the bot's posts here.
+
+    Discord shows the response to a click as a reply to the clicked message, which may be private
+    or soon deleted. So a click's public answer is posted in the channel instead, where allowed.
     """
 
-    def __init__(self, interaction: discord.Interaction, *, private: bool) -> None:
+    def __init__(
+        self, interaction: discord.Interaction, *, private: bool, blocked: bool = False
+    ) -> None:
         self.interaction = interaction
         self.caller = caller_of(interaction)
         self.private = private
         self.posted = False
         """Whether a public reply has pushed the tracker further up the channel."""
+        self.expired = False
+        """Whether Discord has told the member that the interaction failed."""
+        self._stands_alone = bool(interaction.message) and not (
+            blocked
+            or permissions.is_user_install(interaction)
+            or permissions.bot_lacks(interaction)
+        )
+        self._signed = False
         # This is None while no placeholder is showing.
         self._placeholder_private: bool | None = None
         self._lock = asyncio.Lock()
@@ -78,44 +94,64 @@ class Responder:
         boxes = (label["component"] for label in form["components"])
         return {box["custom_id"]: box["value"] for box in boxes if (box.get("value") or "").strip()}
 
+    def require_permissions(self) -> None:
+        """Refuse a click by a member who could not have typed a command here."""
+        if missing := permissions.member_lacks(self.interaction):
+            raise Refusal(f"You need the permission {listed(missing)} here, so nothing changed.")
+
+    async def acknowledge(self) -> bool:
+        """Tell Discord that the interaction has arrived, and return whether it was still open."""
+        if self.interaction.message:
+            await self._respond_first(self.interaction.response.defer)
+        await self.defer()
+        return self.interaction.response.is_done()
+
     async def defer(self) -> None:
         """Show Discord's "thinking" placeholder, unless the interaction is already answered."""
-        async with self._lock:
-            if not self.interaction.response.is_done():
-                with suppress(*UNDELIVERED):
-                    await self.interaction.response.defer(ephemeral=self.private, thinking=True)
-                    self._placeholder_private = self.private
+        private = self.private or self._stands_alone
+
+        async def think() -> None:
+            await self.interaction.response.defer(ephemeral=private, thinking=True)
+            self._placeholder_private = private
+
+        await self._respond_first(think)
 
     async def send(self, message: Message) -> int | None:
         """Send a message and return its id, or None if it could not be delivered."""
+        if not message.private and permissions.member_lacks(self.interaction):
+            message = replace(message, private=True)
+        self.posted |= not message.private
+        if self._stands_alone and not message.private:
+            await self.acknowledge()
+            if message_id := await self._post(message):
+                if self._placeholder_private is not None:
+                    await self._remove_placeholder()
+                return message_id
+            self._stands_alone = False
         async with self._lock:
             self._timer.cancel()
-            self.posted |= not message.private
             try:
                 return await self._respond(message)
             except UNDELIVERED as error:
                 log.warning("A reply did not get through: %s", _without_token(error))
                 if message.private or getattr(error, "code", 0) == _ALREADY_ANSWERED:
                     return None
-            # The command has taken effect, so try to post its reply as an ordinary message.
-            with suppress(*UNDELIVERED):
-                channel = self.interaction.client.get_partial_messageable(self.caller.channel_id)
-                return (await channel.send(**wire.to_send(message))).id
-            return None
+            # The command has taken effect, so the table must still hear of it.
+            return await self._post(message)
 
     async def replace(self, message: Message) -> None:
         """Replace the clicked message if both messages are private. Otherwise send a new one."""
-        clicked, edit = self.interaction.message, self.interaction.response.edit_message
+        clicked = self.interaction.message
         in_place = clicked and clicked.flags.ephemeral and message.private
-        if not (in_place and await self._respond_first(lambda: edit(**wire.to_edit(message)))):
+        if not (in_place and await self._edit_clicked(wire.to_edit(message))):
             await self.send(message)
 
     async def retire_controls(self) -> None:
         """Remove the buttons and selects from the clicked message."""
-        edit = self.interaction.response.edit_message
-        await self._respond_first(lambda: edit(**wire.WITHOUT_CONTROLS))
+        await self._edit_clicked(wire.WITHOUT_CONTROLS)
 
     async def show(self, form: Form) -> None:
+        self.require_permissions()
         modal = wire.to_modal(form)
         if not await self._respond_first(lambda: self.interaction.response.send_modal(modal)):
             raise Refusal("The bot was too slow to open the form. Press the button again.")
@@ -131,11 +167,43 @@ class Responder:
     async def _respond_first(self, respond: Callable[[], Awaitable[object]]) -> bool:
         """Call `respond` if nothing has been sent yet, and return whether that succeeded."""
         async with self._lock:
-            if not self.interaction.response.is_done():
-                with suppress(*UNDELIVERED):
-                    await respond()
-                    return True
-            return False
+            if self.interaction.response.is_done() or self.expired:
+                return False
+            try:
+                await respond()
+            except UNDELIVERED as error:
+                self.expired = getattr(error, "code", 0) == _EXPIRED
+                return False
+            return True
+
+    async def _edit_clicked(self, changes: dict[str, Any]) -> bool:
+        """Edit the clicked message, and return whether that was still possible."""
+        response = self.interaction.response
+        if response.type is discord.InteractionResponseType.deferred_message_update:
+            with suppress(*UNDELIVERED):
+                await self.interaction.edit_original_response(**changes)
+                return True
+        return await self._respond_first(lambda: response.edit_message(**changes))
+
+    async def _post(self, message: Message) -> int | None:
+        """Post an ordinary message. Discord does not say who caused one, so the first one does."""
+        channel = self.interaction.client.get_partial_messageable(self.caller.channel_id)
+        byline = f"-# By {escape(self.interaction.user.display_name)}"
+        with suppress(*UNDELIVERED):
+            if not self._signed:
+                content = f"{byline}\n{message.content}".rstrip()
+                if length(content) <= CONTENT:
+                    message = replace(message, content=content)
+                else:
+                    await channel.send(**wire.to_send(Message(byline)))
+                self._signed = True
+            return (await channel.send(**wire.to_send(message))).id
+        return None
+
+    async def _remove_placeholder(self) -> None:
+        self._placeholder_private = None
+        with suppress(*UNDELIVERED):
+            await self.interaction.delete_original_response()
 
     async def _respond(self, message: Message) -> int | None:
         interaction, private = self.interaction, message.private
@@ -155,8 +223,7 @@ class Responder:
             ephemeral=private, wait=True, **wire.to_send(message)
         )
         if placeholder_private is not None:
-            with suppress(*UNDELIVERED):
-                await interaction.delete_original_response()
+            await self._remove_placeholder()
         return int(follow_up.id)
 
 

@@ -6,9 +6,11 @@ import time
 import discord
 
 from bot.cogs.framework.invite import invite_link
+from bot.cogs.framework.permissions import bot_lacks
 from bot.cogs.framework.recent import Recent
 from bot.cogs.framework.responder import Responder
-from bot.ui.kit.refusals import cannot_post, no_member
+from bot.ui.kit.message import Message
+from bot.ui.kit.refusals import cannot_post, no_member, not_in_thread
 
 log = logging.getLogger(__name__)
 
@@ -32,12 +34,17 @@ class BlockedChannels:
         # Each value is the permissions that the bot had, and the time when it was refused.
         self._channels: Recent[tuple[int | None, float]] = Recent()
 
-    def should_skip(self, channel_id: int, responder: Responder | None) -> bool:
+    def should_skip(self, channel_id: int, interaction: discord.Interaction | None) -> bool:
         if channel_id not in self._channels:
             return False
         granted, since = self._channels[channel_id]
-        unchanged = responder is None or granted == responder.interaction.app_permissions.value
+        unchanged = interaction is None or granted == interaction.app_permissions.value
         return unchanged and time.monotonic() - since < _RETRY_SECONDS
+
+    def try_again(self, channel_id: int) -> None:
+        """Allow the next post. If it is refused too, the players are not told a second time."""
+        if channel_id in self._channels:
+            self._channels[channel_id] = self._channels[channel_id][0], float("-inf")
 
     async def record(self, channel_id: int, responder: Responder | None, error: Exception) -> None:
         """Record that a post was refused, and tell the players once what is missing.
@@ -50,20 +57,18 @@ class BlockedChannels:
         if responder is None:
             log.info("The bot may not post a tracker in channel %d", channel_id)
         elif told != granted:
-            client, guild_id = responder.interaction.client, responder.caller.guild_id
-            link = invite_link(client.application_id) if guild_id else None
-            is_member = getattr(error, "code", 0) in (_MISSING_PERMISSION, _LOCKED_THREAD)
-            if link and not (is_member or client.get_guild(guild_id)):
-                await responder.send(no_member(link))
-            else:
-                await responder.send(cannot_post(_missing_permissions(responder), link))
+            await responder.send(_advice(responder.interaction, error))
 
 
-def _missing_permissions(responder: Responder) -> list[str]:
-    granted = responder.interaction.app_permissions
-    needed = {"View Channel": granted.view_channel, "Embed Links": granted.embed_links}
-    if isinstance(responder.interaction.channel, discord.Thread):
-        needed["Send Messages in Threads"] = granted.send_messages_in_threads
-    else:
-        needed["Send Messages"] = granted.send_messages
-    return [name for name, held in needed.items() if not held]
+def _advice(interaction: discord.Interaction, error: Exception) -> Message:
+    client, guild_id = interaction.client, interaction.guild_id
+    link = invite_link(client.application_id) if guild_id else None
+    code, missing = getattr(error, "code", 0), bot_lacks(interaction)
+    is_member = code in (_MISSING_PERMISSION, _LOCKED_THREAD) or client.get_guild(guild_id or 0)
+    is_private = getattr(interaction.channel, "type", None) is discord.ChannelType.private_thread
+    if is_private and not missing and code != _LOCKED_THREAD:
+        return not_in_thread()
+    if link and not is_member and "Connect" not in missing:
+        return no_member(link)
+    # The invite does not ask for Connect, and cannot open a locked thread.
+    return cannot_post(missing, link if missing and "Connect" not in missing else None)

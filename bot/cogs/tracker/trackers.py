@@ -13,7 +13,7 @@ from bot.cogs.framework.responder import UNDELIVERED, Responder
 from bot.cogs.tracker.blocked_channels import BlockedChannels, is_blocked
 from bot.refusal import Refusal
 from bot.services.caller import Caller
-from bot.services.session.sessions import View, load_session, remember_tracker
+from bot.services.session.sessions import View, load_session, look, remember_tracker
 from bot.storage.database import Database, StorageFailure
 from bot.storage.queries import shown_trackers
 from bot.ui.fight.tracker import tracker
@@ -77,7 +77,7 @@ class Trackers:
         self._database = database
         self._pause = pause
         self._channels: dict[int, _Channel] = {}
-        self._blocked = BlockedChannels()
+        self.blocked = BlockedChannels()
         self._chatter: Recent[int] = Recent()
         self._shown: dict[int, int] = {}
 
@@ -103,6 +103,13 @@ class Trackers:
         with self._using(client, channel_id) as channel:
             channel.outdate(view, afresh)
         await self.catch_up(channel_id)
+
+    async def let_in(self, client: discord.Client, thread: discord.Thread) -> None:
+        """Post the tracker in a private thread to which the bot has just been added."""
+        self.blocked.try_again(thread.id)
+        with suppress(Refusal, StorageFailure):
+            view = await look(self._database, Caller(0, thread.guild.id, thread.id))
+            await self.refresh(client, thread.id, view)
 
     async def recover(self, client: discord.Client, ours: Callable[[int], bool]) -> None:
         """Refresh the trackers that a crash left outdated. `ours` picks this process's servers."""
@@ -161,6 +168,7 @@ class Trackers:
 
     async def adopt(self, visit: Responder, view: View, message_id: int) -> None:
         """Make a message that is already posted the tracker, and delete the old one."""
+        self.blocked.try_again(visit.caller.channel_id)
         await self._adopt(self._channels[visit.caller.channel_id], visit, view, message_id)
 
     @contextmanager
@@ -174,6 +182,9 @@ class Trackers:
         finally:
             channel.running -= 1
 
+    def _is_blocked(self, channel_id: int, responder: Responder | None) -> bool:
+        return self.blocked.should_skip(channel_id, responder.interaction if responder else None)
+
     async def _adopt(
         self, channel: _Channel, responder: Responder | None, view: View, message_id: int
     ) -> None:
@@ -185,7 +196,7 @@ class Trackers:
             channel.behind, channel.responder = True, channel.responder or responder
         with suppress(StorageFailure):
             await remember_tracker(self._database, channel_id, view, message_id)
-        if old and not self._blocked.should_skip(channel_id, responder):
+        if old and not self._is_blocked(channel_id, responder):
             with suppress(*UNDELIVERED):
                 await channel.messages.get_partial_message(old).delete()
 
@@ -203,11 +214,11 @@ class Trackers:
     ) -> None:
         channel_id = channel.messages.id
         try:
-            if not self._blocked.should_skip(channel_id, responder):
+            if not self._is_blocked(channel_id, responder):
                 await self._edit_or_post(channel, responder, view, afresh)
         except UNDELIVERED as error:
             if is_blocked(error):
-                await self._blocked.record(channel_id, responder, error)
+                await self.blocked.record(channel_id, responder, error)
             elif getattr(error, "code", 0) != _CHANNEL_GONE:
                 log.warning("A tracker could not be updated: %s", error)
                 return

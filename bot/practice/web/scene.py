@@ -28,7 +28,7 @@ async def scene(room: Room) -> dict[str, Any]:
         if (note.channel_id, note.member_id) == (channel.id, member.id):
             shown[note.id] = {"id": str(note.id), "note": True, "content": note.text}
     form = table.forms.get(member.id)
-    line, reason = next_step(await table.fight())
+    line, reason = await next_step(table)
     return {
         "member": member.name,
         "members": [it.name for it in server.members.values()],

@@ -1,5 +1,6 @@
 """Serve the page to this computer only, with one WebSocket for each tab."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
@@ -26,6 +27,7 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _LARGEST_REQUEST = 16 << 20
+_MOST_WAITING = 20
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -104,11 +106,31 @@ async def _only_our_page(request: web.Request, handler: Handler) -> web.StreamRe
     return await handler(request)
 
 
+class _Outbox:
+    """Sends news to one tab in the background, so that a tab that stops reading delays nobody."""
+
+    def __init__(self, socket: web.WebSocketResponse) -> None:
+        self.socket = socket
+        self._waiting: asyncio.Queue[str] = asyncio.Queue(_MOST_WAITING)
+        self.stop = asyncio.create_task(self._send()).cancel
+
+    def put(self, news: dict[str, Any]) -> None:
+        # Each scene is complete, so a tab that is far behind can do without the oldest one.
+        if self._waiting.full():
+            self._waiting.get_nowait()
+        self._waiting.put_nowait(msgspec.json.encode(news).decode())
+
+    async def _send(self) -> None:
+        with suppress(ConnectionError):
+            while True:
+                await self.socket.send_str(await self._waiting.get())
+
+
 class _Site:
     def __init__(self, room: Room, names: NamesFile) -> None:
         self._room = room
         self._names = names
-        self._tabs: dict[web.WebSocketResponse, Tab] = {}
+        self._tabs: dict[_Outbox, Tab] = {}
         self._page = {it.name: it for it in (files(__package__) / "page").iterdir()}
         names.load()
 
@@ -133,27 +155,29 @@ class _Site:
     async def socket(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(max_msg_size=_LARGEST_REQUEST, compress=False)
         await socket.prepare(request)
-        tab = self._room.new_tab()
+        tab, outbox = self._room.new_tab(), _Outbox(socket)
         try:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:
-                    await self._answer(socket, tab, _REQUESTS.decode(frame.data))
+                    await self._answer(outbox, tab, _REQUESTS.decode(frame.data))
         except msgspec.DecodeError:
             await socket.close(code=1003, message=b"That is no request of the practice table.")
         finally:
-            self._tabs.pop(socket, None)
+            outbox.stop()
+            self._tabs.pop(outbox, None)
         return socket
 
     async def close(self, _: web.Application) -> None:
-        for socket in list(self._tabs):
-            await socket.close()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(1):
+                await asyncio.gather(*(outbox.socket.close() for outbox in self._tabs))
 
-    async def _answer(self, socket: web.WebSocketResponse, tab: Tab, request: _Request) -> None:
+    async def _answer(self, outbox: _Outbox, tab: Tab, request: _Request) -> None:
         room = self._room
         async with room.turn_of(tab):
             match request:
                 case Complete(line):
-                    await _tell(socket, {"line": line, "offers": await offers(room.table, line)})
+                    outbox.put({"line": line, "offers": await offers(room.table, line)})
                     return
                 case Sit(member, channel):
                     await room.switch_to(member, channel)
@@ -165,14 +189,8 @@ class _Site:
                     await room.submit(values)
                 case Cancel():
                     room.close_form()
-        self._tabs[socket] = tab
+        self._tabs[outbox] = tab
         self._names.save()
         for other, other_tab in list(self._tabs.items()):
             async with room.turn_of(other_tab):
-                await _tell(other, {"scene": await scene(room), "yours": other is socket})
-
-
-async def _tell(socket: web.WebSocketResponse, news: dict[str, Any]) -> None:
-    # The tab may have been closed meanwhile.
-    with suppress(ConnectionError):
-        await socket.send_str(msgspec.json.encode(news).decode())
+                other.put({"scene": await scene(room), "yours": other is outbox})

@@ -12,7 +12,7 @@ from bot.services.caller import Caller
 from bot.services.formats.documents import Order
 from bot.services.session import commands, deadline_times
 from bot.services.session.base import Report, Session
-from bot.services.session.sessions import open_session
+from bot.services.session.sessions import load_session, open_session
 from bot.storage.database import Database
 from bot.storage.queries import deadlines
 
@@ -32,15 +32,27 @@ async def due(database: Database, now: int) -> list[Caller]:
     return [Caller(0, guild, channel, fight_id=fight) for fight, guild, channel in found]
 
 
+async def hours_run_out(database: Database, caller: Caller) -> int:
+    """Return the length of the timeout that has run out, or 0 if none has."""
+    async with database.read() as connection:
+        return _hours_run_out(await load_session(connection, caller, even_ended=True))
+
+
+def _hours_run_out(session: Session) -> int:
+    watch, hours = session.record.watch, session.record.fight.rules.timeout
+    if watch and session.row.due_at and clock.now() >= watch.since + hours * deadline_times.HOUR:
+        return hours
+    return 0
+
+
 async def fire(database: Database, dice: DiceSource, caller: Caller) -> Fired | None:
     """Carry out a deadline. Return None if a member or another process has already acted."""
     async with open_session(database, caller, even_ended=True) as session:
-        watch, due_at, now = session.record.watch, session.row.due_at, clock.now()
-        if due_at is None or due_at > now:
+        watch, due_at = session.record.watch, session.row.due_at
+        if due_at is None or due_at > clock.now():
             return None
         assert watch
-        hours = session.record.fight.rules.timeout
-        if not hours or now < watch.since + hours * deadline_times.HOUR:
+        if not _hours_run_out(session):
             watch.reminded = True
             return Fired("reminder", await session.save())
         watch.timeouts += 1

@@ -89,6 +89,8 @@ def diagnose(error: BaseException, *, connecting: bool = False) -> StorageFailur
         or _POSTGRESQL.get(state)
         or _POSTGRESQL.get(state[:2])
     )
+    if isinstance(cause, TimeoutError):
+        return StorageFailure("unreachable", "it did not answer in time")
     lost = isinstance(error, ConnectionError) or getattr(error, "connection_invalidated", False)
     if isinstance(cause, ssl.SSLCertVerificationError):
         return StorageFailure(

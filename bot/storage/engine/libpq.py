@@ -12,7 +12,7 @@ from bot.storage.engine.failures import UnusableDatabase
 
 log = logging.getLogger(__name__)
 
-_SECONDS_TO_CONNECT = 10
+_SECONDS_TO_CONNECT = 9
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 _FILES = ("sslrootcert", "sslcert", "sslkey", "sslcrl")
 # asyncpg understands these only inside a URL of its own.

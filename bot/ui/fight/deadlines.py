@@ -6,20 +6,29 @@ from bot.services.session.sessions import View
 from bot.ui.fight import replies
 from bot.ui.fight.prompts import prompt
 from bot.ui.kit.message import Message
-from bot.ui.kit.text import counted, mentions, names
+from bot.ui.kit.text import clip, counted, escape, mentions, names
+
+
+def time_is_up(hours: int) -> Message:
+    return Message(
+        f"⏰ {counted(hours, 'hour')} passed, so the fight moves on. A GM can /undo that."
+    )
+
+
+def cannot_move_on(reason: Exception) -> Message:
+    why = clip(escape(str(reason)), 1000)
+    return Message(f"⏰ Time is up, but the fight cannot move on by itself. {why}")
 
 
 def notices(fired: Fired) -> list[Message]:
     view = fired.report.view
     if fired.what == "reminder":
         return [_reminder(view)]
-    waited = counted(view.fight.rules.timeout, "hour")
-    opening = Message(f"⏰ {waited} passed, so the fight moves on. A GM can /undo that.")
     pause = Message(
         f"⏸️ That is {MOST_TIMEOUTS} timeouts with no command from anyone, so the fight is paused. "
         "The next command resumes it."
     )
-    messages = [opening, *replies.messages(fired.report)]
+    messages = replies.messages(fired.report)
     return [*messages, pause] if fired.what == "pause" else messages
 
 

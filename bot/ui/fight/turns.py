@@ -51,3 +51,11 @@ def confirm_next(fight_id: int, moment: str, awaited: list[Fighter]) -> Message:
     )
     anyway = NEXT.button("Pass anyway", fight_id, moment, "sure", style="danger")
     return Message(text, rows=[[anyway, WAIT.button("Wait")]], private=True)
+
+
+def confirm_again(control: Control, fight_id: int, moment: str) -> Message:
+    """Ask whether a second press of **Next** or **Auto** was meant."""
+    text = "That looked like a double click, and a new turn has just begun. Did you mean it?"
+    label = "Pass anyway" if control is NEXT else "Auto anyway"
+    anyway = control.button(label, fight_id, moment, style="danger")
+    return Message(text, rows=[[anyway, WAIT.button("Wait")]], private=True)

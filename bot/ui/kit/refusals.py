@@ -30,13 +30,20 @@ def refusal(reason: Exception | str) -> Message:
 
 def cannot_post(missing: list[str], invite: str | None) -> Message:
     """Say which permissions the tracker needs. The command itself has taken effect."""
-    needs = "to be let into this channel or thread, which may be private or locked"
+    needs = "to be let into this channel, or to have this thread unlocked"
     if missing:
         needs = f"the permission {listed(missing)} here"
     link = f" [This invite](<{invite}>) asks for all that it needs." if invite else ""
     return Message(
         f"{_NO_TRACKER} the bot needs {needs}. Ask an admin; until then /fight show displays "
         f"it.{link}"
+    )
+
+
+def not_in_thread() -> Message:
+    return Message(
+        f"{_NO_TRACKER} this thread is private. Mention me here to let me in, and the tracker "
+        "will appear. Until then /fight show displays it."
     )
 
 
