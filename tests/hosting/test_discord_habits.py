@@ -63,7 +63,7 @@ async def test_clicks_need_permissions_and_their_answers_stand_alone(discord, da
         ("Join", SEND_MESSAGES, "Send Messages"),
         ("Next", USE_COMMANDS, "Use Application Commands"),
     ):
-        click = discord.click(discord.tracker(), label, {"permissions": MEMBER & ~lacks})
+        click = discord.click(discord.tracker(), label, {"permissions": MEMBER & ~lacks, "user": 7})
         assert f"permission {name}" in (await (await discord.deliver(click)).reply()).text
     assert (await export.for_gm(database, CHANNEL))["round"] == 0
 
@@ -115,6 +115,7 @@ async def test_a_private_thread_gets_its_tracker_once_the_bot_is_let_in(discord)
 async def test_a_server_that_invites_the_bot_again_gets_its_commands_back(discord):
     process = await discord.start(DISCORD_GUILD_ID=str(GUILD))
     await discord.join_server()
+    await discord.until(lambda: "Connected as" in discord.log)
     await discord.kick()
     await discord.join_server()
     await discord.until(lambda: discord.syncs > 1 and discord.commands.get(GUILD))

@@ -107,7 +107,7 @@ async def test_no_turn_is_skipped_where_the_bot_cannot_post(table, monkeypatch):
     await table.play("""
         wait 1h
         expect fight: turn=party
-        ann: /hit target:Ada damage:1
+        gm: /hit target:Ada damage:1
         wait 1h
         says the fight moves on
         expect fight: turn=foes

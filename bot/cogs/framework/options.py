@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.cogs.framework.feature import About, one_of
 from bot.cogs.framework.suggesting import Source, Suggester
+from bot.rules.sheets.classes import CLASSES
 from bot.rules.sheets.fields import Choice
 from bot.rules.sheets.names import same_as
 from bot.rules.sheets.options import SHEET_OPTIONS
@@ -64,6 +65,10 @@ async def known_weapons(database: Database, caller: Caller, filled: Filled) -> l
     return suggestions.known_weapons()
 
 
+async def classes(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
+    return [(name, f"Hit Die d{CLASSES[name].hit_die}") for name in CLASSES]
+
+
 async def recent_rolls(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
     # The typed text comes first. Otherwise Enter would pick a longer roll that begins with it.
     rolls = [filled.get("dice", ""), *await rolling.recent(database, caller.user_id)]
@@ -77,7 +82,7 @@ async def topics(database: Database, caller: Caller, filled: Filled) -> list[Off
 ALL_SHEET = {
     name: About(
         field.option,
-        suggest(known_weapons) if name == "weapon" else None,
+        {"weapon": suggest(known_weapons), "class": suggest(classes)}.get(name),
         one_of(field.kind.choices) if isinstance(field.kind, Choice) else field.kind.option_type,
     )
     for name, field in SHEET_OPTIONS.items()
