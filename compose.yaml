@@ -1,3 +1,4 @@
+# Needs Docker Compose 2.20 or newer. Start or upgrade with `docker compose up -d --build`.
 services:
   bot:
     build: .

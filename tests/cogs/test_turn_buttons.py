@@ -1,7 +1,6 @@
 """The whole of a turn, and the setting up before it, without typing."""
 
 import pytest
-from simcord import ResponseMessage
 
 from bot.practice.posts import controls
 from bot.ui.fight import setting_up
@@ -299,5 +298,5 @@ async def test_released_addresses_still_work(table):
     }.items():
         button = {"type": 2, "style": 1, "label": "Old", "custom_id": address}
         tracker.components = [{"type": 1, "components": [button]}]
-        result = await ann.click(ResponseMessage(table.server.env, tracker), custom_id=address)
-        assert said in result.response.content
+        table.member = ann
+        assert said in (await table.press(tracker, address)).text

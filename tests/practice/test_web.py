@@ -121,7 +121,7 @@ def test_a_gm_at_a_desk_and_a_player_on_a_phone(open_tab, tmp_path):
     with served(tmp_path / "table.db") as address:
         gm.page.goto(address)
         gm.press("stairs")
-        expect(gm.message("Blackthorn")).to_contain_text("@Zoë")
+        expect(gm.message("Blackthorn")).to_contain_text("Ghast")
         gm.press("table")
         for step in ("begins", "Blackthorn joins", "Bandit 1", "Round 1", "attacks"):
             gm.press("Play")
