@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.rules.personal import NameDigest
-from bot.rules.sheets.ability import Ability, Effect, Save
+from bot.rules.sheets.ability import Ability, Effect, Save, Until
 from bot.rules.sheets.sheet import Character, Options
 
 Kind = Literal["weapon", "unarmed", "arms", "other"]
@@ -227,7 +227,7 @@ class SetCondition(Action):
     rounds: int | None = None
     remove: bool = False
     more: list[str] = []
-    turns: int | None = None
+    turns: int | str | None = None
     damage: str | None = None
     attack: int = 0
     ac: int = 0
@@ -236,6 +236,10 @@ class SetCondition(Action):
     lasting: bool = False
     marked: list[str] = []
     """The targets who are foes of the player who gave the command. They get only a label."""
+    until: Until | None = None
+    save: Save | None = None
+    """The save for `until:save`. None means the one that is usual for the condition's name."""
+    giver: Literal["gm", "player"] | None = None
 
 
 class RollSave(Action):

@@ -180,6 +180,8 @@ class Attacked(Event):
     modifier: int
     ac: int
     hit: bool
+    parts: list[tuple[str, int]] = []
+    """What makes up the modifier. It is given only if STR or DEX is a part of it."""
 
 
 class Struck(Event):
@@ -197,6 +199,45 @@ class DamageRolled(Event):
     damage: int
     extra: Roll | None = None
     """The d6 that was rolled for an extra wound."""
+    strength: int = 0
+    secret_of: str | None = None
+    """The fighter whose secret the dice are, if that is not the attacker."""
+
+
+class DamageChanged(Event):
+    """The `damage` option of `/attack` has changed a hit's damage or wounds to `now`."""
+
+    attacker: str | None
+    change: str
+    now: int
+    roll: Roll | None = None
+
+
+class Protected(Event):
+    """An immunity or a resistance has stopped something, or halved it."""
+
+    name: str
+    how: Literal["immune", "resists"]
+    words: list[str]
+    left: int | None = None
+    """The damage that is left, or None if what was stopped is not damage."""
+
+
+class Qualified(Event):
+    """The one who is hit has immunities or resistances that only a GM can judge."""
+
+    name: str
+    immune: list[str]
+    resists: list[str]
+
+
+class RiderNamed(Event):
+    name: str
+    attacker: str
+    rider: str
+    """The rider as it was written, with its own terms."""
+    save: Literal["rolled", "off", "none"]
+    """Whether a save follows, or would follow under `riders:roll`, or the rules know of none."""
 
 
 class Blocked(Event):
@@ -399,6 +440,20 @@ class ConditionSet(Event):
     ends_in_round: int | None = None
     more: list[str] = []
     """The other fighters who got the same condition."""
+    replaced: Condition | None = None
+    """The condition of that name that `/condition` has replaced."""
+
+
+class ConditionKept(Event):
+    """A condition did not take, because the fighter has a longer or stronger one of that name."""
+
+    name: str
+    condition: str
+
+
+class TurnsRolled(Event):
+    roll: Roll
+    secret_of: str | None = None
 
 
 class Suffered(Event):
@@ -429,6 +484,8 @@ class Invoked(Event):
     uses_left: int | None = None
     ordered: bool = False
     """Whether the ability was used with `/use`. Otherwise it happened by itself."""
+    meant_for: int = 0
+    """The ability's `targets`, if more fighters than that were named."""
 
 
 class Reduced(Event):

@@ -4,7 +4,7 @@ Listeners run from left to right, so this is also the order in which they roll d
 questions. It must match docs/rules.md.
 """
 
-from bot.rules.effects import abilities, arts, conditions
+from bot.rules.effects import abilities, arts, conditions, riders
 from bot.rules.field import footing
 from bot.rules.moments import Moments
 from bot.rules.movement import morale
@@ -23,6 +23,7 @@ LISTENERS: Moments[Referee] = Moments(
     could_reduce=[arts.could_reduce, abilities.could_reduce],
     reduce=[arts.reduce, abilities.reduce],
     blow_landed=[conditions.wake],
+    weapon_landed=[riders.follow_hit],
     # A turn
     round_passed=[conditions.count_round, footing.advance_executions],
     turn_began=[conditions.begin_turn, abilities.begin_turn],

@@ -52,6 +52,12 @@ class Blow(Struct, gc=False):
     """Whether the blow wakes a sleeping target."""
     reducers: tuple[str, ...] = ()
     """The names of the abilities that reduced the blow. Each has already spent its use."""
+    change: str | None = None
+    """The `damage` option of `/attack`."""
+    names: tuple[str, ...] = ()
+    """The name of the ability, rider or condition that deals the blow. Immunities may match it."""
+    secret_of: str | None = None
+    """The fighter whose secret the dice are, if that is not the source."""
 
 
 class Moments(Struct, Generic[Ref], frozen=True):
@@ -76,8 +82,10 @@ class Moments(Struct, Generic[Ref], frozen=True):
     """A listener returns True if it may reduce this blow. The damage is then always rolled."""
     reduce: Sequence[Callable[[Ref, Blow, int], int]]
     """A blow of this amount, which is over 0, is about to land. A listener returns what is left."""
-    blow_landed: Sequence[Callable[[Ref, Blow], None]]
-    """The target has taken a blow, even if their armor dice stopped all of it."""
+    blow_landed: Sequence[Callable[[Ref, Blow, list[Fighter]], None]]
+    """A blow has landed and hurt these fighters. Armor dice may have stopped all of it."""
+    weapon_landed: Sequence[Callable[[Ref, Fighter, Fighter, Weapon], None]]
+    """An attacker's weapon has landed on a target, and its damage is dealt."""
 
     round_passed: Sequence[Callable[[Ref, list[Fighter]], None]]
     """The turn of these fighters has come round again. This needs rounds to be running."""

@@ -7,10 +7,10 @@ from bot.cogs.framework.options import ATTACK, BY, ROLLS, Bonus, from_fight
 from bot.cogs.framework.responder import Responder
 from bot.cogs.framework.single_use import AskFirst
 from bot.refusal import Refusal
-from bot.rules.actions import Attack, Breath, Edge
+from bot.rules.actions import Attack, Breath, Edge, SetRules
 from bot.services.fight import intents
 from bot.services.session.access import Access
-from bot.ui.fight import actors, pickers, suggestions, turns
+from bot.ui.fight import actors, pickers, riders, suggestions, turns
 
 ROLL_AND_DAMAGE = {
     "roll": "The better or worse of two d20; in armor, the best or worst two of 3d6",
@@ -62,6 +62,16 @@ class Attacks(Feature):
             return Attack(names, foe.name, grouped=names if actors.is_group(by) else [])
 
         await self.act_on_click(responder, intent)
+
+    @click(riders.ROLL_RIDERS)
+    async def click_roll_riders(self, responder: Responder, fight_id: int) -> None:
+        def intent(access: Access) -> SetRules:
+            action = intents.house_rules(access, {"riders": "roll"})
+            if access.fight.rules.riders == "roll":
+                raise Refusal("Riders are rolled already. /fight rules riders:remind stops that.")
+            return action
+
+        await self.act(responder, intent)
 
     @slash("In stagger: catch breath, to be solid again", {"by": BY, "rolls": ROLLS})
     async def breath(

@@ -7,7 +7,7 @@ from bot.cogs.framework.feature import About, slash
 from bot.cogs.framework.options import ROLLS, Duration, Modifier, from_fight, in_fight, suggest
 from bot.cogs.framework.responder import Responder
 from bot.cogs.party.lone_character import LoneCharacterFeature
-from bot.rules.sheets.ability import Effect
+from bot.rules.sheets.ability import Effect, Save, Until
 from bot.services.fight import intents
 from bot.ui.fight import suggestions
 
@@ -71,7 +71,7 @@ class Care(LoneCharacterFeature):
         {
             "target": from_fight("A fighter, a group or a side", suggestions.anyone_or_group),
             "name": from_fight("Such as stunned; any word will do", suggestions.conditions),
-            "turns": "It lasts through this many of their turns",
+            "turns": "It lasts through this many of their turns: a number or dice",
             "damage": "Taken as each of their turns begins",
             "attack": "Added to their attack rolls; negative for a penalty",
             "ac": "Added to their armor class; negative for a penalty",
@@ -79,6 +79,9 @@ class Care(LoneCharacterFeature):
             "lasting": "It outlasts the fight",
             "rounds": "It ends at the start of their Nth turn from now",
             "remove": "Take it off instead",
+            "until": "It also ends when they are hurt, or on a save as each of their turns ends",
+            "vs": "The save for until:save; by default the usual one for its name, or spells",
+            "rolls": ROLLS,
         },
         on_party=True,
     )
@@ -87,7 +90,7 @@ class Care(LoneCharacterFeature):
         responder: Responder,
         target: str,
         name: str,
-        turns: Duration | None = None,
+        turns: str | None = None,
         damage: str | None = None,
         attack: Modifier = 0,
         ac: Modifier = 0,
@@ -95,10 +98,14 @@ class Care(LoneCharacterFeature):
         lasting: bool = False,
         rounds: Duration | None = None,
         remove: bool = False,
+        until: Until | None = None,
+        vs: Save | None = None,
+        rolls: str | None = None,
     ) -> None:
-        details = turns, damage, attack, ac, effect, lasting
+        details = turns, damage, attack, ac, effect, lasting, until, vs
         await self.tend(
             responder,
             [target],
             lambda access: intents.condition(access, target, name, rounds, remove, *details),
+            rolls,
         )

@@ -1,6 +1,7 @@
 """Imports and exports abilities. Each column or JSON key is an option of `/ability save`."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -20,6 +21,7 @@ MOST_SAVED = 200
 _Rows = Iterator[tuple[str, list[tuple[str, object]]]]
 """For each row, its place in the file as a refusal names it, and its cells with their headings."""
 
+_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|count|averages?)(?: abilities| spells)?:?")
 _EXAMPLE = '{"format": 2, "abilities": [{"name": "Zap", "damage": "1d6"}]}'
 
 
@@ -27,6 +29,8 @@ class Imported(Struct):
     abilities: list[Ability]
     unknown_columns: list[str] = []
     encoding_notes: list[str] = []
+    passed_over: list[str] = []
+    """The places of the rows that are headings or totals."""
 
 
 class _Export(Struct):
@@ -48,7 +52,11 @@ def read(data: bytes) -> Imported:
     source = Source(data)
     found: dict[str, Ability] = {}
     unknown: dict[str, None] = {}
+    passed_over: list[str] = []
     for where, cells in _rows(source):
+        if where.startswith("Row") and _is_no_ability(cells):
+            passed_over.append(where)
+            continue
         try:
             ability = read_own_ability(_options(cells))
             if fold(ability.name) in found:
@@ -64,7 +72,20 @@ def read(data: bytes) -> Imported:
     if not found:
         raise Refusal("That file has no abilities in it. Put one in each row under the headings.")
     notes = source.encoding_notes(ability.name for ability in found.values())
-    return Imported(list(found.values()), list(unknown), notes)
+    return Imported(list(found.values()), list(unknown), notes + source.hidden_notes(), passed_over)
+
+
+def _is_no_ability(cells: list[tuple[str, object]]) -> bool:
+    """Return whether a row holds totals, or repeats the headings."""
+    filled = {heading: fold(_words(cell)) for heading, cell in cells if _words(cell)}
+    if all(fold(heading) == word for heading, word in filled.items()):
+        return len(filled) > 1
+    names = [word for heading, word in filled.items() if _option(heading) in ("name", None)]
+    # An export gives `when` in each row, so an ability that is called Total is still read.
+    has_when = any(
+        _option(heading) == "when" and word.isalpha() for heading, word in filled.items()
+    )
+    return not has_when and any(map(_TOTAL.fullmatch, names[:2]))
 
 
 def _options(cells: list[tuple[str, object]]) -> dict[str, object]:

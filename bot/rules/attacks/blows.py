@@ -1,18 +1,17 @@
 """The steps of a blow: its amount is found, then reduced, and then the target takes it."""
 
-from bot.dice import Amount, parse_amount
+from bot.dice import Amount
 from bot.rules.actions import Kind
-from bot.rules.events import DamageRolled, Remarked, Roll, Wounding
-from bot.rules.fight import Fighter
+from bot.rules.attacks import damage, immunity
+from bot.rules.attacks.damage import as_points, as_wounds, dice_of, wounds_of
+from bot.rules.events import Remarked, Wounding
 from bot.rules.harm import harm_model_of
-from bot.rules.harm.armor import WOUNDS
-from bot.rules.moments import Blow, Unit
+from bot.rules.moments import Blow
 from bot.rules.referee import Referee
+from bot.rules.sheets.immunities import names_of
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 
-POINTS_IN_A_WOUND = 6
-# No fighter could survive this many wounds, so rolling more would change nothing.
-_MOST_WOUNDS_ROLLED = 2000
+__all__ = ["as_points", "as_wounds", "deal", "dice_of", "kind_of", "strike", "wounds_of"]
 
 
 def kind_of(weapon: Weapon) -> Kind:
@@ -21,7 +20,10 @@ def kind_of(weapon: Weapon) -> Kind:
 
 def strike(ref: Referee, blow: Blow, weapon: Weapon) -> None:
     """Deal the blow of an attack that hit, and then announce the hit."""
-    landed = deal(ref, blow)
+    assert blow.source
+    if landed := deal(ref, blow):
+        for follow in ref.listeners.weapon_landed:
+            follow(ref, blow.source, blow.target, weapon)
     for listener in ref.listeners.attack_hit:
         listener(ref, blow, weapon, landed)
 
@@ -31,26 +33,22 @@ def deal(ref: Referee, blow: Blow) -> bool:
     model = harm_model_of(ref.fight, blow.target)
 
     # 1. Some weapons hit without doing harm.
-    if isinstance(blow.damage, Weapon):
-        if blow.damage.damage == NO_DAMAGE and not blow.extra_wound:
-            ref.tell(Remarked("no-damage", blow.target.name))
-            return True
-        if model.unit == "wounds" and not wounds_of(blow.damage, blow.position):
-            for hinder in ref.listeners.raw_hit:
-                hinder(ref, blow)
-            return True
+    if isinstance(weapon := blow.damage, Weapon):
+        blow.names = names_of(weapon)
+        if _is_harmless(blow, weapon, model.unit):
+            return _hit_without_harm(ref, blow, weapon)
 
-    # 2. The damage is rolled, and counted in the unit that the target takes.
-    if blow.unit == "wounds" and isinstance(blow.damage, Amount):
-        blow.damage = roll_in_full(ref, blow.source, blow.damage, "wounds")
+    # 2. The damage is rolled and changed, and immunity or resistance takes its part.
     if model.unit == "wounds":
         amount = _wounds(ref, blow)
-    elif blow.damage == 0:
-        amount = 0
     elif model.needs_amount(blow.target) or _could_be_reduced(ref, blow):
         amount = _points(ref, blow)
+    elif blow.unit == "wounds" and isinstance(blow.damage, Amount):
+        amount = min(1, _rolled(ref, blow, blow.damage))
     else:
-        amount = 1  # Any hit staggers a solid fighter, so no damage is rolled.
+        amount = int(blow.damage != 0)  # Any hit staggers a solid fighter, so nothing is rolled.
+    if amount and (blow.source or blow.wakes):
+        immunity.bring_up_notes(ref, blow.target)
 
     # 3. Shield Arm and abilities reduce it. If nothing is left, the blow has not landed.
     for reduce in ref.listeners.reduce:
@@ -59,75 +57,65 @@ def deal(ref: Referee, blow: Blow) -> bool:
     if not amount:
         return False
 
-    # 4. The blow lands as the target's system says, and wakes a sleeper.
-    model.land(ref, blow, amount)
+    # 4. The blow lands as the target's system says, and wakes a sleeper who takes it.
+    hurt = model.land(ref, blow, amount)
     for listener in ref.listeners.blow_landed:
-        listener(ref, blow)
+        listener(ref, blow, hurt)
+    return True
+
+
+def _is_harmless(blow: Blow, weapon: Weapon, unit: str) -> bool:
+    if blow.change and blow.change.startswith("+"):
+        return False
+    if weapon.damage == NO_DAMAGE and not blow.extra_wound:
+        return True
+    return unit == "wounds" and not wounds_of(weapon, blow.position)
+
+
+def _hit_without_harm(ref: Referee, blow: Blow, weapon: Weapon) -> bool:
+    if immunity.stops(ref, blow.target, *blow.names):
+        return False
+    if weapon.damage != NO_DAMAGE or blow.extra_wound:
+        for hinder in ref.listeners.raw_hit:
+            hinder(ref, blow)
+    elif not weapon.rider:
+        ref.tell(Remarked("no-damage", blow.target.name))
     return True
 
 
 def _could_be_reduced(ref: Referee, blow: Blow) -> bool:
-    return any(could_reduce(ref, blow) for could_reduce in ref.listeners.could_reduce)
+    listeners = ref.listeners.could_reduce
+    return immunity.could_reduce(blow) or any(could(ref, blow) for could in listeners)
 
 
-def wounds_of(weapon: Weapon, position: bool = False) -> int:
-    """Return the wounds that a weapon deals. A raw one deals 1 only from a good position."""
-    return 0 if weapon.damage == NO_DAMAGE else WOUNDS[weapon.size] or int(position)
-
-
-def dice_of(weapon: Weapon, wielder: Fighter | None) -> Amount:
-    """Return a weapon's damage dice, with the wielder's stats filled in."""
-    amount = parse_amount("0" if weapon.damage == NO_DAMAGE else weapon.damage)
-    return amount.with_stats(wielder.stats) if amount.uses_stats and wielder else amount
-
-
-def roll_in_full(ref: Referee, by: Fighter | None, amount: Amount, unit: Unit) -> int:
-    """Roll damage and tell the result. Points are at least 1, and wounds at least 0."""
-    roll = ref.roll_amount(amount, by)
-    total = max(roll.total, int(unit == "points"))
-    if roll.faces or unit == "points":
-        ref.tell(DamageRolled(by.name if by else None, roll, total))
-    return total
-
-
-def as_wounds(points: int) -> int:
-    """Convert points to wounds, rounding up."""
-    return -(-points // POINTS_IN_A_WOUND)
-
-
-def as_points(ref: Referee, by: Fighter | None, wounds: int) -> Roll:
-    """Convert wounds to points by rolling a d6 for each."""
-    return ref.roll(POINTS_IN_A_WOUND, min(wounds, _MOST_WOUNDS_ROLLED), by)
+def _rolled(ref: Referee, blow: Blow, dice: Amount) -> int:
+    """Roll dice that are not a weapon's, and return what gets past the target's immunities."""
+    parts = damage.roll(ref, blow.source, dice, blow.unit, [blow.target], blow.secret_of)
+    return immunity.soften(ref, blow.target, parts, blow.names)
 
 
 def _points(ref: Referee, blow: Blow) -> int:
     """Return a blow's damage in points, rolling it if that has not been done."""
-    by, damage, extra = blow.source, blow.damage, None
-    if isinstance(damage, Weapon):
-        roll = ref.roll_amount(dice_of(damage, by), by)
-    elif isinstance(damage, Amount):
-        roll = ref.roll_amount(damage, by)
-    elif blow.unit == "points":
-        return damage
-    else:
-        roll = as_points(ref, by, damage)
-    points = max(roll.total, 1)
-    if blow.extra_wound:
-        extra = as_points(ref, by, 1)
-        points += extra.total
-    ref.tell(DamageRolled(by.name if by else None, roll, points, extra))
-    return points
+    by, dealt, target = blow.source, blow.damage, blow.target
+    if isinstance(dealt, Weapon):
+        parts = damage.roll_weapon(ref, by, dealt, [target], extra_wound=blow.extra_wound)
+        return immunity.soften(ref, target, damage.changed(ref, blow, parts, "points"), blow.names)
+    amount = _rolled(ref, blow, dealt) if isinstance(dealt, Amount) else dealt
+    return damage.roll_wounds(ref, by, amount) if amount and blow.unit == "wounds" else amount
 
 
 def _wounds(ref: Referee, blow: Blow) -> int:
     """Return the wounds that a blow deals to a target who takes wounds."""
-    damage, points = blow.damage, 0
-    if isinstance(damage, Weapon):
-        wounds = wounds_of(damage, blow.position) + blow.extra_wound
-    elif isinstance(damage, int) and blow.unit == "wounds":
-        wounds = damage
-    else:
-        points = _points(ref, blow)
-        wounds = as_wounds(points)
-    ref.tell(Wounding(wounds, points))
-    return wounds
+    dealt, target = blow.damage, blow.target
+    if isinstance(dealt, Weapon):
+        wounds = wounds_of(dealt, blow.position) + blow.extra_wound
+        ref.tell(Wounding(wounds))
+        parts = [(immunity.weakest_label(target, dealt), wounds)]
+        return immunity.soften(ref, target, damage.changed(ref, blow, parts, "wounds"), blow.names)
+    amount = _rolled(ref, blow, dealt) if isinstance(dealt, Amount) else dealt
+    if blow.unit == "wounds":
+        ref.tell(Wounding(amount))
+        return amount
+    if amount:
+        ref.tell(Wounding(as_wounds(amount), amount))
+    return as_wounds(amount)

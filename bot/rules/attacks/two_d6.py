@@ -1,6 +1,7 @@
 """The 2d6 attack of an `armor` fight, with its costs and its striking back."""
 
-from bot.rules.attacks import blows
+from bot.dice import parse_amount
+from bot.rules.attacks import blows, totals
 from bot.rules.events import Advantage, LeftToGm, Remarked, Struck, Swung
 from bot.rules.fight import Fighter
 from bot.rules.harm import harm_model_of
@@ -13,11 +14,12 @@ from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 __all__ = ["attack", "band", "modifiers"]
 
 _PICKS = {"critical": 3, "success": 2, "partial": 1}
+_EDGES = {"advantage": parse_amount("3d6kh2"), "disadvantage": parse_amount("3d6kl2")}
 
 
 def modifiers(attacker: Fighter, weapon: Weapon) -> tuple[str, int, int]:
     """Return the name of the stat that is added, its value, and what conditions add."""
-    stat = "dex" if weapon.reach == "ranged" else "str"
+    stat = totals.stat_of(weapon)
     return stat, attacker.stat(stat), attacker.attack_modifier
 
 
@@ -25,7 +27,8 @@ def attack(
     ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon, stroke: Stroke
 ) -> None:
     stat, strength, hindrance = modifiers(attacker, weapon)
-    roll = ref.roll(6, 2, attacker)
+    edge = _EDGES.get(stroke.roll or "")
+    roll = ref.roll_amount(edge, attacker) if edge else ref.roll(6, 2, attacker)
     total = roll.total + strength + weapon.proficient + stroke.bonus + hindrance
     result = band(total)
     added = [(stat, strength), ("proficient", +weapon.proficient), ("bonus", stroke.bonus)]
@@ -40,6 +43,7 @@ def attack(
         return
     attacker.tally.hits += 1
     blow = Blow(attacker, target, blows.kind_of(weapon), weapon, True, "wounds", stroke.position)
+    blow.change = stroke.damage
     # This is read before the blow, because a sleeper whom it wakes does not strike back.
     alert = target.can_act
     move = _choose_the_blow if ref.fight.rules.blow == "choose" else _follow_the_table

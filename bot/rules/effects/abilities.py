@@ -4,10 +4,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.dice import Amount, parse_amount
+from bot.dice import parse_amount
 from bot.refusal import Refusal
 from bot.rules.actions import Give, Use, handles
-from bot.rules.attacks import orders
+from bot.rules.attacks import immunity, orders
+from bot.rules.attacks.damage import filled
 from bot.rules.effects import care, conditions, hits
 from bot.rules.events import Deprived, Given, Invoked, Reduced, Remarked
 from bot.rules.field import gear, turns
@@ -285,14 +286,19 @@ def _pay(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter])
     if ability.uses is not None:
         owner.harm.used[ability.name] = owner.harm.used.get(ability.name, 0) + 1
     names, left = [fighter.name for fighter in targets], uses_left(owner, ability)
-    ref.tell(Invoked(owner.name, ability.name, names, ability.text, left, ability.when == "use"))
+    told = Invoked(owner.name, ability.name, names, ability.text, left, ability.when == "use")
+    if isinstance(ability.targets, int) and len(targets) > ability.targets:
+        told.meant_for = ability.targets
+    ref.tell(told)
 
 
 def _take_effect(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter]) -> None:
     ref.in_ability = True
     if ability.damage or ability.condition or ability.do:
-        damage = _amount(ability.damage, owner) if ability.damage else None
+        damage = parse_amount(ability.damage) if ability.damage else None
         hazard = hits.Hazard(owner, damage, "other", ability.save, ability.saved == "half")
+        hazard.names = (ability.name,)
+        hazard.turns = ability.turns if isinstance(ability.turns, str) else None
         if ability.condition:
             hazard.condition = ability.condition, _condition(ability, ability.condition, owner)
         if ability.do:
@@ -301,20 +307,20 @@ def _take_effect(ref: Referee, owner: Fighter, ability: Ability, targets: list[F
             hits.at_once(ref, hazard, up)
     if ability.heal:
         for target in targets:
-            care.heal_one(ref, target, _amount(ability.heal, owner), owner)
+            if not immunity.stops(ref, target, ability.name):
+                care.heal_one(ref, target, filled(parse_amount(ability.heal), owner), owner)
     ref.in_ability = False
 
 
-def _amount(text: str, owner: Fighter) -> Amount:
-    amount = parse_amount(text)
-    return amount.with_stats(owner.stats) if amount.uses_stats else amount
-
-
 def _condition(ability: Ability, name: str, owner: Fighter) -> Condition:
-    usual = conditions.usual(name, ability.turns)
-    damage = _amount(ability.ongoing, owner).text if ability.ongoing else None
+    usual = conditions.usual(name, ability.turns if isinstance(ability.turns, int) else None)
     effect = ability.effect or usual.effect
-    return replace(usual, damage=damage, attack=ability.attack, ac=ability.ac, effect=effect)
+    condition = replace(usual, attack=ability.attack, ac=ability.ac, effect=effect)
+    if ability.ongoing:
+        dice, mark, label = ability.ongoing.partition(" # ")
+        damage = filled(parse_amount(dice), owner).text + mark + label
+        condition = replace(condition, damage=damage, source=owner.name)
+    return conditions.ending(condition, name, ability.until, ability.save)
 
 
 def _do(ref: Referee, owner: Fighter, effect: str, target: Fighter) -> None:

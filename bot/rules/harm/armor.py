@@ -25,17 +25,18 @@ class ArmorDice(HarmModel):
     reads = ("armor", "resilience", "wounds")
     house_rules = ("breakage",)
 
-    def land(self, ref: Referee, blow: Blow, amount: int) -> None:
+    def land(self, ref: Referee, blow: Blow, amount: int) -> list[Fighter]:
         target = blow.target
         if blow.pierce != "all" and (dice := target.unbroken_dice):
             amount -= _roll_armor(ref, target, dice, amount, blow.pierce == "half")
             if not amount:
-                return
+                return []
         most, before = target.sheet.wounds, target.harm.wounds
         target.harm.wounds = lost = min(before + amount, most)
         ref.tell(Wounded(target.name, amount, most - lost, most, before == most))
         if lost == most and not (target.owner is not None and _stays_in(ref, target)):
             ref.fell(target, blow.source)
+        return [target]
 
     def is_hurt(self, fighter: Fighter) -> bool:
         return fighter.harm.wounds > 0

@@ -17,8 +17,8 @@ class HarmModel(ABC):
     house_rules: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
-    def land(self, ref: Referee, blow: Blow, amount: int) -> None:
-        """Apply a blow to its target. `amount` is in this model's unit, and is over 0."""
+    def land(self, ref: Referee, blow: Blow, amount: int) -> list[Fighter]:
+        """Apply a blow, and return those whom it hurt. `amount` is in this model's unit."""
 
     def needs_amount(self, target: Fighter) -> bool:
         """Return False if every hit would have the same effect, so that no damage is rolled."""

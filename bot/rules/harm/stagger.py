@@ -16,13 +16,13 @@ class Stagger(HarmModel):
     def needs_amount(self, target: Fighter) -> bool:
         return target.staggered
 
-    def land(self, ref: Referee, blow: Blow, amount: int) -> None:
+    def land(self, ref: Referee, blow: Blow, amount: int) -> list[Fighter]:
         target, rules = blow.target, ref.fight.rules
         stance = target.stance
         if stance is None or not stance.staggered:
             target.stance = Stance(True, False, stance is not None and stance.breathed)
             ref.tell(Staggered(target.name))
-            return
+            return [target]
         roll = ref.roll(target.sheet.hd, 1, target)
         survived = roll.total >= amount
         if survived and roll.total >= RECOVERS_ON and rules.rally == "on":
@@ -30,6 +30,7 @@ class Stagger(HarmModel):
         ref.tell(Contested(target.name, amount, roll, survived, survived and stance.recovering))
         if not survived:
             ref.fell(target, blow.source, helpless=rules.helpless == "on")
+        return [target]
 
     def is_hurt(self, fighter: Fighter) -> bool:
         return fighter.staggered

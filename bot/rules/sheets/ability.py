@@ -56,6 +56,12 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     """The save that ends it. The fighter rolls it as each of their turns ends."""
     by_gm: bool = False
     """Whether a GM or an NPC put it on and it has effects. Then no player can change it."""
+    source: str | None = None
+    """The name of the fighter whose ability gave it `damage`. Those dice may be a secret."""
+
+    @property
+    def has_effects(self) -> bool:
+        return bool(self.damage or self.attack or self.ac or self.effect != "none")
 
 
 class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

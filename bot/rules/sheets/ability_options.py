@@ -22,7 +22,7 @@ MOST_TURNS = 999
 ARTS = tuple(Ability(name, when="art") for name in TECHNIQUES)
 
 _AMOUNTS = ("damage", "heal", "ongoing")
-_EMPTY_CELLS = ("", "-", "–", "—")
+_EMPTY_CELLS = ("", "-", "--", "–", "—", "n/a", "n.a.", "#n/a")
 _SAVE_SYNONYMS = {
     "poison": "death",
     "deathray": "death",
@@ -111,9 +111,10 @@ def _text(value: object) -> str:
 
 
 def _is_empty(option: str, text: str) -> bool:
-    if option in ("do", "save", "only", "until", "condition", *_AMOUNTS) and fold(text) == "none":
-        return True
-    return text in _EMPTY_CELLS or (option, text) == ("reduce", "0")
+    if option != "text" and fold(text).rstrip(".") in ("none", "nil", "na"):
+        # For these two, `none` is one of the choices.
+        return option not in ("saved", "effect") or fold(text).rstrip(".") != "none"
+    return fold(text) in _EMPTY_CELLS or (option, text) == ("reduce", "0")
 
 
 def read_turns(text: str, most: int = MOST_TURNS) -> int | str:
@@ -136,6 +137,9 @@ def _targets(text: str) -> int | str:
 
 
 def _read(option: str, text: str) -> object:
+    if option != "text":
+        # People end a cell as they end a sentence.
+        text = text.rstrip(".,; ") or text
     if option == "turns":
         return read_turns(text, 99)
     if option == "targets":

@@ -1,5 +1,7 @@
 """What each house rule means, in words for a newcomer."""
 
+from bot.ui.kit.text import counted
+
 HOUSE_RULES = {
     "rally": {
         "on": "Surviving a hit with 4 or more on the Hit Die makes you solid next turn.",
@@ -66,17 +68,18 @@ HOUSE_RULES = {
     },
     "remind": {
         "off": "Nobody is reminded.",
-        "hours": "After {} hours, those who are waited for are mentioned once.",
+        "hours": "After {}, those who are waited for are mentioned once.",
     },
     "timeout": {
         "off": "The fight waits for as long as it takes.",
-        "hours": "After {} hours, a question gets its sensible answer, or the turn is passed.",
+        "hours": "After {}, a question gets its sensible answer, or the turn is passed.",
     },
 }
 
 
 def meaning(rule: str, value: str) -> str:
-    return HOUSE_RULES[rule].get(value) or HOUSE_RULES[rule]["hours"].format(value)
+    meanings = HOUSE_RULES[rule]
+    return meanings.get(value) or meanings["hours"].format(counted(int(value), "hour"))
 
 
 HOUSE_RULE_TOPICS = {

@@ -21,7 +21,7 @@ _PICKS = {"damage": "damage", "pierce": "pierce armor", "advantage": "an edge", 
 
 WORDS = {
     "guard": Words(
-        "Who takes a blow aimed at a master or their minions",
+        "Who takes a blow aimed at a master or their minions; self is whoever is hit",
         "{amount} damage is coming at {other}. {fighter}, who takes it?\n"
         "If a minion takes it and falls, the rest rolls over to you.",
         {"master": "I take it", "minions": "Minions take it", "one": "One minion takes it"},

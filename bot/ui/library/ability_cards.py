@@ -79,6 +79,7 @@ def imported(
         "Replaced": [ability.name for ability in replaced],
         "You already had, and keep": [ability.name for ability in kept],
         "Columns not known, and left out": found.unknown_columns,
+        "Passed over as headings or totals": found.passed_over,
     }
     lines = [f"{words}: {names(which, 12)}." for words, which in remarks.items() if which]
     lines += map(escape, found.encoding_notes)

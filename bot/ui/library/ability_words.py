@@ -1,5 +1,6 @@
 """Explains what an ability does, in plain sentences."""
 
+from bot.rules.effects.conditions import usual_save
 from bot.rules.sheets.ability import USUAL_EFFECTS, Ability
 from bot.rules.sheets.names import fold, listed
 from bot.ui.kit.text import counted, escape, signed
@@ -55,6 +56,11 @@ def meaning(ability: Ability) -> str:
         if ability.whom == "self":
             opening = _ON_SELF.get(ability.when, opening)
     sentences = [f"{opening}, {', and '.join(clauses) or 'its words are shown'}."]
+    if ability.targets == "all":
+        sentences.append("It is meant for any number of targets in one area.")
+    elif ability.targets:
+        most = "one target" if ability.targets == 1 else f"up to {ability.targets} targets"
+        sentences.append(f"It is meant for {most}.")
     if ability.may:
         sentences.append("It asks first.")
     if ability.uses:
@@ -65,9 +71,14 @@ def meaning(ability: Ability) -> str:
     return " ".join(sentences)
 
 
+def labelled(damage: str) -> str:
+    """Write damage for a sentence, so that `2d6 # fire` becomes `2d6 fire`."""
+    return escape(damage.replace(" # ", " ").removesuffix(" damage"))
+
+
 def _results(ability: Ability) -> list[str]:
     results = [
-        ability.damage and f"takes {escape(ability.damage)} damage",
+        ability.damage and f"takes {labelled(ability.damage)} damage",
         ability.heal and f"is healed by {escape(ability.heal)}",
         ability.condition and _condition(ability, ability.condition),
         ability.do and _MANEUVERS[ability.do],
@@ -81,13 +92,21 @@ def _condition(ability: Ability, name: str) -> str:
         effect != "none" and effect.replace("-", " "),
         ability.attack and f"{signed(ability.attack)} to attack",
         ability.ac and f"{signed(ability.ac)} AC",
-        ability.ongoing and f"{escape(ability.ongoing)} damage each turn",
+        ability.ongoing and f"{labelled(ability.ongoing)} damage each turn",
     ]
     does = ", ".join(str(each) for each in effects if each) or "only a label"
-    lasts = f"for {counted(ability.turns, 'turn')}" if ability.turns else "until it is taken off"
+    ends = []
+    if turns := ability.turns:
+        span = counted(turns, "turn") if isinstance(turns, int) else f"{escape(turns)} turns"
+        ends.append(f"for {span}")
     if fold(name) == "asleep":
-        lasts = (f"{lasts} or " if ability.turns else "") + "until a hit lands on them"
-    return f"is {escape(name)} ({does}) {lasts}"
+        ends.append("until a hit lands on them")
+    if ability.until == "hurt":
+        ends.append("until they are hurt")
+    elif ability.until == "save":
+        against = ability.save or usual_save(name)
+        ends.append(f"until they save against {against} as one of their turns ends")
+    return f"is {escape(name)} ({does}) {' or '.join(ends) or 'until it is taken off'}"
 
 
 def _saving(ability: Ability) -> str:

@@ -1,9 +1,9 @@
 """Sentences for the events of `armor`."""
 
-from bot.dice import STATS
 from bot.rules import events as e
 from bot.rules.harm.armor import STOPS_ON
 from bot.ui.kit.text import bold, counted, escape, signed
+from bot.ui.narration.d20 import added, attack_dice
 from bot.ui.narration.voice import (
     LINE,
     PARAGRAPH,
@@ -27,12 +27,9 @@ BANDS = {
 
 @tells(e.Swung, PARAGRAPH)
 def _(event: e.Swung, voice: Voice) -> str:
-    roll = dice(event.roll)
+    roll = attack_dice(event.roll)
     if not voice.veils(event.attacker):
-        added = (
-            plus(n, label.upper() if label in STATS else label) for label, n in event.modifiers
-        )
-        roll += f"{''.join(added)} = **{event.total}**"
+        roll += f"{added(event.modifiers)} = **{event.total}**"
     attack = f"{bold(event.attacker)} attacks {bold(event.target)}{with_a(event.weapon)}"
     return f"{attack}: {roll}, {BANDS[event.band]}."
 

@@ -3,6 +3,7 @@
 from bot.rules import events as e
 from bot.ui.fight.questions import WORDS, Words
 from bot.ui.kit.text import bold, escape
+from bot.ui.narration.effects import owned
 from bot.ui.narration.voice import LINE, Voice, a, tells
 
 WORDS["disarm"] = Words(
@@ -57,10 +58,6 @@ def _(event: e.Gored, voice: Voice) -> str:
 
 @tells(e.Sundered, LINE)
 def _(event: e.Sundered, voice: Voice) -> str:
-    loss = (
-        f"{escape(event.weapon)}, leaving {a(event.now)}"
-        if event.weapon
-        else "shield, for 1 less AC"
-    )
-    attacker, target = escape(event.attacker), escape(event.target)
-    return f"**Iron Rain:** {attacker} shatters {target}'s {loss}. Shards fly."
+    broken = owned(event.target, event.weapon or "shield", escape(event.weapon or "shield"))
+    loss = f"leaving {a(event.now)}" if event.weapon else "for 1 less AC"
+    return f"**Iron Rain:** {escape(event.attacker)} shatters {broken}, {loss}. Shards fly."

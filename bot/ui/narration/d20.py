@@ -1,5 +1,6 @@
 """Sentences for the d20 attack, and for the events of `stagger` and `hp`."""
 
+from bot.dice import STATS
 from bot.rules import events as e
 from bot.ui.kit.text import bold, escape
 from bot.ui.narration.voice import (
@@ -8,18 +9,35 @@ from bot.ui.narration.voice import (
     Voice,
     amount,
     dice,
+    given,
     health,
     plus,
     tells,
     with_a,
 )
 
+_EDGES = {"2d20kh1": "d20", "2d20kl1": "d20", "3d6kh2": "2d6", "3d6kl2": "2d6"}
+
+
+def attack_dice(roll: e.Roll) -> str:
+    """Format an attack roll. With advantage or disadvantage, the dropped die is struck out."""
+    if roll.dice not in _EDGES:
+        return dice(roll)
+    dropped = roll.faces.index(sum(roll.faces) - roll.total)
+    faces = (f"~~{n}~~" if at == dropped else f"**{n}**" for at, n in enumerate(roll.faces))
+    edge = "advantage" if "kh" in roll.dice else "disadvantage"
+    return f"{_EDGES[roll.dice]} with {edge} {' '.join(faces)}{given(roll)}"
+
+
+def added(parts: list[tuple[str, int]]) -> str:
+    return "".join(plus(n, label.upper() if label in STATS else label) for label, n in parts)
+
 
 @tells(e.Attacked, PARAGRAPH)
 def _(event: e.Attacked, voice: Voice) -> str:
-    roll, face = dice(event.roll), event.roll.total
-    if event.modifier and not voice.veils(event.attacker):
-        roll += f"{plus(event.modifier)} = **{face + event.modifier}**"
+    roll, face = attack_dice(event.roll), event.roll.total
+    if (event.modifier or event.parts) and not voice.veils(event.attacker):
+        roll += f"{added(event.parts) or plus(event.modifier)} = **{face + event.modifier}**"
     if not voice.veils(event.target):
         roll += f" vs AC {event.ac}"
     natural = {20: "a natural 20 always hits", 1: "a natural 1 always misses"}
@@ -38,15 +56,32 @@ def _(event: e.Struck, voice: Voice) -> str:
 
 @tells(e.DamageRolled, LINE)
 def _(event: e.DamageRolled, voice: Voice) -> str:
-    if voice.veils(event.attacker):
+    if voice.veils(event.attacker, event.secret_of):
         return f"Damage **{event.damage}**{' (given)' if event.roll.given else ''}."
-    least = (
-        ", which counts as 1" if event.roll.total < event.damage == 1 and not event.extra else ""
-    )
+    total = event.roll.total + event.strength
+    rolled = amount(event.roll)
+    if event.strength:
+        rolled = f"{rolled.rpartition(' = ')[0] or rolled}{plus(event.strength, 'STR')}"
+        rolled += f" = **{total}**"
+    least = ", which counts as 1" if total < event.damage == 1 and not event.extra else ""
     extra = (
         f", and {dice(event.extra)} for the extra wound: **{event.damage}**" if event.extra else ""
     )
-    return f"Damage {amount(event.roll)}{least}{extra}."
+    return f"Damage {rolled}{least}{extra}."
+
+
+@tells(e.DamageChanged)
+def _(event: e.DamageChanged, voice: Voice) -> str:
+    how = {"half": "Halved", "x2": "Doubled"}.get(event.change, f"Times {event.change[1:]}")
+    if event.roll:
+        how = (
+            f"With {amount(event.roll)} added"
+            if event.roll.faces
+            else f"With {escape(event.change)}"
+        )
+    if voice.veils(event.attacker):
+        how = "In all"
+    return f"{how}, that is **{event.now}**."
 
 
 @tells(e.Staggered, LINE)
@@ -99,6 +134,9 @@ def _(event: e.Damaged, voice: Voice) -> str:
     name, veiled = escape(event.name), voice.veils(event.name)
     taken = "it" if veiled else str(event.amount)
     said = f"The rest rolls over to {name}, who" if event.rolled_over else name
+    if not event.left and not veiled:
+        last = "hit point" if event.amount == 1 else f"{event.amount} hit points"
+        return f"{said} loses their last {last}."
     said += f" takes {taken}"
     if not event.left:
         return f"{said}."

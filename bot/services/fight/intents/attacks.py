@@ -102,7 +102,14 @@ def use(access: Access, ability: str, target: str | None, by: str | None) -> act
     if not held:
         raise Refusal(f"{owner.name} has no abilities. /ability give gives them one.")
     meant = held[find(ability, list(held), f"ability of {owner.name}'s", by_word=True)]
-    return actions.Use(owner.name, meant.name, access.many(target).names if target else [])
+    targets = access.several(target) if target else []
+    for fighter in targets if meant.heal else ():
+        if fighter.status in ("fled", "surrendered") and not access.is_ally(fighter):
+            raise Refusal(
+                f"{fighter.name} has {fighter.status}, and healing would bring them back into "
+                "the fight. Only a GM can do that for a foe."
+            )
+    return actions.Use(owner.name, meant.name, [fighter.name for fighter in targets])
 
 
 def _user_of(access: Access, ability: str) -> Fighter:

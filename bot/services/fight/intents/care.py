@@ -3,7 +3,8 @@
 from bot.refusal import Refusal
 from bot.rules import actions
 from bot.rules.effects import conditions
-from bot.rules.sheets.ability import Effect
+from bot.rules.sheets.ability import Effect, Save, Until
+from bot.rules.sheets.ability_options import read_turns
 from bot.rules.sheets.amounts import read_amount
 from bot.rules.sheets.names import checked
 from bot.services.session.access import Access
@@ -36,16 +37,18 @@ def condition(
     name: str,
     rounds: int | None,
     remove: bool,
-    turns: int | None = None,
+    turns: int | str | None = None,
     damage: str | None = None,
     attack: int = 0,
     ac: int = 0,
     effect: Effect | None = None,
     lasting: bool = False,
+    until: Until | None = None,
+    save: Save | None = None,
 ) -> actions.SetCondition:
     name, fighters = checked(name, "A condition"), access.several(target)
     foes = [fighter.name for fighter in fighters if not access.is_ally(fighter)]
-    acts = bool(damage or attack or ac or effect not in (None, "none") or lasting)
+    acts = bool(damage or attack or ac or effect not in (None, "none") or lasting or until)
     if foes and not any(map(access.runs, access.fight.fighters.values())):
         raise Refusal("You have no fighter in this fight. Use /join first.")
     if foes and acts:
@@ -53,6 +56,13 @@ def condition(
             f"On a foe such as {foes[0]}, only a GM or an ability gives a condition its effects. "
             "Leave them out to set a plain mark."
         )
+    for fighter in fighters:
+        if damage and access.fight.players(fighter) and not access.runs(fighter):
+            raise Refusal(
+                f"Only their own player or a GM can put a condition with damage on {fighter.name}."
+            )
+    if save and until != "save":
+        raise Refusal("vs: names the save that ends the condition, so it needs until:save too.")
     if rounds and turns:
         raise Refusal("Give turns or rounds, not both. Most conditions want turns.")
     if remove and (acts or rounds or turns):
@@ -64,7 +74,7 @@ def condition(
         rounds,
         remove,
         [fighter.name for fighter in fighters[1:]],
-        turns,
+        read_turns(str(turns)) if turns else None,
         damage and _plain_amount(damage, "A condition's damage"),
         attack,
         ac,
@@ -72,6 +82,9 @@ def condition(
         usual.wakes,
         lasting,
         foes,
+        until,
+        save,
+        "gm" if access.is_gm else "player",
     )
 
 
