@@ -73,7 +73,7 @@ class Attacks(Feature):
 
         await self.act(responder, intent)
 
-    @slash("In stagger: catch breath, to be solid again", {"by": BY, "rolls": ROLLS})
+    @slash("In stagger: catch breath, to be solid again", {"by": BY, "rolls": ROLLS}, on_party=True)
     async def breath(
         self, responder: Responder, by: str | None = None, rolls: str | None = None
     ) -> None:

@@ -8,6 +8,7 @@ from bot.rules.actions import Heal, Repair, Rest, handles
 from bot.rules.attacks import blows
 from bot.rules.effects import conditions
 from bot.rules.events import Debility, Event, Healed, Remarked, Repaired, Rested, Roll, Steadied
+from bot.rules.exploring import resting
 from bot.rules.fight import Fighter
 from bot.rules.harm import harm_model_of, stagger
 from bot.rules.referee import Referee
@@ -166,6 +167,7 @@ def _repair(ref: Referee, fighter: Fighter, piece: str | None, amount: int | Non
 @handles(Rest)
 def rest(ref: Referee, action: Rest) -> None:
     ref.tell(Rested(action.kind))
+    resting.start_again(ref)
     for fighter in ref.fight.all_named(action.fighters):
         harm, town = fighter.harm, action.kind == "town"
         harm.used = {}

@@ -83,7 +83,8 @@ def _break(ref: Referee, fighter: Fighter) -> list[str]:
 
 def _stays_in(ref: Referee, pc: Fighter) -> bool:
     """Let a PC with no wounds left try to stay in the fight, and return whether they do."""
-    if ref.ask(STAY, pc, ["roll", "yield"]) == "yield":
+    pc.yielded = ref.ask(STAY, pc, ["roll", "yield"]) == "yield"
+    if pc.yielded:
         return False
     roll, strength = ref.roll(6, 2, pc), pc.stat("str")
     result = band(roll.total + strength)

@@ -24,7 +24,12 @@ WORDS = {
         "Who takes a blow aimed at a master or their minions; self is whoever is hit",
         "{amount} damage is coming at {other}. {fighter}, who takes it?\n"
         "If a minion takes it and falls, the rest rolls over to you.",
-        {"master": "I take it", "minions": "Minions take it", "one": "One minion takes it"},
+        {
+            "master": "I take it",
+            "minions": "Minions take it",
+            "one": "One minion takes it",
+            "self": "Whoever is hit takes it",
+        },
     ),
     "parting": Words(
         "Whether to take a free attack at a foe who leaves",

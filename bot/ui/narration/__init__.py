@@ -8,6 +8,7 @@ from bot.rules.events import Backstage, Event, Healed, Invoked, Protected, Saved
 from bot.ui.narration import (  # noqa: F401
     armor,
     arts,
+    bookkeeping,
     characters,
     checks,
     d20,
