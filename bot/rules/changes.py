@@ -11,9 +11,13 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bot.refusal import Refusal
+from bot.rules.fight import Fighter
 from bot.rules.sheets import goods
 from bot.rules.sheets.goods import COINS, Goods
 from bot.rules.sheets.sheet import MOST_XP, Character, Sheet
+
+WEALTH = {"gp": 0, "sp": 0, "cp": 0, "gear": "", "xp": 0}
+"""The fields that are changed by amounts, each with its empty value."""
 
 
 class Account(Struct, frozen=True, array_like=True):
@@ -59,6 +63,13 @@ def edited(sheet_id: int, before: Character, after: Character, owner: int | None
     return change
 
 
+def death(fighter: Fighter) -> Change:
+    """Return the change that marks the saved character behind a fighter as dead."""
+    assert fighter.origin
+    living, dead = (Character(fighter.name, Sheet(dead=is_dead)) for is_dead in (False, True))
+    return edited(fighter.origin.id, living, dead, fighter.owner)
+
+
 def _gear_difference(old: Sheet, new: Sheet) -> dict[str, int]:
     had, has = goods.items_of(old), goods.items_of(new)
     counts = {name: has.get(name, 0) - had.get(name, 0) for name in had | has}
@@ -66,7 +77,7 @@ def _gear_difference(old: Sheet, new: Sheet) -> dict[str, int]:
 
 
 def without_wealth(character: Character) -> Character:
-    sheet = replace(character.sheet, gp=0, sp=0, cp=0, gear="", xp=0)
+    sheet = replace(character.sheet, **WEALTH)
     return deepcopy(Character(character.name, sheet, character.harm))
 
 

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from bot.dice import DiceSource, GivenDice, SeededDice
 from bot.refusal import Refusal
-from bot.rules import actions, bookkeeping, checks, patch, settings
+from bot.rules import actions, advancement, bookkeeping, checks, patch, settings
 from bot.rules.actions import Action
 from bot.rules.attacks import orders
 from bot.rules.effects import abilities, care, conditions, hits, saves
 from bot.rules.events import Decided, Event, SpareFaces
 from bot.rules.exploring import turns as exploring
-from bot.rules.field import encounters, footing, gear, hiding, roster, turns
+from bot.rules.field import arrivals, encounters, footing, gear, hiding, roster, turns
 from bot.rules.fight import Answer, Fight, Pending
 from bot.rules.live import Asked, LiveReferee, OutOfStep
 from bot.rules.movement import areas, morale
@@ -27,7 +27,9 @@ __all__ = ["OutOfStep", "act", "answer", "before_question", "foresee", "perform"
 
 FEATURES = (
     abilities,
+    advancement,
     areas,
+    arrivals,
     auto,
     bookkeeping,
     care,

@@ -15,6 +15,8 @@ from bot.rules.sheets.sheet import Character, Harm, Sheet
 
 T = TypeVar("T")
 
+_DOWN = ("helpless", "out", "yielded")
+
 
 def of(fight: Fight, fighter: Fighter) -> Lasting:
     """Return the part of a fighter's state that a saved sheet also stores."""
@@ -26,6 +28,8 @@ def of(fight: Fight, fighter: Fighter) -> Lasting:
 def _footing(fight: Fight, fighter: Fighter) -> Footing:
     if fighter.status == "helpless":
         return "helpless"
+    if fighter.status == "out" and fighter.yielded:
+        return "yielded"
     if fighter.status == "out":
         # Being at 0 hit points is already stored as harm, and must not count in another system.
         return "" if fight.system_of(fighter) == "hp" and not fighter.hp else "out"
@@ -41,14 +45,29 @@ def assume(fight: Fight, fighter: Fighter, lasting: Lasting) -> None:
         gear.take_next_weapon(fighter)
     system = fight.system_of(fighter)
     fighter.stance, fighter.status = None, "out" if system == "hp" and not fighter.hp else "up"
-    take_footing(fight, fighter, lasting.footing)
+    take_footing(fight, fighter, "out" if fighter.sheet.dead else lasting.footing)
+
+
+def move_to(fight: Fight, fighter: Fighter, lasting: Lasting) -> None:
+    """Give `lasting` to a fighter in the middle of a fight. The rest of their state stays."""
+    if lasting.footing != _footing(fight, fighter):
+        fighter.stance = None
+        if fighter.status in ("helpless", "out"):
+            fighter.status = "up"
+        take_footing(fight, fighter, lasting.footing)
+    fighter.bear(lasting.harm)
+    fighter.conditions = dict(lasting.conditions)
+    fighter.standing_answers = dict(lasting.standing_answers)
+    if fight.system_of(fighter) == "hp" and fighter.status in ("up", "out"):
+        fighter.status = "up" if fighter.hp and lasting.footing not in _DOWN else "out"
 
 
 def take_footing(fight: Fight, fighter: Fighter, footing: Footing) -> None:
     staggers = fight.system_of(fighter) == "stagger"
-    if footing not in ("", "out") and (staggers or fight.between):
+    if footing not in ("", "out", "yielded") and (staggers or fight.between):
         fighter.stance = Stance(staggered=True, recovering=footing == "recovering")
-    if footing in ("helpless", "out"):
+    fighter.yielded = footing == "yielded"
+    if footing in _DOWN:
         fighter.status = "helpless" if footing == "helpless" and staggers else "out"
 
 
@@ -128,8 +147,10 @@ def after_fight(saved: Lasting, sheet: Sheet, fight: Fight, fighter: Fighter) ->
         name: it for name, it in fighter.conditions.items() if it.lasting and it.turns != 0
     }
     footing = _footing(fight, fighter)
-    # After a fight, everyone recovers their footing. Only a fallen hireling stays down.
-    if footing != saved.footing and not (footing == "out" and fighter.owner is None):
+    # After a fight, everyone recovers their footing. Only a fallen hireling stays down, and
+    # so does someone who was down before the fight and never got up.
+    never_rose = footing == saved.footing and footing in _DOWN
+    if not never_rose and not (footing == "out" and fighter.owner is None):
         footing = ""
     return Lasting(capped(sheet, harm), conditions, dict(fighter.standing_answers), footing)
 

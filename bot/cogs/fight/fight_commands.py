@@ -25,6 +25,7 @@ from bot.ui.fight import setting_up, settings, summary
 from bot.ui.fight.glossary import HOUSE_RULE_TOPICS
 from bot.ui.fight.tracker import MORE, TRACKER_PAGE, details, tracker
 from bot.ui.kit.message import File, Message
+from bot.ui.party.roll_call import BRING, bring_button
 
 SYSTEM_CHOICES = [
     app_commands.Choice(name=f"{name}: {system.summary}", value=name)
@@ -43,7 +44,7 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
     @slash(
         "Start a fight here, with you as its GM",
         {
-            "system": "How damage works; with party:true, the party's way by default",
+            "system": "How damage works; in a party's channel, the party's way by default",
             "title": "A name for the fight",
             "secrets": "on: players see an NPC's state in words, not numbers",
             "pace": "live at one table; post over days; solo with NPCs who play themselves",
@@ -62,12 +63,19 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
         rules = (PACES[pace] if pace else {}) | ({"secrets": secrets} if secrets else {})
         if party:
             await self.run(responder, parties.start_fight, system, title, rules)
-        elif system:
-            report = await play.start(self.database, responder.caller, system, title, rules)
-            await self.announce(responder, report)
+            return
+        caller = responder.caller
+        home = await parties.at_home(self.database, caller)
+        if system := system or (home.system if home else None):
+            report = await play.start(self.database, caller, system, title, rules)
+            await self.announce(responder, report, buttons=bring_button(report.view, home, caller))
         else:
             systems = "; ".join(f"{name} ({each.summary})" for name, each in SYSTEMS.items())
             raise Refusal(f"A fight needs a system. Add system: with one of these: {systems}.")
+
+    @click(BRING)
+    async def click_bring(self, responder: Responder, fight_id: int) -> None:
+        await self.run(responder, parties.bring)
 
     @click(setting_up.START, private=True)
     async def show_systems(self, responder: Responder, pace: str = "") -> None:
@@ -90,6 +98,7 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
         "Show the house rules, or as GM set them",
         {rule: About(HOUSE_RULE_TOPICS[rule], kind=one_of(VALUES[rule])) for rule in VALUES}
         | {rule: About(HOUSE_RULE_TOPICS[rule], kind=str) for rule in HOURS},
+        on_party=True,
     )
     async def rules(self, responder: Responder, **rules: str) -> None:
         if rules:
@@ -121,7 +130,9 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
 
     @slash("The state of the fight as a JSON file", private=True)
     async def export(self, responder: Responder) -> None:
-        document = export.document(await look(self.database, responder.caller), responder.caller)
+        document = export.document(
+            await look(self.database, responder.caller, with_wealth=True), responder.caller
+        )
         file = File("fight.json", json.dumps(document, ensure_ascii=False, indent=1).encode())
         await responder.send(Message("The fight as it stands.", files=[file], private=True))
 

@@ -11,6 +11,7 @@ from discord.ext import commands
 from bot.cogs.fight.fight_commands import SYSTEM_CHOICES
 from bot.cogs.fight.log import Logbook
 from bot.cogs.fight.roster import person
+from bot.cogs.fight.stock_offers import stock_offers
 from bot.cogs.framework import options as shared
 from bot.cogs.framework.feature import About, Feature, click, slash
 from bot.cogs.framework.options import ROLLS, suggest
@@ -78,7 +79,7 @@ class Party(Feature, commands.GroupCog, group_name="party", group_extras={"on_pa
     @slash(
         "GM: add hirelings, who stay with the party and their master",
         {
-            "name": About("A bestiary entry, or any name", suggest(shared.bestiary)),
+            "name": About("A bestiary entry, or any name", suggest(shared.bestiary, stock_offers)),
             "count": "How many, or dice such as 1d4; they are numbered",
             "master": About(
                 "Make them this member's minions", suggest(_in_party(suggestions.masters))

@@ -81,8 +81,8 @@ def coins_of(holder: Holder) -> dict[str, int]:
     return {coin: count for coin in COINS if (count := getattr(holder, coin))}
 
 
-def held_by(holder: Holder) -> Goods:
-    return Goods(coins_of(holder), items_of(holder))
+def copy_of(holder: Holder) -> Pack:
+    return Pack(holder.gp, holder.sp, holder.cp, holder.gear)
 
 
 def count_of(holder: Holder, name: str) -> int:

@@ -12,8 +12,11 @@ from msgspec.structs import replace
 from bot.refusal import Refusal
 from bot.rules import lasting
 from bot.rules.actions import Enlist, Remove
-from bot.rules.events import Event, PartyNews, Remarked
+from bot.rules.changes import WEALTH
+from bot.rules.events import Event, PartyNews
+from bot.rules.field.arrivals import BringParty
 from bot.rules.fight import Fight, Fighter, Footing, Lasting
+from bot.rules.sheets.names import listed
 from bot.rules.sheets.sheet import Character, Sheet
 from bot.services.formats.documents import (
     DamagedDocument,
@@ -59,7 +62,7 @@ def by_sheet(fight: Fight) -> dict[int, Fighter]:
     return {fighter.origin.id: fighter for fighter in fight.fighters.values() if fighter.origin}
 
 
-def _claimed(fight: Fight) -> dict[int, Fighter]:
+def claimed(fight: Fight) -> dict[int, Fighter]:
     return {} if fight.ended else by_sheet(fight)
 
 
@@ -68,6 +71,7 @@ async def with_saved_harm(connection: Connection, action: Enlist) -> Enlist:
     assert action.saved_as
     for row in (await lasting_sheets.by_ids(connection, [action.saved_as], "wait")).values():
         character, saved = read(row)
+        require_alive(character)
         harm = lasting.fitted(saved.harm, character.sheet, action.character.sheet)
         return replace(action, character=with_state(action.character, replace(saved, harm=harm)))
     return action
@@ -78,7 +82,7 @@ async def lock_for_waiting(connection: Connection, record: Record) -> None:
 
     One query locks them all in order of their ids, which prevents a deadlock.
     """
-    if any(isinstance(order.action, Enlist | Remove) for order in record.waiting):
+    if any(isinstance(order.action, Enlist | Remove | BringParty) for order in record.waiting):
         ids = [*by_sheet(record.fight), *waiting_to_join(record)]
         await lasting_sheets.by_ids(connection, ids, "wait")
 
@@ -96,7 +100,7 @@ async def claim_and_release(
 
     What each sheet held is noted on its fighter in `after`. Return warnings for the table.
     """
-    were, are = _claimed(before), _claimed(after)
+    were, are = claimed(before), claimed(after)
     warnings: list[Event] = []
     for row in (await lasting_sheets.by_ids(connection, were.keys() ^ are.keys(), "wait")).values():
         character, saved = read(row)
@@ -134,14 +138,39 @@ def _bring_in(
 def _undo_leaving(
     fight: Fight, fighter: Fighter, sheet: Sheet, saved: Lasting, warnings: list[Event]
 ) -> Lasting:
-    """Return what the sheet held during the fight. Warn if it has changed since they left."""
-    assert fighter.origin
-    found = fighter.origin.found or Lasting(fighter.origin.harm)
-    left = lasting.after_fight(found, sheet, fight, fighter)
+    """Give a returning fighter what has happened to their sheet since they left.
+
+    Return what the sheet must hold during the fight, which also keeps that difference.
+    """
+    origin = fighter.origin
+    assert origin
     # A fighter from format 1 has no `found`, so only the harm can be compared.
-    if saved != (left if fighter.origin.found else replace(saved, harm=left.harm)):
-        warnings.append(Remarked("overtaken", fighter.name))
+    found = origin.found or replace(saved, harm=origin.harm)
+    left = lasting.after_fight(found, sheet, fight, fighter)
+    left = left if origin.found else replace(saved, harm=left.harm)
+    if saved == left:
+        return found
+    state = lasting.carried_over(lasting.of(fight, fighter), fighter.sheet, left, saved)
+    if saved.harm.wounds < left.harm.wounds and fight.system_of(fighter) == "armor":
+        state.footing = saved.footing
+    lasting.move_to(fight, fighter, state)
+    found = lasting.carried_over(found, sheet, left, saved)
+    harm = lasting.fitted(found.harm, sheet, fighter.sheet)
+    fighter.origin = replace(origin, harm=harm, found=found)
+    warnings.append(PartyNews("changed-since", [fighter.name]))
     return found
+
+
+def require_alive(character: Character) -> None:
+    if character.sheet.dead:
+        raise dead_refusal([character.name])
+
+
+def dead_refusal(names: list[str]) -> Refusal:
+    return Refusal(
+        f"{listed(names)} {'are' if len(names) > 1 else 'is'} dead. /character generate rolls a "
+        "new character, and /character edit stats:dead no brings one back."
+    )
 
 
 def require_free(fight_id: int | None, name: str) -> None:
@@ -164,10 +193,20 @@ async def as_they_stand(
     return with_state(character, state), fight_row.channel_id
 
 
+async def read_wealth(connection: Connection, fight: Fight) -> None:
+    """Give the fighters the coins, gear and XP that their saved sheets have now."""
+    fighters = by_sheet(fight)
+    for row in (await lasting_sheets.by_ids(connection, fighters)).values():
+        with suppress(DamagedDocument):
+            saved = decode_sheet(row.body).sheet
+            for name in WEALTH:
+                setattr(fighters[row.id].sheet, name, getattr(saved, name))
+
+
 def so_far(fight_row: fights.FightRow, sheet_id: int, sheet: Sheet, saved: Lasting) -> Lasting:
     """Return what would be saved to the sheet if its fight ended now."""
     with suppress(DamagedDocument):
         fight = decode(fight_row.state, Record).fight
-        if fighter := _claimed(fight).get(sheet_id):
+        if fighter := claimed(fight).get(sheet_id):
             return lasting.after_fight(saved, sheet, fight, fighter)
     return saved

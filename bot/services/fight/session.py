@@ -2,19 +2,23 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from bot.refusal import Refusal
-from bot.rules.actions import Action, Enlist
-from bot.rules.changes import opposite
+from bot.rules import changes, death, lasting
+from bot.rules.actions import Action, Enlist, Heal, Use
 from bot.rules.events import Began, Event
-from bot.rules.fight import Fight
+from bot.rules.field.arrivals import BringParty
+from bot.rules.fight import Fight, Lasting
 from bot.rules.house_rules import HouseRules
 from bot.rules.sheets.names import LONGEST_COMMENT, checked
 from bot.services.caller import Caller
 from bot.services.fight import lasting_harm
-from bot.services.formats.documents import Entry, Record, decode, encode
+from bot.services.formats.documents import Entry, Record, decode, decode_sheet, encode
+from bot.services.party import holds
 from bot.services.session.base import Session, patched, require_consistent
 from bot.storage.database import Connection
-from bot.storage.queries import fights, parties
+from bot.storage.queries import fights, lasting_sheets, parties
 
 
 class FightSession(Session):
@@ -22,10 +26,35 @@ class FightSession(Session):
 
     async def prepare(self, action: Action) -> tuple[Action, list[Event]]:
         if isinstance(action, Enlist) and action.saved_as:
-            action = await lasting_harm.with_saved_harm(self.connection, action)
+            action = (await self._as_saved([action]))[0]
+        elif isinstance(action, BringParty):
+            action = replace(action, arrivals=await self._as_saved(action.arrivals))
+        elif isinstance(action, Heal | Use):
+            dead = [each.name for each in self.record.fight.fighters.values() if each.sheet.dead]
+            living = [name for name in action.targets if name not in dead]
+            if action.targets and not living:
+                raise lasting_harm.dead_refusal(action.targets)
+            action = replace(action, targets=living)
         return action, []
 
+    async def _as_saved(self, joining: list[Enlist]) -> list[Enlist]:
+        saved = [await lasting_harm.with_saved_harm(self.connection, each) for each in joining]
+        await holds.require_not_held(self.connection, [each.saved_as or 0 for each in joining])
+        return saved
+
     async def set_state(self, fight: Fight, *, undoing: bool = False) -> list[Event]:
+        dead = []
+        if fight.ended and not self.record.fight.ended:
+            everyone = fight.fighters.values()
+            dead = [each for each in everyone if each.sheet.dead or death.is_slain(fight, each)]
+            dead = [each for each in dead if each.origin or each.owner is not None]
+        events = await self._move_to(fight, undoing=undoing)
+        for fighter in dead:
+            fighter.sheet.dead = True
+        await self.change_sheets([changes.death(fighter) for fighter in dead if fighter.origin])
+        return [*events, death.news_of(dead)] if dead else events
+
+    async def _move_to(self, fight: Fight, *, undoing: bool) -> list[Event]:
         before, self.record.fight = self.record.fight, fight
         if fight.ended and not before.ended:
             await fights.keep_house_rules(self.connection, self.row, encode(fight.rules))
@@ -36,9 +65,38 @@ class FightSession(Session):
         )
 
     async def rewind(self, entry: Entry, *, undoing: bool) -> list[Event]:
-        restored = require_consistent(patched(entry, self.record.fight))
-        warnings = await self.set_state(restored, undoing=undoing)
-        return [*warnings, *await self.change_sheets(opposite(entry.changes))]
+        # A character who left the fight and came back by an undo may have been healed or hurt in
+        # between. Older patches know nothing of that. So a patch is applied to the fighter as its
+        # entry left them, and the real fighter gets only the difference that this makes.
+        record, now = self.record, self.record.fight
+        as_left = record.as_left.get(record.undo, {}) if undoing else {}
+        restored = patched(entry, _with_states(now, as_left))
+        plain = _states(restored)
+        for key in as_left.keys() & plain.keys() & now.fighters.keys():
+            fighter, state = restored.fighters[key], lasting.of(now, now.fighters[key])
+            state = lasting.carried_over(state, fighter.sheet, as_left[key], plain[key])
+            lasting.move_to(restored, fighter, state)
+        if record.as_left:
+            _disengage_the_fallen(restored)
+        events = await self._move_to(require_consistent(restored), undoing=undoing)
+        events += await self.change_sheets(changes.opposite(entry.changes))
+        await self._check_returning(now)
+        real = _states(restored)
+        if undoing and (differing := {key: plain[key] for key in plain if plain[key] != real[key]}):
+            record.as_left[entry.below] = differing | record.as_left.get(entry.below, {})
+        if real != plain:
+            _disengage_the_fallen(restored)
+        return events
+
+    async def _check_returning(self, before: Fight) -> None:
+        """Hold back those whom an undo or a redo brings back, or put them out if they have died."""
+        claimed = lasting_harm.claimed(self.record.fight)
+        if returning := claimed.keys() - lasting_harm.claimed(before).keys():
+            await holds.require_not_held(self.connection, returning)
+            for row in (await lasting_sheets.by_ids(self.connection, returning)).values():
+                fighter = claimed[row.id]
+                fighter.sheet.dead = decode_sheet(row.body).sheet.dead
+                fighter.status = "out" if fighter.sheet.dead else fighter.status
 
     async def lock_for_waiting(self) -> None:
         if any(order.changes for order in self.record.waiting):
@@ -48,6 +106,23 @@ class FightSession(Session):
     def first_entry(self) -> Entry:
         began = Began(self.record.fight.system, self.record.fight.title)
         return Entry("command", self.caller.user_id, "/fight start", 1, [began])
+
+
+def _states(fight: Fight) -> dict[int, Lasting]:
+    return {each.id: lasting.of(fight, each) for each in lasting_harm.by_sheet(fight).values()}
+
+
+def _with_states(fight: Fight, states: dict[int, Lasting]) -> Fight:
+    copy = fight.copy() if states else fight
+    for key in states.keys() & copy.fighters.keys():
+        lasting.move_to(copy, copy.fighters[key], states[key])
+    return copy
+
+
+def _disengage_the_fallen(fight: Fight) -> None:
+    up = {key: list(each.engaged) for key, each in fight.fighters.items() if each.status == "up"}
+    for key, fighter in fight.fighters.items():
+        fighter.engaged = [other for other in up.get(key, ()) if key in up.get(other, ())]
 
 
 async def new_fight(

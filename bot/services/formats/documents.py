@@ -12,7 +12,7 @@ from bot.refusal import Refusal
 from bot.rules.actions import Action
 from bot.rules.changes import Change
 from bot.rules.events import Backstage, Event
-from bot.rules.fight import Fight, Fighter, inconsistency
+from bot.rules.fight import Fight, Fighter, Lasting, inconsistency
 from bot.rules.patch import Patch
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.sheet import Character
@@ -93,6 +93,12 @@ class Record(Document):
     whether the party has changed since."""
     prompts: dict[int, int] = {}
     """Maps each message that still shows a question's buttons to that question's serial."""
+    awarded: tuple[int, int] | None = None
+    """Once the fight's XP is paid, this is the id of the log and the number of the entry that paid
+    it. Both are 0 if there was no log."""
+    as_left: dict[int, dict[int, Lasting]] = {}
+    """For an entry's number and a fighter's id, how that entry left the fighter. It is stored only
+    if the fighter has since been healed or hurt outside the fight. See `FightSession.rewind`."""
 
 
 class Entry(Document):

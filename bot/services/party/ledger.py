@@ -6,6 +6,7 @@ is saved but not logged.
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -54,7 +55,7 @@ class Person(Struct):
 class _OwnCharacters(Struct):
     guild_id: int
     user_id: int
-    kind = "character"
+    kind: ClassVar[str] = "character"
 
 
 class Ledger:
@@ -76,6 +77,15 @@ class Ledger:
         """Whether the caller is a GM of the party, or of the fight if there is no party."""
         session = self.party or self.fight
         return bool(session and session.access.is_gm)
+
+    @property
+    def takes_part(self) -> bool:
+        return any(session.access.takes_part for session in (self.fight, self.party) if session)
+
+    @property
+    def log(self) -> Session | None:
+        """The session whose log gets the caller's changes. A bystander's are in no log."""
+        return (self.fight or self.party) if self.takes_part else None
 
     @property
     def members(self) -> list[Fighter]:
@@ -133,9 +143,12 @@ class Ledger:
         assert fighter.origin
         return await self._saved(fighter.origin.id)
 
-    def require_may_change(self, person: Person) -> Person:
+    def may_change(self, person: Person) -> bool:
         session = self.party if person.in_party else self.fight
-        if not (person.mine or (session and session.access.is_gm)):
+        return person.mine or bool(session and session.access.is_gm)
+
+    def require_may_change(self, person: Person) -> Person:
+        if not self.may_change(person):
             raise Refusal(f"You don't run {person.name}. Ask their player or the party's GM.")
         return person
 
@@ -145,16 +158,10 @@ class Ledger:
         """Make the changes as one step of the log. `label` names that step."""
         edits = [change for change in changes if change.after]
         told = [*events, *(Died([edit.name], bool(edit.owner)) for edit in edits if _kills(edit))]
-        if session := self._log():
+        if session := self.log:
             action = Note(told, edits)
             return await commands.submit(session, GivenDice(()), action, None, label, changes)
         return [*told, *(await saved_changes.apply(self.connection, list(changes))).events]
-
-    def _log(self) -> Session | None:
-        """Return the session whose log gets the changes. A bystander's changes are in no log."""
-        sessions = [session for session in (self.fight, self.party) if session]
-        takes_part = any(session.access.takes_part for session in sessions)
-        return sessions[0] if takes_part else None
 
     async def _own(self) -> Person:
         active = await sheets.called(self.connection, self._library, None)
@@ -196,8 +203,9 @@ class Ledger:
         if fight and fighter and fight.between:
             return self._member(fighter)
         # The members' sheets are locked already, so waiting for another could deadlock.
-        lock = ("or fail" if self.party else "wait") if self._lock else None
-        rows = await lasting_sheets.by_ids(self.connection, [sheet_id], lock)  # type: ignore[arg-type]
+        patience: Literal["wait", "or fail"] = "or fail" if self.party else "wait"
+        lock = patience if self._lock else None
+        rows = await lasting_sheets.by_ids(self.connection, [sheet_id], lock)
         if not rows:
             raise Refusal("That character has been deleted, so nothing changed.")
         character, me = decode_sheet(rows[sheet_id].body), self.caller.user_id

@@ -74,6 +74,7 @@ async def act(
         before = Fight("hp", between=True)
         for row in rows.values():
             character, saved = lasting_harm.read(row)
+            lasting_harm.require_alive(character)
             if row.fight_id:
                 raise Refusal(f"{character.name} is in a fight. Use this in that fight's channel.")
             if row.id == ids[0]:

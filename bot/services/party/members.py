@@ -20,7 +20,7 @@ from bot.rules.sheets.sheet import Character, Harm
 from bot.services.caller import Caller
 from bot.services.fight import lasting_harm
 from bot.services.fight.lasting_harm import by_sheet
-from bot.services.formats.documents import DamagedDocument, Record, decode, encode_sheet
+from bot.services.formats.documents import DamagedDocument, Record, decode, encode, encode_sheet
 from bot.storage.database import Connection
 from bot.storage.queries import fights, lasting_sheets, parties
 from bot.storage.queries.lasting_sheets import LastingRow
@@ -31,6 +31,7 @@ SIDE = "party"
 # Members who are in a fight are put in a separate area. The ordinary rules on areas then keep
 # them from guarding anyone, and keep abilities from reaching them. This name is stored.
 _AWAY = "a fight"
+_DEAD = "the dead"
 # A party has no NPCs to keep secret and no turns to wait for.
 _PARTY_RULES = {"secrets": "off", "remind": "0", "timeout": "0", "npcs": "gm"}
 
@@ -119,6 +120,8 @@ class Members:
                 f"A party holds at most {MOST_MEMBERS}, hirelings and all. Make room with /party "
                 "remove."
             )
+        if after.rules.death != before.rules.death:
+            await self._keep_death_rule(after.rules.death)
         skipped, changed_elsewhere = [], []
         for member in list(after.fighters.values()):
             if not member.origin:
@@ -138,6 +141,16 @@ class Members:
         await parties.change_members(self._connection, self._party.id, joined, were - are)
         warnings = PartyNews("passed-over", skipped), PartyNews("changed-since", changed_elsewhere)
         return [news for news in warnings if news.names]
+
+    async def _keep_death_rule(self, value: str) -> None:
+        """Store the rule with the channel's house rules, where its fights will also find it."""
+        self._rules = self._rules.but({"death": value})
+        for channel_id in sorted({self._caller.channel_id, self._caller.home}):
+            stored = await fights.house_rules(self._connection, channel_id)
+            if stored or channel_id == self._caller.home:
+                rules = decode(stored or "{}", HouseRules).but({"death": value})
+                channel = replace(self._party, channel_id=channel_id)
+                await fights.keep_house_rules(self._connection, channel, encode(rules))
 
     async def _save_hireling(self, party: Fight, hireling: Fighter) -> None:
         state, owner = lasting.of(party, hireling), self._party
@@ -177,25 +190,36 @@ def is_away(member: Fighter) -> bool:
     return member.area == _AWAY
 
 
+def is_present(member: Fighter) -> bool:
+    """Return True if the member is alive, and is not away."""
+    return not is_away(member) and not member.sheet.dead
+
+
 def without_those_away(party: Fight, action: Action) -> tuple[Action, list[Event]]:
-    """Take the members who are away out of an action. Refuse if it cannot run without them."""
+    """Take the members who are away or dead out of an action. Refuse if it cannot run without them."""
     named = [*actions.actors(action), *actions.targets(action)]
-    away = [member.name for member in party.fighters.values() if is_away(member)]
-    away = [name for name in away if name in named]
+    absent = [
+        each for each in party.fighters.values() if not is_present(each) and each.name in named
+    ]
+    away = [member.name for member in absent]
+    dead = [member.name for member in absent if member.sheet.dead]
     if not away or isinstance(action, actions.Remove):
         return action, []
     actor = getattr(action, "by", None)
     present = [name for name in actions.targets(action) or named if name not in away]
+    if actor in dead or (not present and away == dead):
+        raise lasting_harm.dead_refusal([actor] if actor in dead else dead)
+    fighting = [name for name in away if name not in dead]
     if actor in away or not present:
         advice = "Use this in that fight's channel."
         if isinstance(action, actions.Rest):
             advice = "A rest must wait for its end."
-        raise _in_a_fight([actor] if actor in away else away, advice)
+        raise _in_a_fight([actor] if actor in away else fighting, advice)
     if isinstance(action, actions.Repair | actions.SetCondition):
         action = replace(action, target=present[0], more=present[1:])
     else:
         action = replace(action, **{"targets" if actions.targets(action) else "fighters": present})
-    return action, [PartyNews("passed-over", away)]
+    return action, [PartyNews("passed-over", fighting)] if fighting else []
 
 
 def drop_missing_masters(fight: Fight) -> None:
@@ -207,7 +231,7 @@ def _member_from_sheet(party: Fight, old: Fighter, row: LastingRow) -> Fighter:
     character, saved = lasting_harm.read(row)
     member = Fighter(character.name, character.sheet, id=old.id, side=SIDE, owner=old.owner)
     member.player, member.master, member.origin = old.player, old.master, Origin(row.id, Harm())
-    member.area = _AWAY if row.fight_id else FIRST_AREA
+    member.area = _AWAY if row.fight_id else _DEAD if character.sheet.dead else FIRST_AREA
     lasting.assume(party, member, saved)
     return member
 

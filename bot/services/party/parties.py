@@ -13,19 +13,24 @@ from bot.refusal import Refusal
 from bot.rules import actions, lasting
 from bot.rules.events import PartyNews
 from bot.rules.field import naming
+from bot.rules.field.arrivals import BringParty
 from bot.rules.fight import FIRST_AREA, Fight, Origin
 from bot.rules.house_rules import HouseRules
 from bot.rules.sheets.names import checked, find, listed, same_as
+from bot.rules.sheets.sheet import Character
 from bot.services.caller import Caller
 from bot.services.fight import enlisting, intents
+from bot.services.fight.lasting_harm import by_sheet
 from bot.services.fight.session import new_fight
 from bot.services.formats.documents import DamagedDocument, Entry, Record, decode
 from bot.services.library import saved_sheets
-from bot.services.party.members import SIDE, drop_missing_masters, is_away
-from bot.services.party.session import PartySession, find_party, load_party, party_record
+from bot.services.party import holds
+from bot.services.party.members import SIDE, drop_missing_masters, is_away, is_present
+from bot.services.party.session import NoParty, PartySession, find_party, load_party, party_record
 from bot.services.session import commands
 from bot.services.session.access import Access
 from bot.services.session.base import Report, View
+from bot.services.session.sessions import open_session
 from bot.storage.database import Connection, Database
 from bot.storage.queries import claims, fights, parties, sheets
 
@@ -168,9 +173,12 @@ async def hire(
         _require_gm(access, "hire anyone")
         least, count_dice = enlisting.read_count(count)
         reading = read_sheet({"stats": stats})
-        character, meant = await enlisting.npc(session.connection, caller, name, reading.options)
+        character, meant = await enlisting.npc(
+            session.connection, caller, name, reading.options, access.fight.system
+        )
         action = actions.Enlist(character, least, SIDE, FIRST_AREA, count_dice=count_dice)
         action.master = master and access.one(master).name
+        action.hit_points = reading.each_hp
         action.fixed_hp = "hp" in reading.options
         report = await commands.submit(
             session, dice, action, label=f"/party hire ({character.name})"
@@ -267,7 +275,9 @@ async def start_fight(
                 "or take its command back with /undo, and then start the fight."
             )
         new = await new_fight(connection, caller, system or party.system, title, house_rules)
+        await holds.require_not_held(connection, _present_ids(party))
         fight = _with_party(new.record.fight, session)
+        fight.rules = replace(fight.rules, death=party.rules.death)
         fight.gms = [gm for gm in dict.fromkeys([*fight.gms, *party.gms]) if gm]
         await new.set_state(fight)
         entry = new.first_entry()
@@ -279,12 +289,55 @@ async def start_fight(
         return await new.save()
 
 
+async def bring(database: Database, dice: DiceSource, caller: Caller) -> Report:
+    """Add the party's free members to the channel's fight, as one step."""
+    async with open_session(database, caller) as fight:
+        session = await find_party(fight.connection, caller, lock=True)
+        party, arrivals = session.record.fight, []
+        _require_gm(session.access, "bring the party into a fight")
+        fight.access.require_gm("bring the party into this fight")
+        _require_members(party)
+        present = [member for member in party.fighters.values() if is_present(member)]
+        if not present:
+            raise _nobody_free(party)
+        here = by_sheet(fight.record.fight)
+        for member in sorted(present, key=lambda member: member.master is not None):
+            assert member.origin
+            arrival = actions.Enlist(Character(member.name, member.sheet), side=SIDE)
+            arrival.owner, arrival.player = member.owner, member.player
+            arrival.saved_as = member.origin.id
+            if (master := party.master_of(member)) and master.origin:
+                master = master if master in present else here.get(master.origin.id)
+                arrival.master, arrival.side = (master.name, None) if master else (None, SIDE)
+            arrivals.append(arrival)
+        action = BringParty(arrivals, party.gms)
+        return await commands.submit(fight, dice, action, label="Bring the party")
+
+
+async def at_home(database: Database, caller: Caller) -> Fight | None:
+    """Return the channel's party for anyone to start a fight beside, or None if there is none."""
+    async with database.read() as connection:
+        with suppress(NoParty, DamagedDocument):
+            return (await find_party(connection, caller)).record.fight
+    return None
+
+
+def _present_ids(party: Fight) -> list[int]:
+    return [sheet_id for sheet_id, member in by_sheet(party).items() if is_present(member)]
+
+
+def _nobody_free(party: Fight) -> Refusal:
+    if any(map(is_away, party.fighters.values())):
+        return Refusal("All of the party are in a fight already. /party show says where.")
+    return Refusal("All of the party are dead. /character generate rolls a new character.")
+
+
 def _with_party(empty: Fight, session: PartySession) -> Fight:
     party = session.members.refreshed(session.record.fight)
     _require_members(party)
-    free = {key: it for key, it in party.fighters.items() if not is_away(it)}
+    free = {key: it for key, it in party.fighters.items() if is_present(it)}
     if not free:
-        raise Refusal("All of the party are in a fight already. /party show says where.")
+        raise _nobody_free(party)
     fight = replace(empty, fighters=free, last_id=max(free), areas=[FIRST_AREA])
     drop_missing_masters(fight)
     for member in free.values():

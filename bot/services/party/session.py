@@ -10,9 +10,9 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from bot.refusal import Refusal
-from bot.rules import actions, events
+from bot.rules import actions, changes, death, events
 from bot.rules.actions import Action
-from bot.rules.changes import Change, opposite
+from bot.rules.changes import Change
 from bot.rules.events import Event, PartyNews
 from bot.rules.fight import Fight, Fighter
 from bot.services.caller import Caller
@@ -43,17 +43,23 @@ class PartySession(Session):
         self.refresh()
         if isinstance(action, actions.Enlist):
             return self.members.checked_newcomer(self.record.fight, action), []
+        if isinstance(action, actions.SetRules) and action.rules.keys() != {"death"}:
+            raise Refusal("Between fights, only death can be set. Set the other rules in a fight.")
         return without_those_away(self.record.fight, action)
 
     async def set_state(self, fight: Fight, *, undoing: bool = False) -> list[Event]:
         before, self.record.fight = self.record.fight, fight
         fight.pack = before.pack
-        return await self.members.save_changes(before, before, fight)
+        told = await self.members.save_changes(before, before, fight)
+        if dead := [] if undoing else death.slain_between(before, fight):
+            await self.change_sheets([changes.death(member) for member in dead])
+            told.append(death.news_of(dead))
+        return told
 
     async def rewind(self, entry: Entry, *, undoing: bool) -> list[Event]:
         # The sheets may have changed since the entry. So its patch is applied to the members as
         # the entry left them, and the sheets get only the difference that this makes.
-        changed = await self.change_sheets(opposite(entry.changes))
+        changed = await self.change_sheets(changes.opposite(entry.changes))
         now = self.record.fight
         before = replace(now, fighters=now.fighters | entry.touched)
         after = patched(entry, before)
@@ -68,9 +74,9 @@ class PartySession(Session):
             self.refresh()
         return [*warnings, *changed]
 
-    async def _apply(self, changes: list[Change]) -> saved_changes.Applied:
+    async def _apply(self, wanted: list[Change]) -> saved_changes.Applied:
         party = self.record.fight
-        applied = await saved_changes.apply(self.connection, changes, {self.row.id: party.pack})
+        applied = await saved_changes.apply(self.connection, wanted, {self.row.id: party.pack})
         party.pack = applied.packs[self.row.id]
         self.members.remember(applied.rows)
         return applied

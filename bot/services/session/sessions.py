@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from bot.refusal import Refusal
 from bot.services.caller import Caller
+from bot.services.fight import lasting_harm
 from bot.services.fight.session import FightSession
 from bot.services.formats.documents import Record, decode
 from bot.services.party.session import NoParty, load_party
@@ -54,9 +55,13 @@ async def open_session(
         yield await load_session(connection, caller, even_ended=even_ended, lock=True)
 
 
-async def look(database: Database, caller: Caller) -> View:
+async def look(database: Database, caller: Caller, *, with_wealth: bool = False) -> View:
+    """`with_wealth` reads coins, gear and XP from the saved sheets, since a fight's are stale."""
     async with database.read() as connection:
-        return (await load_session(connection, caller)).view
+        view = (await load_session(connection, caller)).view
+        if with_wealth:
+            await lasting_harm.read_wealth(connection, view.fight)
+        return view
 
 
 async def access_of(database: Database, caller: Caller) -> Access:

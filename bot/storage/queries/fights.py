@@ -46,6 +46,12 @@ async def by_id(connection: Connection, fight_id: int) -> FightRow:
     return FightRow(*(await connection.execute(select(fights).filter_by(id=fight_id))).one())
 
 
+async def in_channel(connection: Connection, fight_id: int, channel_id: int) -> FightRow | None:
+    query = select(fights).filter_by(id=fight_id, channel_id=channel_id)
+    row = (await connection.execute(query)).first()
+    return FightRow(*row) if row else None
+
+
 async def create(connection: Connection, guild_id: int, channel_id: int) -> FightRow:
     values = {"guild_id": guild_id, "channel_id": channel_id, "version": 0, "tracker_version": 0}
     added = await connection.execute(insert(fights).values(state="", **values).returning(fights))

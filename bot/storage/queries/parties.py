@@ -60,8 +60,12 @@ async def naming(connection: Connection, guild_id: int, user_id: int | None) -> 
 
 
 async def of_sheet(connection: Connection, sheet_id: int) -> list[FightRow]:
-    """Return the parties that the character is in, except those that no channel uses."""
-    theirs = select(party_members.c.party_id).filter_by(sheet_id=sheet_id)
+    return await of_sheets(connection, [sheet_id])
+
+
+async def of_sheets(connection: Connection, sheet_ids: Collection[int]) -> list[FightRow]:
+    """Return the parties that the characters are in, except those that no channel uses."""
+    theirs = select(party_members.c.party_id).where(party_members.c.sheet_id.in_(list(sheet_ids)))
     in_use = select(party_channels.c.party_id)
     return await _rows(connection, _LIVE, fights.c.id.in_(theirs), fights.c.id.in_(in_use))
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from bot.rules import death, experience
 from bot.rules.events import Decided, PartyNews
 from bot.rules.fight import Fight, Fighter
 from bot.rules.sheets.sheet import Character, Harm
 from bot.services.session.sessions import View
-from bot.ui.fight.event_buttons import offers_buttons
+from bot.ui.fight.event_buttons import buttons_for, offers_buttons
 from bot.ui.fight.log import FIGHT_LOG
 from bot.ui.fight.states import debilities, state
 from bot.ui.fight.turns import UNDO
@@ -15,6 +16,7 @@ from bot.ui.kit.text import bold, counted, escape, names, paginate
 from bot.ui.narration import Voice, narrate
 
 END = Control("end")
+AWARD = Control("award")
 
 
 @offers_buttons(Decided)
@@ -43,7 +45,16 @@ def summary(view: View, extra: Sequence[Button] = ()) -> Message:
     fields = [
         (name, _first_lines(found)) for name, found in _aftermath(fight, voice).items() if found
     ]
-    buttons = [
+    buttons = []
+    if xp := experience.earned_in(fight):
+        foes = counted(len(experience.foes_down(fight)), "foe")
+        fields.append(("Experience", f"{xp:,} XP for {foes}"))
+        if experience.earners(fight):
+            buttons.append(AWARD.button("Award", view.id, style="success"))
+    if dead := [fighter for fighter in fight.fighters.values() if fighter.sheet.dead]:
+        lines.append(f"\n{narrate([death.news_of(dead)], voice)}")
+        buttons += buttons_for([death.news_of(dead)], view, voice)
+    buttons += [
         FIGHT_LOG.button("Read the log", view.id, 1),
         UNDO.button("Undo", view.id, view.version),
         *extra,
@@ -69,6 +80,8 @@ def _aftermath(fight: Fight, voice: Voice) -> dict[str, list[str]]:
     carried, lasting, ended = [], [], []
     for fighter in fight.fighters.values():
         name, left = bold(fighter.name), fighter.origin and fighter.origin.left
+        if fighter.sheet.dead:
+            continue
         if not left:
             if fighter.conditions and fight.players(fighter):
                 unsaved = any(condition.lasting for condition in fighter.conditions.values())

@@ -40,7 +40,7 @@ def _(event: e.PartyNews, voice: Voice) -> str:
         case "changed-since":
             return (
                 f"⚠️ {who} had been healed, repaired or hurt elsewhere meanwhile. That is kept, "
-                "and only this command's difference is counted. /party show has the result."
+                "and only this command's difference is counted."
             )
         case "rejoined":
             return (

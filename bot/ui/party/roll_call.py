@@ -2,13 +2,20 @@
 
 from bot.rules.effects.abilities import uses_left
 from bot.rules.fight import Fight, Fighter
+from bot.rules.sheets import goods
+from bot.services.caller import Caller
+from bot.services.party.members import is_present
 from bot.services.party.parties import Standing
+from bot.services.session.access import Access
+from bot.services.session.base import View
 from bot.ui.fight.prompts import SHOW_QUESTION
 from bot.ui.fight.states import BROKEN, WHOLE, armor_dice, debilities, state
-from bot.ui.kit.message import Control, Message, Panel
-from bot.ui.kit.text import bold, counted, escape, mentions, names, paginate
+from bot.ui.kit.message import Button, Control, Message, Panel, rows_of
+from bot.ui.kit.text import bold, counted, escape, names, paginate
+from bot.ui.party.gear import SHOW_GEAR
 
 PAGE = Control("party")
+BRING = Control("bring-party")
 
 _PAGE_LENGTH, _MEMBERS_A_PAGE = 3500, 20
 
@@ -21,7 +28,7 @@ def roll_call(standing: Standing, page: int = 1) -> Message:
     nobody = "Nobody yet. Players bring a saved character with /party join."
     pages = paginate(lines or [nobody], _PAGE_LENGTH, _MEMBERS_A_PAGE)
     page = min(page, len(pages))
-    heading = f"GM: {mentions(party.gms) or 'nobody; /party gm takes the seat'}"
+    heading = "" if any(party.gms) else "GM: nobody; /party gm takes the seat"
     buttons = PAGE.page_buttons(page, len(pages), view.id)
     if party.question:
         heading += f"\n❓ Waiting for an answer about {bold(party.question.fighter)}"
@@ -32,13 +39,31 @@ def roll_call(standing: Standing, page: int = 1) -> Message:
         footer.append(f"armor dice: {WHOLE} whole, {BROKEN} broken")
     if len(pages) > 1:
         footer.append(f"page {page} of {len(pages)}")
-    body = "\n".join([heading, "", *pages[page - 1]])
+    body = "\n".join([heading, "", *pages[page - 1], "", _pack(party)]).strip()
+    buttons.append(SHOW_GEAR.button("The party's pack", 0))
     panel = Panel(escape(party.title) or "The party", body, " · ".join(footer))
-    return Message(panel=panel, rows=[buttons] if buttons else [])
+    return Message(panel=panel, rows=rows_of(buttons))
+
+
+def bring_button(fight: View, party: Fight | None, caller: Caller) -> list[Button]:
+    """Offer the party to its GM, if any of its members can come."""
+    if party and Access(party, caller).is_gm and any(map(is_present, party.fighters.values())):
+        return [BRING.button("Bring the party", fight.id, style="success")]
+    return []
+
+
+def _pack(party: Fight) -> str:
+    coins, kinds = goods.coins_of(party.pack), len(party.pack.gear.splitlines())
+    if not coins and not kinds:
+        return ""
+    return f"🎒 The pack holds {goods.coins_text(coins)}, with {counted(kinds, 'kind')} of gear."
 
 
 def _member(party: Fight, member: Fighter, fighting_in: int | None) -> str:
     now, system, sheet = state(party, member, veiled=False), party.system_of(member), member.sheet
+    indent = "↳ " if member.master else ""
+    if sheet.dead:
+        return f"{indent}🪦 {bold(member.name)} dead"
     facts = [now.words]
     # Harm from fights in other systems also lasts, so it is shown too.
     shown = system if member.status == "up" else ""
@@ -57,6 +82,5 @@ def _member(party: Fight, member: Fighter, fighting_in: int | None) -> str:
     facts += [f"{escape(it.name)} {uses_left(member, it)}/{it.uses}" for it in limited]
     if fighting_in:
         facts.append(f"⚔️ fighting in <#{fighting_in}>")
-    indent = "↳ " if member.master else ""
-    whose = "" if member.master else f" {mentions([member.owner or 0]) or '(hireling)'}"
+    whose = "" if member.master or member.owner is not None else " (hireling)"
     return f"{indent}{now.mark} {bold(member.name)}{whose} {' · '.join(facts)}"
