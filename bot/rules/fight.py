@@ -106,17 +106,27 @@ class Fighter(Character, kw_only=True):
 
     @property
     def ac(self) -> int:
-        return super().ac + sum(condition.ac for condition in self.conditions.values())
+        # Simulations read these properties often, and a loop costs less than a generator.
+        ac = super().ac
+        for condition in self.conditions.values():
+            ac += condition.ac
+        return ac
 
     @property
     def attack_modifier(self) -> int:
         """What conditions add to an attack roll of either kind."""
-        return sum(condition.attack for condition in self.conditions.values())
+        modifier = 0
+        for condition in self.conditions.values():
+            modifier += condition.attack
+        return modifier
 
     @property
     def can_act(self) -> bool:
         """Whether conditions allow the fighter to act. Their status is not checked."""
-        return all(condition.effect != "cannot-act" for condition in self.conditions.values())
+        for condition in self.conditions.values():  # noqa: SIM110
+            if condition.effect == "cannot-act":
+                return False
+        return True
 
     @property
     def can_move(self) -> bool:

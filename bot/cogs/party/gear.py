@@ -30,7 +30,7 @@ class Gear(Feature):
             "who": About(
                 "A character, or party for the shared pack", suggest(companions, characters)
             ),
-            "from": About("Move the items from here", suggest(companions, characters)),
+            "from": About("Move the items from here", suggest(companions, characters), str),
             "split": "Share coins evenly among the living PCs; the rest stays in the pack",
         },
     )

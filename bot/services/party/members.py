@@ -196,11 +196,10 @@ def is_present(member: Fighter) -> bool:
 
 
 def without_those_away(party: Fight, action: Action) -> tuple[Action, list[Event]]:
-    """Take the members who are away or dead out of an action. Refuse if it cannot run without them."""
+    """Take those who are away or dead out of an action. Refuse if it cannot run without them."""
     named = [*actions.actors(action), *actions.targets(action)]
-    absent = [
-        each for each in party.fighters.values() if not is_present(each) and each.name in named
-    ]
+    absent = [each for each in party.fighters.values() if each.name in named]
+    absent = [member for member in absent if not is_present(member)]
     away = [member.name for member in absent]
     dead = [member.name for member in absent if member.sheet.dead]
     if not away or isinstance(action, actions.Remove):

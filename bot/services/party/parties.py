@@ -21,7 +21,7 @@ from bot.rules.sheets.sheet import Character
 from bot.services.caller import Caller
 from bot.services.fight import enlisting, intents
 from bot.services.fight.lasting_harm import by_sheet
-from bot.services.fight.session import new_fight
+from bot.services.fight.session import FightSession, new_fight
 from bot.services.formats.documents import DamagedDocument, Entry, Record, decode
 from bot.services.library import saved_sheets
 from bot.services.party import holds
@@ -265,28 +265,39 @@ async def start_fight(
 ) -> Report:
     """Start a fight with the party's members in it. `system` defaults to the party's."""
     async with database.write(caller.channel_id) as connection:
-        session = await find_party(connection, caller, lock=True)
-        party = session.record.fight
-        # Whoever starts the fight becomes its GM, and so controls everyone in it.
-        _require_gm(session.access, "bring the party into a fight")
-        if party.question:
-            raise Refusal(
-                f"The party's question about {party.question.fighter} is still open. /answer it, "
-                "or take its command back with /undo, and then start the fight."
-            )
-        new = await new_fight(connection, caller, system or party.system, title, house_rules)
-        await holds.require_not_held(connection, _present_ids(party))
-        fight = _with_party(new.record.fight, session)
-        fight.rules = replace(fight.rules, death=party.rules.death)
-        fight.gms = [gm for gm in dict.fromkeys([*fight.gms, *party.gms]) if gm]
-        await new.set_state(fight)
-        entry = new.first_entry()
-        entry.known = commands.names_run_by_players(fight, fight)
-        entry.events.append(PartyNews("fighting", fight.names))
-        if away := [member.name for member in party.fighters.values() if is_away(member)]:
-            entry.events.append(PartyNews("passed-over", away))
-        await new.write(entry)
-        return await new.save()
+        return await (await fight_with_party(connection, caller, system, title, house_rules)).save()
+
+
+async def fight_with_party(
+    connection: Connection,
+    caller: Caller,
+    system: str | None,
+    title: str | None,
+    house_rules: Mapping[str, str],
+) -> FightSession:
+    """Create a fight with the party's members in it. The caller must save it."""
+    session = await find_party(connection, caller, lock=True)
+    party = session.record.fight
+    # Whoever starts the fight becomes its GM, and so controls everyone in it.
+    _require_gm(session.access, "bring the party into a fight")
+    if party.question:
+        raise Refusal(
+            f"The party's question about {party.question.fighter} is still open. /answer it, "
+            "or take its command back with /undo, and then start the fight."
+        )
+    new = await new_fight(connection, caller, system or party.system, title, house_rules)
+    await holds.require_not_held(connection, _present_ids(party))
+    fight = _with_party(new.record.fight, session)
+    fight.rules = replace(fight.rules, death=party.rules.death)
+    fight.gms = [gm for gm in dict.fromkeys([*fight.gms, *party.gms]) if gm]
+    await new.set_state(fight)
+    entry = new.first_entry()
+    entry.known = commands.names_run_by_players(fight, fight)
+    entry.events.append(PartyNews("fighting", fight.names))
+    if away := [member.name for member in party.fighters.values() if is_away(member)]:
+        entry.events.append(PartyNews("passed-over", away))
+    await new.write(entry)
+    return new
 
 
 async def bring(database: Database, dice: DiceSource, caller: Caller) -> Report:

@@ -60,7 +60,7 @@ def _(event: e.XpShared, voice: Voice) -> str:
 
 @tells(e.Died, LINE)
 def _(event: e.Died, voice: Voice) -> str:
-    text = f"🪦 **{names(event.names, most=12)}** {'are' if len(event.names) > 1 else 'is'} dead."
+    text = f"💀 **{names(event.names, most=12)}** {'are' if len(event.names) > 1 else 'is'} dead."
     return f"{text} /character generate rolls a new character." if event.players else text
 
 

@@ -63,7 +63,7 @@ def _member(party: Fight, member: Fighter, fighting_in: int | None) -> str:
     now, system, sheet = state(party, member, veiled=False), party.system_of(member), member.sheet
     indent = "↳ " if member.master else ""
     if sheet.dead:
-        return f"{indent}🪦 {bold(member.name)} dead"
+        return f"{indent}{now.mark} {bold(member.name)} dead"
     facts = [now.words]
     # Harm from fights in other systems also lasts, so it is shown too.
     shown = system if member.status == "up" else ""
