@@ -31,7 +31,8 @@ _COUNT_AFTER = re.compile(
 )
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
-_LONGEST_NAME = 6
+_MOST_WORDS = 6
+_LONGEST_PHRASE = 80
 _LINKS = r"and|or|plus|with|led by|riding|ridden by|guarded by|accompanied by|mounted on"
 _LINK = re.compile(rf"(?:{_LINKS}) ", re.I)
 _BEGINS_CLAUSE = re.compile(rf"(?:^|[^\w\s] ?|\n|\b(?:{_LINKS}) )$", re.I)
@@ -147,7 +148,7 @@ def _group(
 
 def _longest_known(text: str, start: int, is_known: IsKnown) -> int:
     """Return the end of the longest known name that begins at `start`, or else `start`."""
-    words = list(_WORD.finditer(text, start, start + 60))[:_LONGEST_NAME]
+    words = list(_WORD.finditer(text, start, start + _LONGEST_PHRASE))[:_MOST_WORDS]
     ends = (word.end() + text.startswith(")", word.end()) for word in reversed(words))
     return next((end for end in ends if is_known(text[start:end])), start)
 
@@ -158,7 +159,7 @@ def _phrase_end(text: str, start: int, known_end: int) -> int:
     while word := _WORD.match(text, end + (end > start and text.startswith(" ", end))):
         follows = _COUNT_AFTER.match(text, end) or _BARE_STATS.match(text, end)
         is_next = word[0].lower() in ("and", "or", "plus") or _COUNT.match(text, word.start())
-        if end > start and (follows or is_next):
+        if end > start and (follows or is_next or end > start + _LONGEST_PHRASE):
             break
         end = word.end()
     return end
@@ -193,7 +194,7 @@ def _is_group(text: str, start: int, is_known: IsKnown) -> bool:
 def _known_part(phrase: str, is_known: IsKnown) -> str | None:
     """Find `wolves` in `hungry gray wolves howling`, but nothing in `wolf pelts`."""
     words = phrase.split()
-    for size in range(min(len(words), _LONGEST_NAME), 0, -1):
+    for size in range(min(len(words), _MOST_WORDS), 0, -1):
         for first in reversed(range(min(len(words) - size, 3) + 1)):
             name, after = " ".join(words[first : first + size]), words[first + size :][:1]
             if is_known(name):

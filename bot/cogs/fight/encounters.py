@@ -6,13 +6,14 @@ from bot.cogs.advice.odds import show_odds_against
 from bot.cogs.framework.feature import Feature, click, slash
 from bot.cogs.framework.responder import Responder
 from bot.cogs.tables.rolling import roll_reaction
+from bot.rules.events import Began
 from bot.services.caller import Caller
 from bot.services.fight import encounters, result_foes
 from bot.services.session.sessions import Report
 from bot.storage.database import Database
 from bot.ui.fight import encounters as buttons
-from bot.ui.kit.message import Button
-from bot.ui.kit.text import plain
+from bot.ui.kit.message import Button, Message
+from bot.ui.kit.text import CONTENT, clip, escape, plain
 
 
 async def result_buttons(database: Database, caller: Caller, result: str) -> list[Button]:
@@ -43,7 +44,11 @@ class Encounters(Feature):
         shown = _shown(responder)
         report = await result_foes.fight(self.database, self.dice, caller, roller, ticket, shown)
         await responder.retire_controls()
-        await self._announce(responder, report)
+        await self._announce(responder, replace(report, notes=[]))
+        if report.notes:
+            # These may quote the result, which may be a secret.
+            said = clip(escape("\n".join(report.notes)), CONTENT)
+            await responder.send(Message(said, private=True))
 
     @click(buttons.REACTION, private=True)
     async def reaction(self, responder: Responder, roller: str) -> None:
@@ -57,14 +62,18 @@ class Encounters(Feature):
         await show_odds_against(self, responder, fight, groups)
 
     async def _announce(self, responder: Responder, report: Report) -> None:
-        """Announce the foes. If they are a secret, tell of a new fight's start separately."""
-        start, *foes = report.entries
-        if foes and (foes[0].backstage or report.view.fight.rules.secrets == "on"):
+        """Announce the foes, and a new fight's start. If the foes are a secret, keep them apart."""
+        if not any(isinstance(event, Began) for event in report.entries[0].events):
+            await self.announce(responder, report, secret=True)
+            return
+        start, foes, *later = report.entries
+        if foes.backstage or report.view.fight.rules.secrets == "on":
             # The private reply is first, because Discord shows the options beside the first one.
-            await self.announce(responder, replace(report, entries=foes), secret=True)
+            await self.announce(responder, replace(report, entries=[foes, *later]), secret=True)
             await self.announce(responder, Report(report.view, [start]))
         else:
-            await self.announce(responder, report, secret=True)
+            both = replace(foes, events=[*start.events, *foes.events])
+            await self.announce(responder, replace(report, entries=[both, *later]))
 
 
 def _shown(responder: Responder) -> str:

@@ -43,7 +43,8 @@ async def begin(
                 f"I cannot read “{(unread or [tidy(typed)])[0][:40]}” as foes, so nothing changed. "
                 "Write them as in 2d4 Goblins and an Ogre."
             )
-        return await add(session, dice, names, found, hidden)
+        groups, notes = await enlistments(names, found, session.record.fight.system)
+        return replace(await commands.submit(session, dice, Encounter(groups, hidden)), notes=notes)
 
 
 async def fight_for_foes(connection: Connection, caller: Caller) -> Session:
@@ -69,14 +70,6 @@ async def _start(connection: Connection, caller: Caller) -> Session:
     session = await new_fight(connection, caller, system, None, {})
     await session.write(session.first_entry())
     return session
-
-
-async def add(
-    session: Session, dice: DiceSource, names: FoeNames, found: Sequence[Foes], hidden: bool
-) -> Report:
-    groups, notes = await enlistments(names, found, session.record.fight.system)
-    report = await commands.submit(session, dice, Encounter(groups, hidden))
-    return replace(report, notes=notes)
 
 
 async def enlistments(
@@ -105,7 +98,8 @@ async def enlistments(
             said.append("no number is given, so there is one")
         if not 1 <= count <= MOST_FIGHTERS:
             raise Refusal(f"A group has 1 to {MOST_FIGHTERS} foes, and that one has {count:,}.")
-        notes += [f"{character.name}: {note}" for note in said]
+        if said:
+            notes.append(f"{character.name}: {'; '.join(said)}")
         group = Enlist(character, count, count_dice=count_dice, hit_points=reading.each_hp)
         groups.append(replace(group, fixed_hp=bool(reading.each_hp)))
     return groups, notes

@@ -99,6 +99,8 @@ def read_count(typed: int | str, most: int = MOST_AT_ONCE) -> tuple[int, str | N
     """
     if isinstance(typed, int) or re.fullmatch(r"[+-]?\d{1,100}", typed.strip()):
         return min(int(typed), 999_999_999), None
+    if typed.strip().startswith(("+", "-")):
+        raise Refusal(f"“{typed[:40]}” is not a count. Give a number, or dice such as 2d4.")
     amount = read_amount(typed)
     least, greatest = _span(parse_amount(_EXPLOSION.sub("", amount.text)))
     if not 1 <= least <= greatest <= most:

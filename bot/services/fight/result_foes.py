@@ -10,18 +10,21 @@ from base64 import urlsafe_b64encode
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.dice import DiceSource
 from bot.importers import foe_lists
 from bot.importers.foe_lists import Foes
 from bot.refusal import Refusal
 from bot.rules.actions import Enlist
+from bot.rules.field.encounters import Encounter
 from bot.rules.fight import Fight
 from bot.services.caller import Caller
 from bot.services.fight import encounters
 from bot.services.fight.foe_names import FoeNames, plain_name
 from bot.services.party import parties
 from bot.services.party.session import NoParty, find_party
+from bot.services.session import commands
 from bot.services.session.base import Report, Session
 from bot.services.session.sessions import NoFight, load_session
 from bot.storage.database import Connection, Database
@@ -112,7 +115,13 @@ async def fight(
         await _require_gm(connection, caller, roller)
         session = await encounters.fight_for_foes(connection, caller)
         names = await FoeNames.load(connection, caller)
-        return await encounters.add(session, dice, names, _redeem(names, ticket, shown), False)
+        found = _redeem(names, ticket, shown)
+        groups, notes = await encounters.enlistments(names, found, session.record.fight.system)
+        for foes, group in zip(found, groups, strict=True):
+            if foes.stats:
+                # The rest of a stat line may be a secret, and players may export a sheet's notes.
+                group.character.sheet.notes = ""
+        return replace(await commands.submit(session, dice, Encounter(groups)), notes=notes)
 
 
 async def match_up(

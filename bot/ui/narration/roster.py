@@ -101,7 +101,7 @@ def _(event: e.Answered, voice: Voice) -> str:
         said = [f"{name} picks **{event.choice.replace('+', ' + ')}**."]
     elif event.kind == "guard":
         taker = "the minions" if event.choice == "minions" else escape(event.choice)
-        does = "shields the minions" if event.choice == "master" else f"lets {taker} take the blow"
+        does = "takes the blow" if event.choice == "master" else f"lets {taker} take the blow"
         said = [f"As master, {name} {does}."]
     if event.always:
         way_back = f"/policy fighter:{name} {event.kind}:ask"
