@@ -1,5 +1,6 @@
 """Joining a fight, by `/join` or by the **Join** button and its form."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from bot.cogs.framework import options as shared
@@ -12,6 +13,7 @@ from bot.services.fight import joining
 from bot.services.library import saved_sheets
 from bot.ui.fight import actors, forms
 from bot.ui.kit.message import Form
+from bot.ui.library import characters
 
 
 class Joining(Feature):
@@ -32,7 +34,24 @@ class Joining(Feature):
         area: str | None = None,
         **sheet: Any,
     ) -> None:
-        await self.run(responder, joining.join, name, side, area, sheet)
+        await self._join(responder, name, side, area, sheet)
+
+    async def _join(
+        self,
+        responder: Responder,
+        name: str | None,
+        side: str | None,
+        area: str | None,
+        sheet: Mapping[str, object],
+    ) -> None:
+        caller = responder.caller
+        report = await joining.join(self.database, self.dice, caller, name, side, area, sheet)
+        buttons = characters.ac_buttons(characters.FIGHTER_AC, report.view.id, sheet.get("ac"))
+        await self.announce(responder, report, buttons=buttons)
+
+    @click(characters.FIGHTER_AC)
+    async def descend(self, responder: Responder, fight_id: int, ac: int) -> None:
+        await self.act(responder, joining.to_descending, ac)
 
     @click(forms.JOIN)
     async def click_join(self, responder: Responder, fight_id: int) -> None:
@@ -49,7 +68,7 @@ class Joining(Feature):
         sheet = responder.form_values
         name = sheet.pop("name", None)
         async with correctable(responder, forms.CORRECT_JOIN.address(fight_id)):
-            await self.run(responder, joining.join, name, None, None, sheet)
+            await self._join(responder, name, None, None, sheet)
 
     @click(forms.CORRECT_JOIN)
     async def correct_form(self, responder: Responder, fight_id: int) -> None:

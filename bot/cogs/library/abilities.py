@@ -12,13 +12,15 @@ from bot.cogs.framework.feature import About, click, one_of, slash
 from bot.cogs.framework.options import in_fight, suggest
 from bot.cogs.framework.responder import Responder
 from bot.cogs.library.base import FORMAT_OPTION, LibraryFeature
+from bot.cogs.library.characters import members
+from bot.cogs.party.outcomes import post_outcome
 from bot.importers.own_files import ability_files
 from bot.importers.starter_abilities import starter_abilities
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import USUAL_EFFECTS, Ability
 from bot.rules.sheets.ability_options import ARTS, CHOICES, KINDS_OF_ATTACK, read_own_ability
 from bot.services.caller import Caller
-from bot.services.library import giving
+from bot.services.library import changing, edits, giving
 from bot.services.library.abilities import AbilityLibrary
 from bot.services.library.library import FileFormat
 from bot.storage.database import Database
@@ -133,8 +135,8 @@ class Abilities(LibraryFeature, commands.GroupCog, group_name="ability"):
         "Copy an ability onto fighters, a saved character or a bestiary entry",
         {
             "target": About(
-                "Fighters that you run, or a character or bestiary entry of yours",
-                suggest(in_fight(suggestions.own_or_group), _sheets),
+                "Fighters that you run, a character or bestiary entry of yours, or a party member",
+                suggest(in_fight(suggestions.own_or_group), _sheets, members),
             ),
             "name": About("An ability of yours, or an Art", suggest(_to_give, _held)),
             "remove": "Take it away instead",
@@ -152,14 +154,21 @@ class Abilities(LibraryFeature, commands.GroupCog, group_name="ability"):
         caller = responder.caller
         # A refusal here may name a secret, so it must be private.
         responder.private = True
-        sheet = await giving.sheet_meant(self.database, caller, target)
+        member = await giving.member_meant(self.database, caller, target)
+        sheet = None if member else await giving.sheet_meant(self.database, caller, target)
         ability = Ability(name)
         if not remove:
             ability = await AbilityLibrary(caller).own_or_art(self.database, name)
         if uses and (remove or ability in ARTS):
             raise Refusal(f"{'Taking away' if remove else 'An Art'} has no uses. Leave uses out.")
         ability = replace(ability, uses=uses or ability.uses)
-        if sheet:
+        if member:
+            edit = edits.of_ability(ability, remove)
+            changed = await changing.change(
+                self.database, caller, member.sheet_id, "/ability give", edit
+            )
+            await post_outcome(self, responder, changed.outcome)
+        elif sheet:
             gift = await giving.to_sheet(self.database, sheet, ability, remove)
             await responder.send(ability_cards.given(gift, remove))
         else:

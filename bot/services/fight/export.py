@@ -13,6 +13,7 @@ from bot.rules.effects.abilities import uses_left
 from bot.rules.exploring.state import Wandering
 from bot.rules.fight import Fight, Fighter, inconsistency
 from bot.rules.harm import harm_model_of
+from bot.rules.secrets import is_known
 from bot.rules.sheets.options import read_option
 from bot.services.caller import Caller
 from bot.services.formats.documents import UNREADABLE
@@ -64,7 +65,7 @@ def _for_players(fight: Fight) -> Fight:
 
 def fighters(fight: Fight, hidden: list[Fighter], *, dark: bool = False) -> list[dict[str, object]]:
     everyone = sorted([*fight.fighters.values(), *hidden], key=lambda it: it.id)
-    return [_fighter(fight, it, dark and not fight.players(it)) for it in everyone]
+    return [_fighter(fight, it, dark and not is_known(fight, it)) for it in everyone]
 
 
 def _fighter(fight: Fight, fighter: Fighter, veiled: bool) -> dict[str, object]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.dice import DiceSource
 from bot.importers.stat_lines.command_options import read_character
 from bot.refusal import Refusal
-from bot.rules.actions import Enlist
+from bot.rules.actions import Edit, Enlist
 from bot.rules.field import naming
 from bot.rules.field.roster import require_room
 from bot.rules.sheets.names import LONGEST_NAME, fighters_name, fold, listed, near_misses, tidy
@@ -21,6 +21,7 @@ from bot.services.library.saved_sheets import character_of, characters
 from bot.services.party.members import is_away
 from bot.services.party.session import party_record
 from bot.services.session import commands
+from bot.services.session.access import Access
 from bot.services.session.base import Report
 from bot.services.session.sessions import open_session
 from bot.storage.database import Connection, Database
@@ -63,6 +64,14 @@ async def join(
         report = await commands.submit(session, dice, placed(action, side, area))
         hints = never_read_hints(fight, fight.system_of(character), typed or {})
         return replace(report, notes=reading.notes + hints + remarks)
+
+
+def to_descending(access: Access, ac: int) -> Edit:
+    """Read the armor class with which the caller last joined as a descending one."""
+    for fighter in reversed(access.fight.fighters.values()):
+        if fighter.owner == access.caller.user_id and fighter.sheet.ac == ac:
+            return Edit([fighter.name], {"ac": 19 - ac})
+    raise Refusal(f"No fighter of yours has armor class {ac} now. /fight edit ac: changes one.")
 
 
 async def _hint_at_similar_names(connection: Connection, caller: Caller, typed: str) -> list[str]:

@@ -11,7 +11,8 @@ from bot.rules.effects.abilities import give
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.names import UnknownName, find, fold, listed, same_as, split_number
 from bot.services.caller import Caller
-from bot.services.library import saved_sheets
+from bot.services.library import changing, saved_sheets
+from bot.services.party.ledger import IN_PARTY, Person
 from bot.services.session.access import Access
 from bot.services.session.sessions import NoFight, access_of, load_session
 from bot.storage.database import Connection, Database
@@ -61,6 +62,17 @@ async def sheets_by_name(database: Database, caller: Caller) -> list[tuple[str, 
     return [(sheet.in_full if uses[fold(sheet.name)] > 1 else sheet.name, sheet) for sheet in saved]
 
 
+async def member_meant(database: Database, caller: Caller, typed: str) -> Person | None:
+    """Return the party's member whom a GM means. In a fight, that takes their whole name."""
+    member = await changing.member_meant(database, caller, typed, [saved_sheets.bestiary(caller)])
+    if member is None or fold(typed).endswith(IN_PARTY):
+        return member
+    async with database.read() as connection:
+        fighters = await _in_the_fight(connection, caller)
+    is_absent = same_as(typed, [member.name]) and not same_as(typed, fighters or ())
+    return member if fighters is None or is_absent else None
+
+
 async def sheet_meant(database: Database, caller: Caller, typed: str) -> Recipient | None:
     """Return the saved sheet that `typed` names, or None if it should be looked for in the fight.
 
@@ -90,6 +102,8 @@ async def sheet_meant(database: Database, caller: Caller, typed: str) -> Recipie
 
 async def held_by(database: Database, caller: Caller, target: str) -> list[str]:
     """Return the names of the abilities of a target that the caller runs."""
+    if member := await member_meant(database, caller, target):
+        return [ability.name for ability in member.character.sheet.abilities]
     if to := await sheet_meant(database, caller, target):
         card = await saved_sheets.show(database, to.library, to.name)
         return [ability.name for ability in card.character.sheet.abilities]

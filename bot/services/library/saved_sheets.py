@@ -1,31 +1,25 @@
 """A member's saved characters and their bestiary."""
 
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.importers import read_sheet, sheet_files
+from bot.importers import read_sheet, sheet_files, stock
 from bot.importers.stat_lines.command_options import read_character
 from bot.refusal import Refusal
-from bot.rules.sheets.amounts import average
-from bot.rules.sheets.names import fighters_name, find, fold, near_misses
-from bot.rules.sheets.options import amend, new_character
+from bot.rules.sheets.names import fighters_name, fold, near_misses, tidy
+from bot.rules.sheets.options import new_character
 from bot.rules.sheets.sheet import Character
-from bot.rules.sheets.weapons import FISTS
 from bot.services.fight.lasting_harm import as_they_stand
 from bot.services.formats.documents import decode_sheet, encode_sheet
+from bot.services.library import edits
+from bot.services.library.edits import Edit
 from bot.services.library.library import Contents, FileFormat, Library
 from bot.storage.database import Connection, Database
-from bot.storage.queries import sheets
+from bot.storage.queries import lasting_sheets, sheets
 from bot.storage.queries.sheets import SheetRow
-
-_HARM_LOST = (
-    "⚠️ the sheet now has less to lose than was lost or broken, so the rest of that harm is gone, "
-    "and changing it back will not restore it"
-)
 
 
 class SheetLibrary(Library[Character]):
@@ -62,7 +56,7 @@ class CharacterLibrary(SheetLibrary):
     most = 100
     has_active = True
     one_of_yours = "saved character of yours"
-    made_with = "/character create"
+    made_with = "/character create or /character generate"
     if_none_to_export = "/character list shows what is saved here."
 
 
@@ -124,9 +118,24 @@ async def _card(connection: Connection, row: SheetRow) -> Card:
     return Card(character, row.active, channel_id)
 
 
+async def card_by_id(connection: Connection, sheet_id: int) -> Card | None:
+    """Return anyone's saved character or hireling, or None if it has been deleted."""
+    for row in (await lasting_sheets.by_ids(connection, [sheet_id])).values():
+        return await _card(connection, SheetRow(row.id, "", False, row.fight_id, row.body))
+    return None
+
+
 async def show(database: Database, library: SheetLibrary, name: str | None) -> Card:
     async with database.read() as connection:
         return await _card(connection, await pick(connection, library, name))
+
+
+async def entry_or_stock(database: Database, library: SheetLibrary, name: str) -> Card:
+    """Return a bestiary entry, or the stock monster that a name such as `Ogre (stock)` means."""
+    async with database.read() as connection:
+        is_own = await sheets.called(connection, library, fold(tidy(name)))
+    monster = None if is_own else stock.called(name)
+    return Card(monster) if monster else await show(database, library, name)
 
 
 async def browse(database: Database, library: SheetLibrary) -> list[Card]:
@@ -142,10 +151,14 @@ async def create(
     name, reading = fighters_name(name), read_character(typed)
     character = new_character(name, reading.options, pc=True)
     async with database.write(library.user_id) as connection:
-        await _require_unused(connection, library, name)
-        await library.store(connection, [character])
-        await sheets.activate(connection, library, fold(name))
+        await require_unused(connection, library, name)
+        await add_active(connection, library, character)
     return Card(character, active=True, how_read=reading.notes)
+
+
+async def add_active(connection: Connection, library: SheetLibrary, character: Character) -> None:
+    await library.store(connection, [character])
+    await sheets.activate(connection, library, fold(character.name))
 
 
 async def save(
@@ -156,7 +169,9 @@ async def save(
     async with database.write(library.user_id) as connection:
         if row := await sheets.called(connection, library, fold(name)):
             character = character_of(row)
-            return await _write_back(connection, row, character, _amend(character, typed, library))
+            return await _write_back(
+                connection, row, character, edits.by_options(typed, pc=False)(character)
+            )
         reading = read_sheet(typed)
         character = new_character(name, reading.options, pc=False)
         rows = await library.rows(connection)
@@ -169,46 +184,15 @@ async def edit(
     database: Database,
     library: SheetLibrary,
     name: str | None,
-    rename: str | None,
-    typed: Mapping[str, object],
+    change: Edit,
 ) -> Card:
-    if not rename and all(value is None for value in typed.values()):
-        raise Refusal("There is nothing to change. Add an option, as in /character edit ac:14.")
+    """Change one of the member's own sheets. Nothing logs this, and a fight keeps its own copy."""
     async with database.write(library.user_id) as connection:
         row = await pick_to_change(connection, library, name)
         character = character_of(row)
-        how_read = _amend(character, typed, library)
-        if rename:
-            character.name = fighters_name(rename)
-            if fold(character.name) != row.folded_name:
-                await _require_unused(connection, library, character.name)
-        return await _write_back(connection, row, character, how_read)
-
-
-async def change_weapon(
-    database: Database,
-    library: SheetLibrary,
-    name: str | None,
-    typed: Mapping[str, object],
-    remove: bool,
-) -> Card:
-    """Add, change or remove a weapon. The weapon in hand stays in hand unless it is removed."""
-    async with database.write(library.user_id) as connection:
-        row = await pick_to_change(connection, library, name)
-        character, how_read = character_of(row), []
-        sheet, in_hand = character.sheet, character.sheet.weapon
-        if remove:
-            owned = [weapon.name for weapon in sheet.weapons]
-            gone = find(str(typed["weapon"]), owned, f"weapon of {character.name}'s")
-            sheet.weapons = [weapon for weapon in sheet.weapons if weapon.name != gone] or [FISTS]
-            sheet.routine = [attack for attack in sheet.routine if attack.name != gone]
-            sheet.weapon = sheet.weapons[0].name
-            character.bear(character.harm)
-        else:
-            how_read = _amend(character, typed, library)
-            sheet.weapon = in_hand
-        if sheet.routine:
-            sheet.weapon = max(sheet.routine, key=lambda attack: average(attack.damage)).name
+        how_read = change(character)
+        if fold(character.name) != row.folded_name:
+            await require_unused(connection, library, character.name)
         return await _write_back(connection, row, character, how_read)
 
 
@@ -220,17 +204,6 @@ async def use(database: Database, library: SheetLibrary, name: str) -> Card:
         return await _card(connection, replace(row, active=True))
 
 
-def _amend(character: Character, typed: Mapping[str, object], library: SheetLibrary) -> list[str]:
-    """Change the character by the typed options, and return notes on how they were read."""
-    pc = library.kind == "character"
-    reading = (
-        read_character(typed, character.sheet) if pc else read_sheet(typed, character.sheet.arsenal)
-    )
-    harm = deepcopy(character.harm)
-    amend(character, reading.options)
-    return reading.notes if character.harm == harm else [*reading.notes, _HARM_LOST]
-
-
 async def _write_back(
     connection: Connection, row: SheetRow, character: Character, how_read: list[str]
 ) -> Card:
@@ -239,7 +212,7 @@ async def _write_back(
     return replace(await _card(connection, row), how_read=how_read)
 
 
-async def _require_unused(connection: Connection, library: SheetLibrary, name: str) -> None:
+async def require_unused(connection: Connection, library: SheetLibrary, name: str) -> None:
     if row := await sheets.called(connection, library, fold(name)):
         raise Refusal(
             f"You already have a character called {character_of(row).name}. Change them with "

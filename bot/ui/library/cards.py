@@ -2,58 +2,108 @@
 
 from collections.abc import Iterator
 
+from bot.dice import STATS
+from bot.rules.attacks.totals import attack_bonus, damage_bonus
 from bot.rules.sheets.ability import SAVES, TECHNIQUES
+from bot.rules.sheets.goods import coins_of, coins_text
+from bot.rules.sheets.levels import next_level_xp
 from bot.rules.sheets.routines import spell_routine
 from bot.rules.sheets.sheet import Character, Sheet, field_values
-from bot.rules.sheets.weapons import NO_DAMAGE
+from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 from bot.services.library.library import Contents
 from bot.services.library.saved_sheets import Card, SheetLibrary
 from bot.ui.fight.states import LEGENDS, armor_dice
 from bot.ui.fight.summary import lasting_harm
 from bot.ui.kit.message import Control, Message, Panel
-from bot.ui.kit.text import CONTENT, bold, clip, counted, escape, names, paginate, signed
+from bot.ui.kit.text import CONTENT, bold, clip, counted, escape, length, names, paginate, signed
 from bot.ui.library.contents import library_page
+from bot.ui.narration.voice import plus
 
 PAGE = Control("shelf")
 STARTER = Control("starter")
 
 _LONGEST_PART = 1000
+# Discord allows a panel 6,000 characters. The rest is for its title, description and footer.
+_ALL_PARTS = 5200
+_NO_LEVEL = "With no level, these modifiers do not count yet in d20 attacks. Add stats:level 1."
 
 
-def card(saved: Card, news: str = "", *, private: bool = True) -> Message:
+def card(
+    saved: Card, news: str = "", *, private: bool = True, system: str | None = None
+) -> Message:
+    """Show a sheet. With `system`, leave out the numbers that it does not use."""
     character, sheet = saved.character, saved.character.sheet
-    about = _dotted(
-        "" if sheet.class_ == "none" else sheet.class_,
-        "active character" if saved.active else "",
-        f"harmed as in {sheet.system} fights" if sheet.system else "",
-        f"morale **{sheet.morale}**" if sheet.morale else "",
-    )
-    stats = [f"{stat.upper()}\u00a0**{signed(n)}**" for stat, n in character.stats.items()]
-    lines = [about, " · ".join(stats[:3]), " · ".join(stats[3:])]
-    dice = " · ".join(armor_dice(character))
+    in_d20, in_armor = system != "armor", system in (None, "armor")
+    stats = [_stat(character, stat) for stat in STATS]
+    lines = [_about(saved), " · ".join(stats[:3]), " · ".join(stats[3:])]
+    if in_d20 and not sheet.level and sheet.stats and sheet.class_ != "none":
+        lines.append(_NO_LEVEL)
+    dice = " · ".join(armor_dice(character)) if in_armor else ""
+    wounds = f"**{character.wounds}/{sheet.wounds}** wounds left\n{dice or 'no armor'}"
+    weapons = [_weapon(character, weapon, in_d20, in_armor) for weapon in sheet.weapons]
     fields = [
-        ("In stagger and hp fights", _d20_numbers(character)),
         (
-            "In armor fights",
-            f"**{character.wounds}/{sheet.wounds}** wounds left\n{dice or 'no armor'}",
+            f"In {system or 'stagger and hp'} fights",
+            _d20_numbers(character, system) if in_d20 else "",
         ),
+        ("In armor fights", wounds if in_armor else ""),
         ("Saves", _saves(sheet)),
         ("Each turn", clip(escape(spell_routine(sheet.routine)), 500)),
-        *(("Weapons", "\n".join(page)) for page in paginate(_weapons(character), _LONGEST_PART)),
+        *(("Weapons", "\n".join(page)) for page in paginate(weapons, _LONGEST_PART)),
         ("Sword-Breaker King Arts", ", ".join(TECHNIQUES[: sheet.arts])),
-        ("Abilities", clip(", ".join(_abilities(character)), _LONGEST_PART)),
+        ("Abilities", ", ".join(_abilities(character))),
+        ("Skills", _dotted(*(f"{escape(key)} {bold(roll)}" for key, roll in sheet.skills.items()))),
+        ("Carries", _carried(sheet)),
         ("Conditions", clip(", ".join(map(escape, character.conditions)), 500)),
         ("Until /heal or /repair", clip(lasting_harm(character), 400)),
         *(
-            (field.label, clip(escape(field.kind.show(value)), _LONGEST_PART))
+            (field.label, escape(field.kind.show(value)))
             for _, field, value in field_values(sheet)
             if value and field.label and (private or not field.personal)
         ),
     ]
     legend = LEGENDS["armor"] if dice else ""
-    shown = [(name, value) for name, value in fields if value]
-    panel = Panel(escape(character.name), "\n".join(lines).strip(), legend, shown)
+    panel = Panel(escape(character.name), "\n".join(lines).strip(), legend, _fitted(fields))
     return Message(_news(saved, news), panel, private=private)
+
+
+def _fitted(fields: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Leave out the empty fields, and shorten the longest until all fit in one panel."""
+    for longest in range(_LONGEST_PART, 0, -100):
+        shown = [(name, clip(value, longest)) for name, value in fields if value]
+        if sum(length(name + value) for name, value in shown) <= _ALL_PARTS:
+            break
+    return shown
+
+
+def _about(saved: Card) -> str:
+    sheet = saved.character.sheet
+    needed = next_level_xp(sheet)
+    xp = f"{sheet.xp:,} of {needed:,} XP" if needed else f"{sheet.xp:,} XP"
+    return _dotted(
+        "**dead**" if sheet.dead else "",
+        _class_and_level(sheet),
+        xp if sheet.xp or sheet.level else "",
+        "active character" if saved.active else "",
+        f"harmed as in {sheet.system} fights" if sheet.system else "",
+        f"morale **{sheet.morale}**" if sheet.morale else "",
+    )
+
+
+def _class_and_level(sheet: Sheet) -> str:
+    name = "" if sheet.class_ == "none" else escape(sheet.class_shown)
+    return f"level {sheet.level} {name}".strip() if sheet.level else name
+
+
+def _stat(character: Character, stat: str) -> str:
+    modifier, score = signed(character.stat(stat)), character.sheet.scores.get(stat)
+    shown = f"{score}\u00a0(**{modifier}**)" if score else f"**{modifier}**"
+    return f"{stat.upper()}\u00a0{shown}"
+
+
+def _carried(sheet: Sheet) -> str:
+    coins, gear = coins_of(sheet), sheet.gear.splitlines()
+    return _dotted(coins_text(coins) if coins else "", names(gear, 12) if gear else "")
 
 
 def changed(saved: Card) -> Message:
@@ -72,13 +122,11 @@ def _news(saved: Card, news: str) -> str:
     return clip("\n".join(filter(None, lines)), CONTENT)
 
 
-def _d20_numbers(character: Character) -> str:
+def _d20_numbers(character: Character, system: str | None) -> str:
     sheet = character.sheet
     rolled = f" ({escape(sheet.hit_dice)})" if sheet.hit_dice else ""
-    return (
-        f"**{character.hp}/{sheet.hp}** hp{rolled} · Hit Die **d{sheet.hd}**\n"
-        f"AC **{character.ac}** · attack **{signed(sheet.attack)}**"
-    )
+    hp = "" if system == "stagger" else f"**{character.hp}/{sheet.hp}** hp{rolled} · "
+    return f"{hp}Hit Die **d{sheet.hd}**\nAC **{character.ac}** · attack **{signed(sheet.attack)}**"
 
 
 def _saves(sheet: Sheet) -> str:
@@ -87,21 +135,21 @@ def _saves(sheet: Sheet) -> str:
     return " · ".join(f"{save}\u00a0**{sheet.save_against(save)}**" for save in SAVES)
 
 
-def _weapons(character: Character) -> list[str]:
-    lines = []
-    for weapon in character.sheet.weapons:
-        damage = "no damage" if weapon.damage == NO_DAMAGE else weapon.damage
-        lines.append(
-            _dotted(
-                clip(f"{bold(weapon.name)} {escape(damage)}", 125),
-                weapon.reach,
-                weapon.size,
-                f"{signed(weapon.bonus)} to hit" if weapon.bonus else "",
-                "proficient" if weapon.proficient else "",
-                "**broken**" if weapon.name in character.harm.weapons else "",
-            )
-        )
-    return lines
+def _weapon(character: Character, weapon: Weapon, in_d20: bool, in_armor: bool) -> str:
+    damage = "no damage" if weapon.damage == NO_DAMAGE else escape(weapon.damage)
+    damage += plus(damage_bonus(character, weapon), "STR")
+    to_hit = f"{signed(weapon.bonus)} to hit" if weapon.bonus else ""
+    if character.sheet.level:
+        to_hit = f"{signed(attack_bonus(character, weapon))} to hit in all"
+    return _dotted(
+        clip(f"{bold(weapon.name)} {damage}", 125) if in_d20 else bold(weapon.name),
+        weapon.reach,
+        weapon.size if in_armor else "",
+        to_hit if in_d20 else "",
+        "proficient" if weapon.proficient and in_armor else "",
+        escape(weapon.rider),
+        "**broken**" if weapon.name in character.harm.weapons else "",
+    )
 
 
 def _abilities(character: Character) -> Iterator[str]:
@@ -125,6 +173,8 @@ def list_page(library: SheetLibrary, contents: Contents[Character], page: int) -
 
 def _line(character: Character, active: bool, fighting: bool) -> str:
     details = _dotted(
+        "**dead**" if character.sheet.dead else "",
+        _class_and_level(character.sheet) if character.sheet.level else "",
         f"{character.hp} hp",
         f"AC {character.ac}",
         counted(character.wounds, "wound"),
