@@ -1,0 +1,128 @@
+"""Reads a grid of cells, which may come from Markdown, CSV or a worksheet."""
+
+import re
+from itertools import pairwise
+
+from bot.importers.random_tables.drafts import Draft
+from bot.importers.random_tables.numbers import Span, in_cell, named_die, without_die
+from bot.rules.tables.table import MOST_COLUMNS
+
+Grid = list[list[str]]
+
+_ROLL = re.compile(r"(?:rolls?|dice|die|d|range|total|result|#|no\.?|number|%|\W)*", re.I)
+_ENDS = {("from", "to"), ("min", "max"), ("low", "high"), ("start", "end")}
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = re.compile(
+    rf"\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{2,4}}|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d?", re.I
+)
+
+
+def is_header(row: list[str]) -> bool:
+    """Say whether a row begins with a die or a word such as "Roll", and has more after it."""
+    first = row[0]
+    return any(row[1:]) and bool(first) and not in_cell(first) and _means_roll(first)
+
+
+def read(grid: Grid) -> list[Draft]:
+    """Return the tables in a grid. Each is named after its first column of results."""
+    columns = [column for column in zip(*_padded(grid), strict=True) if any(column)]
+    rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
+    if len(columns) < 2:
+        return _lone_column([row[0] for row in rows])
+    header = [""] * len(columns)
+    # The lowest of several header rows is the real one. A row may also repeat it further down.
+    if not in_cell(rows[0][0]) and not _DATE.fullmatch(rows[0][0]):
+        header = rows.pop(0)
+    while rows and is_header(rows[0]):
+        header = rows.pop(0)
+    rows = [row for row in rows if row != header]
+    if (header[0].lower(), header[1].lower()) in _ENDS and len(header) > 2:
+        header = ["", *header[2:]]
+        rows = [[f"{low}-{high or low}", *cells] for low, high, *cells in rows]
+    starts = [0, *(place for place in range(2, len(header) - 1) if _folds(header, rows, place))]
+    parts = [
+        _draft(header[start:end], [row[start:end] for row in rows if any(row[start:end])])
+        for start, end in pairwise([*starts, len(header)])
+    ]
+    return _unfolded(parts)
+
+
+def _padded(grid: Grid) -> Grid:
+    width = min(max(map(len, grid)), 4 * MOST_COLUMNS)
+    return [(row + [""] * (width - len(row)))[:width] for row in grid]
+
+
+def _means_roll(heading: str) -> bool:
+    return bool(named_die(heading) or _ROLL.fullmatch(heading))
+
+
+def _lone_column(cells: list[str]) -> list[Draft]:
+    """A single column counts if a die is at its top."""
+    if cells and (die := named_die(cells[0])):
+        return [Draft(name=without_die(cells[0]), die=die, cells=[(cell,) for cell in cells[1:]])]
+    return []
+
+
+def _folds(header: list[str], rows: Grid, place: int) -> bool:
+    """Say whether a second run of numbers begins in this column."""
+    heading, cells = header[place], [row[place] for row in rows if row[place]]
+    if heading != header[0] and not (named_die(heading) and not without_die(heading)):
+        return False
+    spans = [span for cell in cells if (span := in_cell(cell))]
+    if heading:
+        return bool(spans) or not cells
+    # With no heading, numbers may be results too, so they must ascend and be new.
+    firsts = {span.low for row in rows if (span := in_cell(row[0]))}
+    rising = all(one.high < two.low or two.zeros for one, two in pairwise(spans))
+    follows = bool(spans) and any(
+        (span := in_cell(cell)) and span.high + 1 == spans[0].low
+        for row in rows
+        for cell in row[:place]
+    )
+    return len(spans) == len(cells) and rising and follows and spans[0].low not in firsts
+
+
+def _draft(header: list[str], rows: Grid) -> Draft:
+    used = [n for n in range(1, len(header)) if any(row[n] for row in rows)] or [1]
+    draft = Draft(
+        name=header[used[0]],
+        die=named_die(header[0]),
+        columns=tuple(header[n] for n in used) if len(used) > 1 else (),
+        cells=[tuple(row[n] for n in used) for row in rows],
+    )
+    spans = [in_cell(row[0]) for row in rows]
+    draft.spans = [span for span in spans if span]
+    ranged = any(span.low != span.high for span in draft.spans)
+    dates = [row[0] for row in rows if _DATE.fullmatch(row[0])]
+    numeric = 2 * len(draft.spans) + 2 * len(dates) > len(rows)
+    draft.doubtful = not draft.die and not (numeric and (ranged or _means_roll(header[0])))
+    if draft.doubtful and draft.spans != sorted(draft.spans, key=_low):
+        draft.problem = "Its first column is not a die or ranges."
+    elif dates:
+        draft.problem = (
+            f"A spreadsheet has turned a range into the date {dates[0]}. Format that column as "
+            "text, and type the range again."
+        )
+    elif len(draft.spans) < len(rows) and not (draft.die and not any(row[0] for row in rows)):
+        row = rows[spans.index(None)]
+        draft.problem = f"The row “{' '.join(row).strip()[:40]}” has no number or range."
+    return draft
+
+
+def _low(span: Span) -> int:
+    return 10**span.zeros if span.zeros else span.low
+
+
+def _unfolded(parts: list[Draft]) -> list[Draft]:
+    """Join the parts that stand side by side, unless their numbers start again."""
+    tables = parts[:1]
+    for part in parts[1:]:
+        last = tables[-1]
+        again = part.spans[:1] == last.spans[:1] or part.die != last.die
+        if again or (part.name != last.name and {*map(_low, part.spans)} & {*map(_low, last.spans)}):
+            tables.append(part)
+        elif part.cells:
+            last.spans += part.spans
+            last.cells += part.cells
+            last.problem = last.problem or part.problem
+    return tables

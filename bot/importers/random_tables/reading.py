@@ -1,0 +1,131 @@
+"""Reads tables from a file or from typed rows. Run `read_file` in the worker, which limits it."""
+
+import re
+from pathlib import PurePath
+
+from msgspec import Struct
+
+from bot.importers.files import spreadsheets
+from bot.importers.files.source import Source
+from bot.importers.files.text import one_line
+from bot.importers.random_tables import documents, exports, foundry, sheets
+from bot.importers.random_tables.drafts import Draft, finish, from_lines
+from bot.importers.random_tables.numbers import named_die, without_die
+from bot.refusal import Refusal
+from bot.rules.sheets.names import fold, listed
+from bot.rules.tables.table import MOST_TABLES, RandomTable
+
+_OPENING, _CLOSING = "([{", ")]}"
+
+
+class Found(Struct):
+    tables: list[RandomTable] = []
+    problems: list[str] = []
+    """Each table that cannot be read, with its cause."""
+    notes: list[str] = []
+
+
+def read_file(file_name: str, data: bytes) -> Found:
+    source = Source(data)
+    try:
+        found = _finished(_drafts(source, PurePath(file_name)))
+    except RecursionError:
+        raise Refusal("That file is nested too deeply to read. Nothing was saved.") from None
+    if not found.tables and not found.problems:
+        raise Refusal(
+            "No random table was found in that file, so nothing was saved. A table needs a die or "
+            f"ranges in its first column, or is a numbered list. {' '.join(found.notes)}".strip()
+        )
+    found.notes[:0] = source.encoding_notes(table.name for table in found.tables)
+    return found
+
+
+def read_typed(name: str, rows: str, die: str | None = None) -> RandomTable:
+    """Read the rows of `/table save`. They are lines, or else are parted by semicolons."""
+    text = Source(rows).text.strip()
+    if re.search(r"(?m)^\s*\|.*\n\s*\||^[-:| ]*-\|[-:| ]+$|^[-:| ]*- \|[-:| ]+$", text):
+        drafts = documents.read(text, name)
+        if len(drafts) != 1:
+            raise Refusal("Save one table at a time. /table import reads a file with several.")
+        (draft,) = drafts
+        die = die or draft.die
+    else:
+        lines = [line for part in text.splitlines() if (line := one_line(part))]
+        draft = _from_typed_lines(lines if len(lines) > 1 else _split(one_line(text)))
+    draft.name, draft.die = name, die or draft.die
+    return finish(draft)
+
+
+def _from_typed_lines(lines: list[str]) -> Draft:
+    if all(map(documents.BULLET.match, lines)):
+        lines = [line[2:] for line in lines]
+    # A table that is copied from a book begins with a line such as `d6 Weather`.
+    if len(lines) > 2 and (die := named_die(lines[0])) and (below := from_lines(lines[1:])).spans:
+        first = below.spans[0].low
+        if not without_die(lines[0]) or first <= 1 or (die[0].isdigit() and first <= int(die[0])):
+            below.die = die
+            return below
+    return from_lines(lines)
+
+
+def _split(text: str) -> list[str]:
+    """Split at each semicolon outside brackets. A bracket that is never closed does not count."""
+    cuts: list[int] = []
+    opened: list[int] = []
+    for place, letter in enumerate(text):
+        if letter == ";":
+            cuts.append(place)
+        elif letter in _OPENING:
+            opened.append(len(cuts))
+        elif letter in _CLOSING and opened:
+            del cuts[opened.pop() :]
+    parts = (text[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, None], strict=True))
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _drafts(source: Source, path: PurePath) -> list[Draft]:
+    title, ending = one_line(path.stem.replace("_", " ")), path.suffix.lower()
+    if source.is_workbook:
+        drafts = []
+        for name, rows in zip(source.worksheet_titles, source.worksheets, strict=True):
+            drafts += sheets.read(rows, title if re.fullmatch(r"Sheet ?\d*", name) else name)
+        return drafts
+    if source.json is not None:
+        if exports.is_json_export(source.json):
+            return exports.read_json(source.json)
+        return list(foundry.read(source.json))
+    text = source.text
+    if separator := sheets.separator_of(text, surely_csv=ending in (".csv", ".tsv")):
+        return sheets.read(spreadsheets.all_rows(text, separator), title)
+    if drafts := documents.read(text, title):
+        return drafts
+    # A plain list of names is a table too, but prose has blank lines or headings.
+    lines = [one_line(line) for line in text.strip().splitlines()]
+    if ending == ".md" or len(lines) < 2 or not all(line and line[0] != "#" for line in lines):
+        return []
+    if ending == ".csv":
+        lines = [str(*row.cells.values()) for row in spreadsheets.all_rows(text, ",")]
+    return [Draft(name=title, cells=[(line,) for line in lines])]
+
+
+def _finished(drafts: list[Draft]) -> Found:
+    found, passed_over, taken = Found(), [], set()
+    for draft in drafts:
+        try:
+            table = finish(draft)
+            if fold(table.name) in taken:
+                raise Refusal("Another table in the file has that name. Rename one.")
+        except Refusal as refusal:
+            if draft.doubtful:
+                passed_over.append(draft.name[:40])
+            else:
+                found.problems.append(f"{draft.name[:100] or 'A table'}: {refusal}")
+        else:
+            taken.add(fold(table.name))
+            found.tables.append(table)
+        if len(found.tables) > MOST_TABLES:
+            raise Refusal(f"That file has over {MOST_TABLES} tables, more than anyone can save.")
+    if passed_over:
+        names = listed(list(dict.fromkeys(passed_over)), most=30)
+        found.notes.append(f"Passed over, as the first column is not a die or ranges: {names}.")
+    return found
