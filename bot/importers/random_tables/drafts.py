@@ -1,6 +1,7 @@
 """Turns the rows that a reader found into a table: it settles the die and checks the ranges."""
 
 import re
+from contextlib import suppress
 from itertools import pairwise
 
 from msgspec import Struct
@@ -69,6 +70,14 @@ def finish(draft: Draft) -> RandomTable:
     )
     check_rows(table)
     return table
+
+
+def unusual_die(table: RandomTable) -> str:
+    """Return the table's die, or "" if its rows imply that die anyway."""
+    with suppress(Refusal):
+        if _implied([Span(row.low, row.high) for row in table.rows], "") == table.die:
+            return ""
+    return table.die
 
 
 def _with_last_zero(spans: list[Span]) -> list[Span]:

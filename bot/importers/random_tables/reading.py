@@ -1,5 +1,6 @@
 """Reads tables from a file or from typed rows. Run `read_file` in the worker, which limits it."""
 
+import json
 import re
 from pathlib import PurePath
 
@@ -10,9 +11,11 @@ from bot.importers.files.source import Source
 from bot.importers.files.text import one_line
 from bot.importers.random_tables import documents, exports, foundry, sheets
 from bot.importers.random_tables.drafts import Draft, finish, from_lines
-from bot.importers.random_tables.numbers import named_die, without_die
+from bot.importers.random_tables.numbers import at_start, named_die, without_die
 from bot.refusal import Refusal
 from bot.rules.sheets.names import fold, listed
+from bot.rules.tables import marks
+from bot.rules.tables.dice import table_die
 from bot.rules.tables.table import MOST_TABLES, RandomTable
 
 _OPENING, _CLOSING = "([{", ")]}"
@@ -23,6 +26,16 @@ class Found(Struct):
     problems: list[str] = []
     """Each table that cannot be read, with its cause."""
     notes: list[str] = []
+    calls: dict[str, None] = {}
+    """The names that rows have in square brackets, in order."""
+
+    def add(self, table: RandomTable) -> None:
+        self.tables.append(table)
+        cells = (cell for row in table.rows for cell in row.cells)
+        self.calls |= {name: None for cell in cells for name in marks.calls(cell)}
+        totals = table_die(table.die).totals
+        if table.rows[0].high < totals[0] or table.rows[-1].low > totals[-1]:
+            self.notes.append(f"{table.name} has rows that {table.die} reaches only with a bonus.")
 
 
 def read_file(file_name: str, data: bytes) -> Found:
@@ -37,10 +50,11 @@ def read_file(file_name: str, data: bytes) -> Found:
             f"ranges in its first column, or is a numbered list. {' '.join(found.notes)}".strip()
         )
     found.notes[:0] = source.encoding_notes(table.name for table in found.tables)
+    found.notes += source.hidden_notes()
     return found
 
 
-def read_typed(name: str, rows: str, die: str | None = None) -> RandomTable:
+def read_typed(name: str, rows: str, die: str | None = None) -> Found:
     """Read the rows of `/table save`. They are lines, or else are parted by semicolons."""
     text = Source(rows).text.strip()
     if re.search(r"(?m)^\s*\|.*\n\s*\||^[-:| ]*-\|[-:| ]+$|^[-:| ]*- \|[-:| ]+$", text):
@@ -53,7 +67,18 @@ def read_typed(name: str, rows: str, die: str | None = None) -> RandomTable:
         lines = [line for part in text.splitlines() if (line := one_line(part))]
         draft = _from_typed_lines(lines if len(lines) > 1 else _split(one_line(text)))
     draft.name, draft.die = name, die or draft.die
-    return finish(draft)
+    found = Found()
+    found.add(finish(draft))
+    if not draft.spans and any(at_start(row[0]) for row in draft.cells):
+        found.notes.append(
+            "Each row is one face and keeps its text, since not all have numbers that ascend."
+        )
+    return found
+
+
+def read_offered(data: bytes) -> Found:
+    """Read the export that a button saves. It may be over the limit for a file."""
+    return _finished(exports.read_json(json.loads(data)))
 
 
 def _from_typed_lines(lines: list[str]) -> Draft:
@@ -122,7 +147,7 @@ def _finished(drafts: list[Draft]) -> Found:
                 found.problems.append(f"{draft.name[:100] or 'A table'}: {refusal}")
         else:
             taken.add(fold(table.name))
-            found.tables.append(table)
+            found.add(table)
         if len(found.tables) > MOST_TABLES:
             raise Refusal(f"That file has over {MOST_TABLES} tables, more than anyone can save.")
     if passed_over:

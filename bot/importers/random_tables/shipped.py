@@ -30,8 +30,8 @@ _TABLES = {
 1d6 Gnolls
 2d4 Zombies
 1d4 Ghouls
-1d4 Lizardmen
-1d3 Giant Spiders
+1d4 Lizard Men
+1d4 Troglodytes
 2d6 Orcs
 1d6 Berserkers""",
     "Wandering Monsters 3": """2d4 Bugbears
@@ -41,7 +41,7 @@ _TABLES = {
 1d3 Gargoyles
 1d6 Ghouls
 1d4 Wererats
-an Owlbear""",
+1d6 Shadows""",
 }
 
 

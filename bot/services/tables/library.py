@@ -90,10 +90,14 @@ class TableLibrary(Library[RandomTable]):
         name = find(typed, sorted({*ids, *shipped_tables()}), "table", by_word=True)
         if name not in ids:
             return Owned(shipped_tables()[name])
-        rows = await random_tables.by_ids(connection, self.guild_id, [ids[name]])
-        if not rows:
-            raise Refusal("That table has just been deleted.")
-        return self.opened(rows[0])
+        if found := await self.by_id(connection, ids[name]):
+            return found
+        raise Refusal("That table has just been deleted.")
+
+    async def by_id(self, connection: Connection, table_id: int) -> Owned | None:
+        """Return a table of any member of this server. The caller must check who may use it."""
+        rows = await random_tables.by_ids(connection, self.guild_id, [table_id])
+        return self.opened(rows[0]) if rows else None
 
     async def to_read(self, database: Database, typed: str) -> Owned:
         async with database.read() as connection:
