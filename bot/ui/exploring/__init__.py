@@ -1,0 +1,1 @@
+"""Messages for a party that explores."""
