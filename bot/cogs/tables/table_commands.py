@@ -163,7 +163,9 @@ class Tables(LibraryFeature, commands.GroupCog, group_name="table"):
         read = functools.partial(reading.read_file, file.filename)
         found, library = await self.read_file(responder, file, read), TableLibrary(responder.caller)
         if found.problems and not (partial and found.tables):
-            await responder.send(cards.not_imported(found, library.write_file(found.tables, "json")))
+            await responder.send(
+                cards.not_imported(found, library.write_file(found.tables, "json"))
+            )
         else:
             await responder.send(cards.imported(await saving.save(self.database, library, found)))
 

@@ -119,7 +119,9 @@ def _unfolded(parts: list[Draft]) -> list[Draft]:
     for part in parts[1:]:
         last = tables[-1]
         again = part.spans[:1] == last.spans[:1] or part.die != last.die
-        if again or (part.name != last.name and {*map(_low, part.spans)} & {*map(_low, last.spans)}):
+        if again or (
+            part.name != last.name and {*map(_low, part.spans)} & {*map(_low, last.spans)}
+        ):
             tables.append(part)
         elif part.cells:
             last.spans += part.spans

@@ -60,7 +60,9 @@ def listing(page: Page, user_id: int) -> Message:
         clip(bold(owned.table.name), 110) + f" {about(owned, user_id)}" for owned in page.tables
     ]
     lines += [f"{clip(bold(name), 110)} is damaged." for name in page.damaged]
-    footer = f"/table roll rolls one, and /table save makes one · page {page.number} of {page.pages}"
+    footer = (
+        f"/table roll rolls one, and /table save makes one · page {page.number} of {page.pages}"
+    )
     buttons = LIST_PAGE.page_buttons(page.number, page.pages)
     panel = Panel("Random tables", "\n".join(lines), footer)
     return Message(panel=panel, rows=[buttons] if buttons else [], private=True)
@@ -115,7 +117,9 @@ def _report(lines: list[str]) -> Message:
     if not more:
         return Message("\n".join(first), private=True)
     file = File("report.txt", plain("\n".join(lines)).encode())
-    return Message("\n".join([*first, "-# … All of it is in the file."]), files=[file], private=True)
+    return Message(
+        "\n".join([*first, "-# … All of it is in the file."]), files=[file], private=True
+    )
 
 
 def _facts(table: RandomTable) -> str:
