@@ -48,7 +48,7 @@ class Outline:
         self._prose.append(line)
 
     def add(self, drafts: list[Draft], *, stray: bool = False) -> None:
-        """Add the tables of one grid or list. A `stray` list counts only if another goes with it."""
+        """Add the tables of a grid or list. A `stray` list counts only as a part of another."""
         above, caption = " ".join(self._prose), self._caption()
         # What is said above one table also holds for the next, unless more is said about rolling.
         if "roll" in above.lower():

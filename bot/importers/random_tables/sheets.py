@@ -41,9 +41,8 @@ def read(rows: list[Row], title: str) -> list[Draft]:
         lone = lone and not in_cell(cells[0])
         unnumbered_after_gap = row.number > above + 1 and cells[0] and not in_cell(cells[0])
         if grid and (lone or grids.is_header(cells) or unnumbered_after_gap):
-            if not (grid[0] == cells and row.number == above + 1):
-                outline.add(grids.read(grid))
-                grid = []
+            outline.add(grids.read(grid))
+            grid = []
         if lone:
             outline.prose(cells[-1].removeprefix("# "))
         else:

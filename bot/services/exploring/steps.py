@@ -12,6 +12,7 @@ from bot.rules.exploring.turns import MOST_LIGHTS, Explore
 from bot.rules.sheets.goods import Goods, Holder, items_of, kind_of
 from bot.services.caller import Caller
 from bot.services.exploring import checks
+from bot.services.exploring.checks import Checks
 from bot.services.party.members import is_present
 from bot.services.party.session import PartySession, find_party
 from bot.services.session import commands
@@ -40,7 +41,7 @@ class Wish(Struct, frozen=True):
 class Step(Struct):
     report: Report
     """This has no entries if nothing was asked for."""
-    checks: checks.Checks | None = None
+    checks: Checks | None = None
 
 
 async def take(database: Database, dice: DiceSource, caller: Caller, wish: Wish) -> Step:

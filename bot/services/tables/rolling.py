@@ -1,5 +1,6 @@
 """Rolls on a table, and then rolls the dice and the other tables that its row names."""
 
+import re
 from collections import Counter
 
 from msgspec import Struct
@@ -18,6 +19,8 @@ from bot.storage.database import Connection
 
 MOST_ROLLS = 100
 
+_COUNT = re.compile(r"(?:#|(?:no|na|num|number|count|qty|quantity|amount|how many)\b)", re.I)
+
 
 class Cell(Struct):
     heading: str
@@ -34,7 +37,12 @@ class Result(Struct):
 
     @property
     def bare(self) -> str:
-        return "; ".join(cell.bare for cell in self.cells)
+        """The text in which foes are looked for. A column of counts goes before the others."""
+        counts = [
+            cell for cell in self.cells if cell.bare.isdecimal() and _COUNT.match(cell.heading)
+        ]
+        others = "; ".join(cell.bare for cell in self.cells if cell not in counts)
+        return f"{counts[0].bare} {others}".strip() if counts else others
 
 
 class Rolled(Struct):
