@@ -18,6 +18,7 @@ from bot.rules.chances.weights import TooLarge
 from bot.rules.field import gear, hiding
 from bot.rules.fight import Fight, freeze, thaw
 from bot.rules.house_rules import PACES
+from bot.rules.sheets.names import listed
 from bot.rules.systems import SYSTEMS
 
 _SECONDS = 4.0
@@ -29,7 +30,7 @@ class Outcome(NamedTuple):
     name: str = ""
     amount: int = 0
     topic: str = ""
-    """The name of the condition or the ability, if the outcome has one."""
+    """The name of the condition, ability, rider or immunity, if the outcome has one."""
 
 
 class AttackOdds(Struct):
@@ -143,6 +144,10 @@ def _outcome(event: events.Event) -> Outcome | None:
             return Outcome("turned", event.name)
         case events.Reduced(left=0):
             return Outcome("absorbed", event.name)
+        case events.Protected():
+            return Outcome(event.how, event.name, topic=listed(event.words))
+        case events.RiderNamed():
+            return Outcome("rider", event.name, topic=event.rider)
         case events.Staggered():
             return Outcome("staggered", event.name)
         case events.Contested(survived=True):

@@ -62,3 +62,22 @@ def test_a_condition_ends_after_it_was_given_even_if_turns_are_told_as_one():
     events += [e.TurnBegan("party"), e.ConditionSet("Ann", "dazed", removed=True)]
     events += [e.TurnBegan("foes")]
     assert in_order(summarise(events, Voice(), ["Ann"]), "now dazed", "no longer dazed")
+
+
+async def test_immunity_in_a_crowd_is_told_once_and_is_vague_under_secrets(table):
+    await table.play("""
+        gm: /fight start system:hp
+        ann: /join name:Ada
+        gm: /fight add name:Bones count:6 stats:immune undead
+        gm: /fight add name:Orc count:2
+        gm: /ability save name:Nap condition:asleep targets:all
+        gm: /ability give target:Ada name:Nap
+        ann: /use ability:Nap target:foes
+        says Ada uses Nap
+        says Bones 1–6: immune
+        says now asleep
+        gm: /fight rules secrets:on
+        ann: /use ability:Nap target:Bones
+        says Bones 1–6: no effect
+        never immune
+    """)

@@ -231,3 +231,19 @@ async def test_advice_aims_an_ability_at_several_foes(table):
         ann: /use ability:Doom target:Orc 1–2 by:Mira
         expect Orc 2: status=out
     """)
+
+
+async def test_the_odds_of_an_attack_count_riders_and_immunities(table):
+    await table.play("""
+        gm: /fight start system:hp riders:roll
+        ann: /join name:Mira ac:11 hp:30 stats:immune fire
+        gm: /fight add name:Snake stats:HD 1, bite (1d4 + poison) attack:0
+        gm: /fight edit fighter:Mira save:11
+        gm: /odds attack by:Snake target:Mira
+        says 50% Mira is hit with poison
+        says 25% Mira is taken out
+        gm: /fight add name:Imp damage:1d4 fire attack:0
+        gm: /odds attack by:Imp target:Mira
+        says 50% Mira's immunity (fire)
+        never Hit points lost
+    """)

@@ -52,7 +52,8 @@ def require_moment(ref: Referee, moment: str | None) -> None:
 def begin_next_turn(ref: Referee) -> list[Fighter]:
     """End this turn, begin the next, and return its takers. Someone must still be in play."""
     fight = ref.fight
-    end_turn(ref, fight.fighters.values())
+    if fight.round and fight.place >= 0:
+        end_turn(ref, fight.fighters.values())
     takers: list[Fighter] = []
     while not takers:
         fight.place += 1

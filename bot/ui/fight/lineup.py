@@ -70,7 +70,7 @@ def _show(fight: Fight, fighter: Fighter, voice: Voice, full: bool, placed: bool
     if fighter.status not in IN_PLAY:
         hint = [] if fighter.owner is None or fighter.sheet.dead else ["/heal gets them up"]
         return _Shown(fighter, now, hint, False)
-    notes = _situation(fight, fighter, veiled, placed)
+    notes = _situation(fight, fighter, voice, placed)
     if full:
         notes = _in_full(fight, fighter, now) + notes
     else:
@@ -152,7 +152,7 @@ def _in_full(fight: Fight, fighter: Fighter, now: State) -> list[str]:
     return [*notes, "acted"] if fighter.acted and fight.round else notes
 
 
-def _situation(fight: Fight, fighter: Fighter, veiled: bool, placed: bool) -> list[str]:
+def _situation(fight: Fight, fighter: Fighter, voice: Voice, placed: bool) -> list[str]:
     """List the notes that both the short and the full line have."""
     notes = []
     if fighter.dropped:
@@ -168,11 +168,12 @@ def _situation(fight: Fight, fighter: Fighter, veiled: bool, placed: bool) -> li
         notes.append(f"{'holding' if fighter.holding else 'in'} {escape(fighter.area)}")
     if fighter.executing:
         notes.append(f"**executing** {escape(fight.fighters[fighter.executing.target].name)}")
-    return notes + [_condition(name, held, veiled) for name, held in fighter.conditions.items()]
+    veiled, conditions = voice.veils(fighter.name), fighter.conditions.items()
+    return notes + [_condition(name, held, veiled, voice) for name, held in conditions]
 
 
-def _condition(name: str, condition: Condition, veiled: bool) -> str:
-    words = effects_of(condition, veiled)
+def _condition(name: str, condition: Condition, veiled: bool, voice: Voice) -> str:
+    words = effects_of(condition, veiled, voice)
     words += [counted(condition.rounds, "round")] if condition.rounds else []
     words += [counted(condition.turns, "turn")] if condition.turns else []
     words += ["ends this turn"] if condition.turns == 0 else []

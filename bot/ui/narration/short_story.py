@@ -34,7 +34,7 @@ _BETWEEN_BLOWS = (
 )
 _ROUTINE = (
     *(e.Attacked, e.Swung, e.Struck, e.Suffered, e.Saved),
-    *(e.DamageRolled, e.Wounding, e.Blocked, e.ArmorRolled),
+    *(e.DamageRolled, e.Wounding, e.Protected, e.Blocked, e.ArmorRolled),
     *(e.Damaged, e.Wounded, e.Staggered, e.Contested, e.Healed, e.Steadied),
     *(e.ConditionSet, e.Fell, e.Quit),
 )
@@ -84,7 +84,7 @@ def summarise(events: Sequence[Event], voice: Voice, pcs: Sequence[str]) -> str:
                 lines += _against(name, blows, voice)
             elif name == crowd[0]:
                 together = [blow for member in crowd for blow in by_target[member]]
-                lines += [*_strikes(together, stretch), *_fates(together)]
+                lines += [*_strikes(together, stretch), *_fates(together, voice)]
     return "\n".join(filter(None, lines))
 
 
@@ -142,7 +142,7 @@ def _begins(event: Event, blow: _Blow | None) -> str | None:
         return event.target
     if isinstance(event, e.Suffered | e.Quit):
         return event.name
-    if isinstance(event, e.Saved | e.Healed | e.Steadied) and (
+    if isinstance(event, e.Saved | e.Protected | e.Healed | e.Steadied) and (
         blow is None or blow.target != event.name
     ):
         return event.name
@@ -272,26 +272,35 @@ def _strikes(blows: list[_Blow], stretch: _Stretch) -> list[str]:
     return [f"**{folded(attackers, _MOST_GROUPS)}** {verb} {targets}."]
 
 
-def _fates(blows: list[_Blow]) -> list[str]:
+def _fates(blows: list[_Blow], voice: Voice) -> list[str]:
     """Return lines that group many targets by how they ended up."""
     fates = {blow.target: "unharmed" for blow in blows}
     marks: dict[str, list[str]] = {}
-    breaks: dict[str, list[str]] = {}
+    defences: dict[str, list[str]] = {}
     for event in (event for blow in blows for event in blow.events):
         if isinstance(event, e.ConditionSet):
             mark = f"{'no longer' if event.removed else 'now'} {escape(event.condition)}"
             marks.setdefault(mark, []).extend([event.name, *event.more])
         elif isinstance(event, e.ArmorRolled) and event.broke:
-            breaks.setdefault("armor breaks", []).append(event.name)
+            defences.setdefault("armor breaks", []).append(event.name)
+        elif isinstance(event, e.Protected):
+            defences.setdefault(_protection(event, voice), []).append(event.name)
         elif isinstance(event, e.Saved):
             if fates.get(event.name, "unharmed") == "unharmed":
                 fates[event.name] = "saved" if event.passed else "failed to save"
         elif (name := _subject(event)) and (fate := _fate(event)):
             fates[name] = fate
-    marked = {name for names in (breaks | marks).values() for name in names}
+    marked = {name for names in (defences | marks).values() for name in names}
     listed = (name for name in fates if fates[name] != "unharmed" or name not in marked)
-    outcomes = breaks | gathered(listed, fates.__getitem__) | marks
+    outcomes = defences | gathered(listed, fates.__getitem__) | marks
     return [f"**{folded(names, _MOST_GROUPS)}**: {fate}." for fate, names in outcomes.items()]
+
+
+def _protection(event: e.Protected, voice: Voice) -> str:
+    if voice.veils(event.name):
+        return "less effect" if event.left else "no effect"
+    how = "immune" if event.how == "immune" else "resistant"
+    return f"{how} ({escape(', '.join(event.words))})"
 
 
 def _fate(event: Event) -> str | None:
