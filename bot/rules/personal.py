@@ -1,16 +1,27 @@
-"""Types that mark a stored field as a member's personal text.
+"""Marks that declare a stored field to be a member's personal text.
 
-`/data export` and `/data delete` find such fields by these types, so a feature that stores a
-member's words only has to declare its field with one of them.
+`/data export` and `/data delete` find such fields by these marks, in any stored type. So a feature
+that stores a member's words only has to declare its field with one of them.
 """
 
 from typing import Annotated
 
 from msgspec import Meta
 
-WrittenText = Annotated[str, Meta(extra={"personal": "written"})]
-"""Free text in an event. It belongs to the member whose command caused the event. Deleting it also
-deletes its copies in the fight's state, if they are in fields of the same name."""
+WRITTEN = Meta(extra={"personal": "written"})
+QUOTED = Meta(extra={"personal": "quoted"})
+NAME_DIGEST = Meta(extra={"personal": "name"})
+BELONGING = Meta(extra={"personal": "belonging"})
+"""Marks a field of a sheet that is emptied in the copies of a member's own characters. A fight must
+be able to go on without it. Hirelings and NPCs keep theirs."""
 
-NameDigest = Annotated[str, Meta(extra={"personal": "name"})]
+WrittenText = Annotated[str, WRITTEN]
+"""Free text that no rule reads. It belongs to the member whose command stored it, and on a PC to
+that PC's player. Deleting it also deletes its copies in fields of the same name. A field of a sheet
+says the same with `Field(personal=True)`."""
+
+QuotedText = Annotated[str, QUOTED]
+"""An event's copy of a `WrittenText` of the same name. The event may not be its author's."""
+
+NameDigest = Annotated[str, NAME_DIGEST]
 """A digest of a member's name. It belongs to the member in the `owner` field beside it."""

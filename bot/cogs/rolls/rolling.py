@@ -14,7 +14,7 @@ from bot.services.rolls import rolling
 from bot.storage.database import Database, StorageFailure
 from bot.ui.kit.message import Message
 from bot.ui.kit.offers import Filled, Offer
-from bot.ui.kit.text import mentions
+from bot.ui.kit.text import bold
 from bot.ui.rolls import results
 
 SECRET = "Only you see it, until you reveal it"
@@ -56,7 +56,7 @@ class Rolling(Feature):
         if hidden is None or not self.dispatcher.first_time(hidden.id):
             raise Refusal("That roll has already been revealed.")
         await responder.retire_controls()
-        who = mentions([responder.caller.user_id])
+        who = bold(responder.caller.name)
         await responder.send(Message(f"{who} reveals a secret roll:\n{hidden.content}"))
 
     async def _roll(
@@ -65,7 +65,7 @@ class Rolling(Feature):
         responder.private = secret
         request = await rolling.understand(self.database, responder.caller, dice)
         outcome = roll(request.command, self.dice, request.roller.stats)
-        user_id = responder.caller.user_id
-        await responder.send(results.rolled(request, outcome, user_id, secret, again))
+        caller = responder.caller
+        await responder.send(results.rolled(request, outcome, caller, secret, again))
         with suppress(StorageFailure):
-            await rolling.remember(self.database, user_id, request.text)
+            await rolling.remember(self.database, caller.user_id, request.text)

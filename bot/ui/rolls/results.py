@@ -5,9 +5,10 @@ import hashlib
 from bot.dice import Command, Outcome, cautions, render
 from bot.rules.attacks.two_d6 import band
 from bot.rules.checks import is_move
+from bot.services.caller import Caller
 from bot.services.rolls.rolling import Request
 from bot.ui.kit.message import Control, Message
-from bot.ui.kit.text import CONTENT, DICE, bold, clip, escape, length, mentions
+from bot.ui.kit.text import CONTENT, DICE, bold, clip, escape, length
 from bot.ui.narration.armor import BANDS
 
 AGAIN = Control("again")
@@ -29,7 +30,7 @@ def warnings(command: Command) -> str:
 
 
 def rolled(
-    request: Request, outcome: Outcome, user_id: int, secret: bool, again: bool = False
+    request: Request, outcome: Outcome, caller: Caller, secret: bool, again: bool = False
 ) -> Message:
     command, roller, before = request.command, request.roller, ""
     if roller.name and request.skill:
@@ -38,7 +39,7 @@ def rolled(
         before = f"{bold(roller.name)}: "
     if again and not secret:
         # Discord names whoever types a command, but not whoever presses a button.
-        before = f"{mentions([user_id])} rolls again:\n{before}"
+        before = f"{bold(caller.name)} rolls again:\n{before}"
     moves = [BANDS[band(result.total)] for result in outcome.results if is_move(result.roll)]
     after = f"\nThat is {'; '.join(moves[:6])}." if moves and roller.system == "armor" else ""
     after += warnings(command)
@@ -47,7 +48,8 @@ def rolled(
     if length(text) > room:
         text = clip(render(outcome, DICE, room // 2), room)
     if length(request.text) > _LONGEST_IN_ADDRESS:
-        buttons = [AGAIN_BY_KEY.button("Roll again", int(secret), user_id, roll_key(request.text))]
+        key = roll_key(request.text)
+        buttons = [AGAIN_BY_KEY.button("Roll again", int(secret), caller.user_id, key)]
     else:
         buttons = [AGAIN.button("Roll again", int(secret), request.text)]
     if secret:
