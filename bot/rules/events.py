@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.rules.personal import WrittenText
+from bot.rules.personal import QuotedText, WrittenText
 from bot.rules.sheets.ability import Ability, Condition, Save
 from bot.rules.sheets.sheet import Options
 
@@ -147,7 +147,7 @@ class Dropped(Event):
     """A waiting command no longer made sense when its turn came."""
 
     command: str
-    reason: str
+    reason: WrittenText
 
 
 class Decided(Event):
@@ -480,7 +480,7 @@ class Invoked(Event):
     name: str
     ability: str
     targets: list[str] = []
-    text: str = ""
+    text: QuotedText = ""
     uses_left: int | None = None
     ordered: bool = False
     """Whether the ability was used with `/use`. Otherwise it happened by itself."""

@@ -47,8 +47,8 @@ def deal(ref: Referee, blow: Blow) -> bool:
         amount = min(1, _rolled(ref, blow, blow.damage))
     else:
         amount = int(blow.damage != 0)  # Any hit staggers a solid fighter, so nothing is rolled.
-    if amount and (blow.source or blow.wakes):
-        immunity.bring_up_notes(ref, blow.target)
+    if amount and blow.wakes:
+        immunity.bring_up_notes(ref, blow)
 
     # 3. Shield Arm and abilities reduce it. If nothing is left, the blow has not landed.
     for reduce in ref.listeners.reduce:

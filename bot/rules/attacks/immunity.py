@@ -6,7 +6,7 @@ from bot.rules.events import Protected, Qualified
 from bot.rules.fight import Fighter
 from bot.rules.moments import Blow
 from bot.rules.referee import Referee
-from bot.rules.sheets.immunities import parts_of, protection, qualified, share
+from bot.rules.sheets.immunities import is_about_weapons, parts_of, protection, qualified, share
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
 
 
@@ -52,10 +52,15 @@ def weakest_label(target: Fighter, weapon: Weapon) -> str:
     return max(labels, key=lambda label: share(target.sheet, "2", label))
 
 
-def bring_up_notes(ref: Referee, target: Fighter) -> None:
+def bring_up_notes(ref: Referee, blow: Blow) -> None:
     """Remind the table, once in a command, of what the target's lists leave to the GM."""
-    sheet = target.sheet
-    if sheet.immune or sheet.resists:
-        note = Qualified(target.name, qualified(sheet.immune), qualified(sheet.resists))
-        if (note.immune or note.resists) and note not in ref.events:
-            ref.tell(note)
+    sheet = blow.target.sheet
+    if not (sheet.immune or sheet.resists):
+        return
+    immune, resists = (
+        [word for word in qualified(words) if blow.kind != "other" or not is_about_weapons(word)]
+        for words in (sheet.immune, sheet.resists)
+    )
+    note = Qualified(blow.target.name, immune, resists)
+    if (immune or resists) and note not in ref.events:
+        ref.tell(note)

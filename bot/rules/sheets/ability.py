@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bot.rules.personal import WrittenText
+
 Save = Literal["death", "wands", "paralysis", "breath", "spells"]
 SAVES: tuple[Save, ...] = ("death", "wands", "paralysis", "breath", "spells")
 
@@ -86,7 +88,7 @@ class Ability(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     reduce: int = 0
     uses: int | None = None
     may: bool = False
-    text: str = ""
+    text: WrittenText = ""
     targets: int | Literal["all"] | None = None
     """How many fighters it is meant for. `/use` may name more, and then points that out."""
     until: Until | None = None

@@ -96,9 +96,14 @@ def qualified(words: Sequence[str]) -> list[str]:
     return found
 
 
+def is_about_weapons(word: str) -> bool:
+    return fold(word).startswith(_PHYSICAL) or bool(re.search("weapon|attack", fold(word)))
+
+
 def _unqualified(words: Sequence[str]) -> list[str]:
     notes = qualified(words)
-    return [word for word in words if word not in notes]
+    meant = (_UNDEAD if fold(word) == "undead" else [word] for word in words if word not in notes)
+    return [word for several in meant for word in several]
 
 
 def plain_word(word: str) -> str:
@@ -109,10 +114,7 @@ def plain_word(word: str) -> str:
 @lru_cache(maxsize=4096)
 def _covers(word: str, name: str) -> bool:
     """Return whether a word or phrase of a list stands whole in a name."""
-    phrase = _FILLERS.sub("", fold(word))
-    if phrase == "undead":
-        return any(_covers(each, name) for each in _UNDEAD)
-    wanted, held = _forms(phrase), _forms(name)
+    wanted, held = _forms(_FILLERS.sub("", fold(word))), _forms(name)
     starts = range(len(held) - len(wanted) + 1) if wanted else ()
     return any(all(map(set.intersection, wanted, held[start:])) for start in starts)
 

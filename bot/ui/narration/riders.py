@@ -12,7 +12,7 @@ def _(event: e.RiderNamed, voice: Voice) -> str:
     # A rider's own terms are numbers from the attacker's sheet.
     said = f"The hit brings {bold(rider.name if voice.veils(event.attacker) else rider.text)}."
     if event.save == "off":
-        return f"{said} **GM:** {escape(event.name)} may need a /save against {rider.save}."
+        return f"{said} **GM:** {escape(event.name)} may need `/save vs:{rider.save}`."
     return said
 
 
@@ -36,4 +36,4 @@ def _(event: e.Qualified, voice: Voice) -> str:
         return f"**GM:** a note on the sheet of {name} may bear on this hit."
     notes = [f"is immune to {names(event.immune)}"] if event.immune else []
     notes += [f"resists {names(event.resists)}"] if event.resists else []
-    return f"**GM:** {name} {' and '.join(notes)}. This hit does not count that."
+    return f"**GM:** {name} {' and '.join(notes)}. You decide whether that covers this hit."
