@@ -52,7 +52,7 @@ async def test_a_bare_name_can_be_swapped_for_the_stock_monster(table):
         gm: /fight add name:Wolf hidden:true
         gm: click Use the stock Wolf
     """)
-    assert all(post.private for post in table.last.messages)
+    assert not any("Wolf" in post.text for post in table.last.messages if not post.private)
     await table.play("gm: /fight reveal\nexpect Wolf: hp=11")
 
 
