@@ -4,6 +4,7 @@ A Markdown parser is not used, because plain text has rows such as `1-2 Goblins`
 """
 
 import re
+from itertools import zip_longest
 
 from bot.importers.random_tables import grids
 from bot.importers.random_tables.drafts import Draft, from_lines
@@ -20,7 +21,8 @@ _HTML_ROW = re.compile(r"\s*<tr\b[^<>]*>((?:(?!<tr\b).)*?)</tr>", re.S | re.I)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.I)
 _HEADING = re.compile(r"(#{1,6})(?:\s+|(?=[A-Z][a-z]+ ))(.+)|<h([1-6])[^<>]*>(.+)", re.I)
 _RULE = re.compile(r"[-=_*|:+ ]{3,}|\|[-:| ]+")
-_QUOTE = re.compile(r"^(?: {0,3}>(?![=\d]) ?)+")
+_BOLD_NUMBER = re.compile(r"\*\*[^*]{1,12}\*\*")
+_QUOTE = re.compile(r"^(?: {0,3}>(?!=|\d+(?:\s|:)) ?)+")
 # A bar that is escaped, or is inside a link of a wiki, parts no cells.
 _BAR = re.compile(r"(?<!\\)\|(?![^][|]{0,100}\]\])")
 
@@ -48,7 +50,10 @@ class _Scanner:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self._grid: grids.Grid = []
+        self._boxed = self._row_is_open = False
+        """A grid that is drawn with `+--+` may wrap a row over several lines."""
         self._items: list[Numbered] = []
+        self._bulleted = False
         self._indent = 0
         self._after_blank = True
         self._loose: list[str] = []
@@ -60,12 +65,13 @@ class _Scanner:
     def take(self, raw: str, below: str) -> None:
         line = raw.strip()
         indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))
-        if _RULE.fullmatch(line) and "|" in line:
+        if _RULE.fullmatch(line) and ("|" in line or line.startswith("+")):
+            self._boxed, self._row_is_open = line.startswith("+"), False
             return
         opens_grid = line.startswith("|") or ("|" in below and _RULE.fullmatch(below))
         if "|" in line and (self._grid or opens_grid):
             self._end_list()
-            self._grid.append([unmarked(cell) for cell in _BAR.split(line.removeprefix("|"))])
+            self._row([unmarked(cell) for cell in _BAR.split(line.removeprefix("|"))])
             return
         self._end_grid()
         if not line or _RULE.fullmatch(line) or line.startswith("```"):
@@ -89,6 +95,13 @@ class _Scanner:
         self._outline.add([from_lines(self._bullets)])
         return self._outline.drafts()
 
+    def _row(self, cells: list[str]) -> None:
+        if self._boxed and self._row_is_open and self._grid and not cells[0]:
+            pairs = zip_longest(self._grid.pop(), cells, fillvalue="")
+            cells = [f"{above} {below}".strip() for above, below in pairs]
+        self._grid.append(cells)
+        self._row_is_open = True
+
     def _heading(self, text: str, level: int) -> None:
         self._end_list()
         self._headings += 1
@@ -99,8 +112,11 @@ class _Scanner:
         text = unmarked(line[bullet.end() :] if bullet else line)
         item = at_start(text)
         nested = bool(self._items) and indent >= self._indent + 2
-        if item and not nested and self._takes(item, bulleted=bool(bullet)):
-            self._indent = indent
+        # The bullet `- 2 goblins` has a count, and not a row's number. `- **2** goblins` has one.
+        if item and bullet and not item.mark and not _BOLD_NUMBER.match(line, bullet.end()):
+            item = None
+        if item and not nested and self._takes(item):
+            self._indent, self._bulleted = indent, bool(bullet)
         elif nested:
             self._join([*self._loose, text])
         elif self._items and not self._after_blank and not bullet:
@@ -115,11 +131,8 @@ class _Scanner:
             elif text:
                 self._outline.prose(text)
 
-    def _takes(self, item: Numbered, *, bulleted: bool) -> bool:
+    def _takes(self, item: Numbered) -> bool:
         """Add an item to the list, or begin a new list with it. Return False if it is prose."""
-        if bulleted and not item.mark and item.span.low == item.span.high and not self._items:
-            # The bullet `- 2 goblins` has a count, and not a row's number.
-            return False
         if self._items:
             first, last = self._items[0], self._items[-1]
             if first.mark and not item.mark and item.span.low != last.span.high + 1:
@@ -146,7 +159,7 @@ class _Scanner:
         if not items:
             return
         spans = [item.span for item in items]
-        draft = Draft(spans=spans, cells=[(item.text,) for item in items])
+        draft = Draft(spans=spans, cells=[(item.text,) for item in items], doubtful=self._bulleted)
         if items[0].mark in (".", ")") and len(set(spans)) == 1 and len(spans) > 1:
             draft.spans = []
         # A sentence may begin with a number too.

@@ -30,6 +30,7 @@ class Draft(Struct, kw_only=True):
     above: str = ""
     """The prose above the table. A die in it is used only if the rows suggest none."""
     problem: str = ""
+    note: str = ""
     doubtful: bool = False
     """True if this may be no random table at all, so that a fault in it is not an error."""
 
@@ -113,8 +114,8 @@ def _spelled(written: str, spans: list[Span]) -> str:
 
 def _implied(spans: list[Span], above: str) -> str:
     low, high = _ends(spans)
-    for die in (*DIGIT_DICE, *FROM_ZERO):
-        totals = table_die(die).totals if low in (0, 11, 111) else [1]
+    for die in (*DIGIT_DICE, *FROM_ZERO) if low != 1 else ():
+        totals = table_die(die).totals
         if (low, high) == (totals[0], totals[-1]) and all(
             end in totals for span in spans for end in (span.low, span.high) if abs(end) != OPEN
         ):

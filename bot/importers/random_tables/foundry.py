@@ -1,5 +1,6 @@
 """Reads Foundry's RollTable documents: one, a list of them, or a file that has them inside."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -56,4 +57,11 @@ def _draft(document: dict[str, Any]) -> Draft:
         if texts := [words for low, high, words in worded if low <= start <= high]:
             draft.spans.append(Span(start, end - 1))
             draft.cells.append(("; ".join(filter(None, texts)),))
+    # Foundry rolls again if no result has the total, which is the same as a smaller die.
+    lone_die = re.fullmatch(r"1?d(\d{1,5})", formula)
+    if lone_die and draft.spans and 0 < (last := draft.spans[-1].high) < int(lone_die[1]):
+        draft.die, draft.note = (
+            f"1d{last}",
+            f"ends at {last}, so its die is 1d{last}, not {formula}.",
+        )
     return draft

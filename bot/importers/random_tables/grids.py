@@ -5,11 +5,13 @@ from itertools import pairwise
 
 from bot.importers.random_tables.drafts import Draft
 from bot.importers.random_tables.numbers import Span, in_cell, named_die, without_die
-from bot.rules.tables.table import MOST_COLUMNS
+from bot.rules.tables.table import MOST_COLUMNS, OPEN
 
 Grid = list[list[str]]
 
 _ROLL = re.compile(r"(?:rolls?|dice|die|d|range|total|result|#|no\.?|number|%|\W)*", re.I)
+# A table for `d6 + level` need not have a row for the lowest faces.
+_MODIFIED = re.compile(r"d\d+ ?\+ ?(?:$|(?!d\d)[a-z])", re.I)
 _ENDS = {("from", "to"), ("min", "max"), ("low", "high"), ("start", "end")}
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
@@ -25,6 +27,13 @@ def is_header(row: list[str]) -> bool:
 
 def read(grid: Grid) -> list[Draft]:
     """Return the tables in a grid. Each is named after its first column of results."""
+    # A new die further down begins another table.
+    starts = [n for n in range(2, len(grid)) if named_die(grid[n][0]) and grid[n] not in grid[:2]]
+    starts = [n for n in starts if is_header(grid[n]) and in_cell(grid[n - 1][0])]
+    return [draft for a, b in pairwise([0, *starts, len(grid)]) for draft in _read_one(grid[a:b])]
+
+
+def _read_one(grid: Grid) -> list[Draft]:
     columns = [column for column in zip(*_padded(grid), strict=True) if any(column)]
     rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
     if len(columns) < 2:
@@ -35,11 +44,17 @@ def read(grid: Grid) -> list[Draft]:
         header = rows.pop(0)
     while rows and is_header(rows[0]):
         header = rows.pop(0)
+    is_title = any(header) and not (header[0] and any(header[1:]))
+    if is_title and rows and rows[0][0] and not in_cell(rows[0][0]):
+        header = rows.pop(0)
     rows = [row for row in rows if row != header]
     if (header[0].lower(), header[1].lower()) in _ENDS and len(header) > 2:
         header = ["", *header[2:]]
         rows = [[f"{low}-{high or low}", *cells] for low, high, *cells in rows]
-    starts = [0, *(place for place in range(2, len(header) - 1) if _folds(header, rows, place))]
+    starts = [0]
+    for place in range(2, len(header) - 1):
+        if place > starts[-1] + 1 and _folds(header, rows, place):
+            starts.append(place)
     parts = [
         _draft(header[start:end], [row[start:end] for row in rows if any(row[start:end])])
         for start, end in pairwise([*starts, len(header)])
@@ -53,12 +68,14 @@ def _padded(grid: Grid) -> Grid:
 
 
 def _means_roll(heading: str) -> bool:
-    return bool(named_die(heading) or _ROLL.fullmatch(heading))
+    """Say whether a cell heads a column of numbers. `d6 Ideal` does, but `Axe (d6)` does not."""
+    die = named_die(heading)
+    return bool((die and heading.startswith(die)) or _ROLL.fullmatch(without_die(heading)))
 
 
 def _lone_column(cells: list[str]) -> list[Draft]:
     """A single column counts if a die is at its top."""
-    if cells and (die := named_die(cells[0])):
+    if cells and (die := named_die(cells[0])) and _means_roll(cells[0]):
         return [Draft(name=without_die(cells[0]), die=die, cells=[(cell,) for cell in cells[1:]])]
     return []
 
@@ -66,7 +83,7 @@ def _lone_column(cells: list[str]) -> list[Draft]:
 def _folds(header: list[str], rows: Grid, place: int) -> bool:
     """Say whether a second run of numbers begins in this column."""
     heading, cells = header[place], [row[place] for row in rows if row[place]]
-    if heading != header[0] and not (named_die(heading) and not without_die(heading)):
+    if heading not in ("", header[0]) and not (named_die(heading) and not without_die(heading)):
         return False
     spans = [span for cell in cells if (span := in_cell(cell))]
     if heading:
@@ -79,7 +96,9 @@ def _folds(header: list[str], rows: Grid, place: int) -> bool:
         for row in rows
         for cell in row[:place]
     )
-    return len(spans) == len(cells) and rising and follows and spans[0].low not in firsts
+    words_follow = not any(in_cell(row[place + 1]) for row in rows)
+    is_new = follows and spans[0].low not in firsts
+    return len(spans) == len(cells) and rising and is_new and words_follow
 
 
 def _draft(header: list[str], rows: Grid) -> Draft:
@@ -95,7 +114,12 @@ def _draft(header: list[str], rows: Grid) -> Draft:
     ranged = any(span.low != span.high for span in draft.spans)
     dates = [row[0] for row in rows if _DATE.fullmatch(row[0])]
     numeric = 2 * len(draft.spans) + 2 * len(dates) > len(rows)
-    draft.doubtful = not draft.die and not (numeric and (ranged or _means_roll(header[0])))
+    if numeric:
+        draft.doubtful = not (draft.die or ranged or _means_roll(header[0]))
+    else:
+        draft.doubtful = not (draft.die and _means_roll(header[0]))
+    if draft.spans and _MODIFIED.search(header[0]):
+        draft.spans[0] = Span(-OPEN, draft.spans[0].high)
     if draft.doubtful and draft.spans != sorted(draft.spans, key=_low):
         draft.problem = "Its first column is not a die or ranges."
     elif dates:

@@ -141,16 +141,19 @@ def _finished(drafts: list[Draft]) -> Found:
             if fold(table.name) in taken:
                 raise Refusal("Another table in the file has that name. Rename one.")
         except Refusal as refusal:
-            if draft.doubtful:
+            if draft.doubtful and draft.spans:
+                found.notes.append(f"{draft.name[:100]} seems to be no random table. {refusal}")
+            elif draft.doubtful:
                 passed_over.append(draft.name[:40])
             else:
                 found.problems.append(f"{draft.name[:100] or 'A table'}: {refusal}")
         else:
             taken.add(fold(table.name))
             found.add(table)
+            found.notes += [f"{table.name} {draft.note}"] if draft.note else []
         if len(found.tables) > MOST_TABLES:
             raise Refusal(f"That file has over {MOST_TABLES} tables, more than anyone can save.")
     if passed_over:
         names = listed(list(dict.fromkeys(passed_over)), most=30)
-        found.notes.append(f"Passed over, as the first column is not a die or ranges: {names}.")
+        found.notes.append(f"Passed over, having no die or ranges in the first column: {names}.")
     return found
