@@ -2,6 +2,7 @@
 
 import re
 
+from bot.ui.kit.refusals import APOLOGY
 from tests.cogs.test_tracker import shown
 
 HIRED = """
@@ -101,3 +102,17 @@ async def test_use_offers_the_right_number_of_targets_and_keeps_immunity_secret(
     await table.play("gm: /fight rules secrets:off")
     assert await offered("ann") == "Orc 1–2"
     await table.play("ann: click Orc 1–2\nexpect Orc 2: conditions=asleep")
+
+
+async def test_odd_numbers_do_not_crash(table):
+    await table.play(f"""
+        gm: /fight start system:hp
+        ann: /join name:Ada
+        gm: /fight add name:Orc
+        refused gm: /fight add name:Rat count:+-2
+        refused gm: /fight add name:Rat count:²
+        gm: /next rolls:{"1 " * 2000}
+        says more ties
+        expect fight: round=1
+    """)
+    assert APOLOGY not in (await table.send("gm: /fight add name:Rat count:--2")).text

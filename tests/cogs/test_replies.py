@@ -22,7 +22,8 @@ async def test_a_round_of_twelve_foes_is_one_tap_one_reply_and_one_undo(table):
     await table.play("refused ann: click Auto\ndice 15 3 2 2 2 15 4 2 2 2 2 2 2 2")
     result = await table.play("gm: click Auto\nexpect fight: turn=party")
     (reply,) = told(result)
-    assert plain(reply.text).splitlines()[:3] == [
+    assert plain(reply.text).splitlines()[:4] == [
+        "By gm",
         "🎯 Blackthorn is missed by Orc 1.",
         "Hit by Goblin 1, 5. Blackthorn takes 7, and has 23 of 30 hp left.",
         "🎯 Brother Ox is missed by Goblin 2, 6, Orc 2.",

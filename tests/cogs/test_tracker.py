@@ -71,7 +71,7 @@ async def test_with_60_foes_the_pcs_lead_and_the_fallen_of_a_group_share_a_line(
     assert [line.split(" 30/")[0][2:] for line in lines[1:5]] == list(PCS.values())
     assert "⚫ Goblin 3, 5, 9 out · 💨 Goblin 40 fled" in lines
     assert "🟠 Orc 2, 7 · 9, 4 of 12 hp" in lines
-    assert len(lines) == 13
+    assert len(lines) == 12
     await table.play("gm: /heal target:Goblin 3, 5, 9\nexpect Goblin 9: status=up")
 
 

@@ -235,9 +235,10 @@ async def test_advice_aims_an_ability_at_several_foes(table):
 
 async def test_the_odds_of_an_attack_count_riders_and_immunities(table):
     await table.play("""
-        gm: /fight start system:hp riders:roll
+        gm: /fight start system:hp
+        gm: /fight rules riders:roll
         ann: /join name:Mira ac:11 hp:30 stats:immune fire
-        gm: /fight add name:Snake stats:HD 1, bite (1d4 + poison) attack:0
+        gm: /fight add name:Snake stats:HD 1, Att 1 x bite (1d4 + poison) attack:0
         gm: /fight edit fighter:Mira save:11
         gm: /odds attack by:Snake target:Mira
         says 50% Mira is hit with poison

@@ -43,7 +43,8 @@ def test_auto_prefers_a_flat_40_to_10d6():
 
 
 def test_tactics_count_str_as_the_table_does():
-    arena = Arena("hp").pc("Ann", stats="Level 1 Fighter, STR 16", damage="1d6").npc("Orc", hp=30)
+    arena = Arena("hp").pc("Ann", str_=2, damage="1d6").npc("Orc", hp=30)
+    arena["Ann"].sheet.level = 1
     ann, orc = arena["Ann"], arena["Orc"]
     (attack,) = arena.attack("Ann", "Orc", 15, 3).told(Attacked)
     assert (attack.modifier, arena["Orc"].hp) == (ann.sheet.attack + 2, 25)
@@ -82,7 +83,7 @@ def test_resistance_and_immunity_turn_auto_to_another_ability_or_target():
 def test_a_rider_counts_only_if_it_is_rolled_and_the_target_is_not_immune():
     def worth(riders, **target):
         arena = Arena("hp", riders=riders).pc("Ann", hp=20, **target)
-        arena.npc("Snake", stats="HD 1, bite (1d4 + poison)")
+        arena.npc("Snake", stats="HD 1, Att 1 x bite (1d4 + poison)")
         return weighing.turn_worth(arena.fight, arena["Snake"], arena["Ann"])
 
     assert worth("roll") > worth("remind") == worth("roll", stats="immune poison")

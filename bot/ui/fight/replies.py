@@ -224,10 +224,11 @@ def _entry_story(entry: Entry, report: Report, voice: Voice, waited: bool, short
         story += _turn_over(entry, fight)
     if waited and entry.kind == "command" and entry.user:
         return f"-# From the line: {escape(entry.label)}\n{story}"
+    groups = sum(isinstance(event, e.Joined) for event in entry.events)
     for event in entry.events:
         if isinstance(event, e.Began):
             return f"{story}\n{_first_steps(fight)}"
-        if isinstance(event, e.Joined):
+        if isinstance(event, e.Joined) and groups == 1:
             everyone = [*fight.fighters.values(), *fight.hidden.values()]
             if newcomer := next((each for each in everyone if each.name == event.names[0]), None):
                 return f"{story}\n-# {_starting_state(fight, newcomer, voice)}"
@@ -289,11 +290,17 @@ def _waiting(entry: Entry, view: View, for_gm: bool) -> str:
 
 
 def _first_steps(fight: Fight) -> str:
-    steps = "Players: press **Join**, or use /join. " if not fight.fighters else ""
-    steps += "GM: press **Add foes**, or use /fight add"
-    steps += ", then **Next** for round 1." if SYSTEMS[fight.system].has_rounds else "."
+    has_rounds, steps = SYSTEMS[fight.system].has_rounds, []
+    if not _pcs(fight):
+        steps.append("Players: press **Join**, or use /join.")
+    if "foes" not in fight.sides:
+        then = ", then **Next** for round 1" if has_rounds else ""
+        steps.append(f"GM: press **Add foes**, or use /fight add{then}.")
+    elif has_rounds:
+        steps.append("GM: press **Next** for round 1.")
     changed = [f"`{rule}:{value}`" for rule, value in fight.rules.changed.items()]
-    return f"{steps}\nHouse rules: {', '.join(changed)}." if changed else steps
+    rules = f"\nHouse rules: {', '.join(changed)}." if changed else ""
+    return f"{' '.join(steps)}{rules}".strip()
 
 
 def fitted(story: str, ending: Message) -> Message:
