@@ -13,13 +13,14 @@ from bot.importers import foreign
 from bot.importers.foreign import ArmorClassOption, Entry, HitDiceOption
 from bot.importers.own_files.sheet_rows import PLAIN_COLUMNS, SIGNATURE, column_called, from_row
 from bot.importers.records import MOST_SHEETS, Found, Record, too_many
-from bot.importers.stat_lines.labels import field_called
-from bot.importers.stat_lines.monsters import Customs, Unreadable, read_monster
+from bot.importers.stat_lines.labels import field_called, letters
+from bot.importers.stat_lines.monsters import NO_ATTACK, Customs, Unreadable, read_monster
 from bot.refusal import Refusal
 from bot.rules.sheets.names import LONGEST_NAME, fold, listed
 from bot.rules.sheets.sheet import Character, Options
 
 _TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|averages?)(?: (?:xp|hp|monsters))?:?", re.I)
+_HOW_TO_NAME = "Give each monster its name and then its numbers, as in Wolf: AC 7, HD 2."
 _RENAMED = "renamed, since another has the same name"
 
 
@@ -29,6 +30,12 @@ class Imported(Struct):
     """Sentences that say how the whole file was read."""
     remarks: list[tuple[str, str]] = []
     """Each guess about a single sheet, after that sheet's name."""
+    doubts: list[tuple[str, str]] = []
+    """Each guess or default for a name, an armor class or attacks, after that sheet's name."""
+    passed_over: list[str] = []
+    """A sentence for each stat line in text that was not read. It does not stop the import."""
+    format: str = ""
+    """The name of the known format that read the file."""
     problems: list[str] = []
     """A message for each cell that cannot be read. Its row is left out of `characters`."""
     unread: int = 0
@@ -45,6 +52,8 @@ class Converter(Struct):
     """True if each monster's armor class and stats are judged without looking at the others."""
 
     def to_sheets(self, found: Found) -> Imported:
+        if found.unread and not found.records:
+            raise Refusal(f"{' '.join(found.unread[:5])} {_HOW_TO_NAME} Nothing was saved.")
         if not found.headings and not found.records and not found.export:
             raise Refusal(
                 "No monsters or characters were found in that. A table needs a column headed "
@@ -53,6 +62,8 @@ class Converter(Struct):
             )
         imported = self._convert(found)
         imported.said[:0] = dict.fromkeys(found.said)
+        imported.passed_over[:0] = found.unread
+        imported.format = found.format
         if len(imported.characters) + imported.unread > MOST_SHEETS:
             raise too_many()
         if not imported.characters and not imported.problems:
@@ -65,7 +76,7 @@ class Converter(Struct):
         columns = set(map(column_called, found.headings))
         exported = found.export or columns >= SIGNATURE
         characters = self.pc and "name" in columns and "" not in found.headings
-        if not (exported or characters or columns <= PLAIN_COLUMNS):
+        if not (exported or characters or (columns and columns <= PLAIN_COLUMNS)):
             return self._from_other_game(records, hd != "die")
         if ac == "descending" or hd == "count":
             return self._from_other_game(records, hd == "count")
@@ -76,9 +87,11 @@ class Converter(Struct):
         if not (ours.problems or old_school):
             return ours
         theirs = self._from_other_game(records, hd != "die", _descends_mostly(records))
-        renamed = any(remark == _RENAMED for _, remark in theirs.remarks)
+        renamed = any(doubt == _RENAMED for _, doubt in theirs.doubts)
         reads_more = theirs.unread < ours.unread and (old_school or not renamed)
-        if reads_more or (old_school and _has_words_for_damage(records)):
+        # Our own heading is `ac`, so the long one above low numbers is from an old game.
+        spelled_out = "armorclass" in map(letters, found.headings) and _descends_mostly(records)
+        if reads_more or (old_school and (spelled_out or _has_words_for_damage(records))):
             return theirs
         if old_school and not theirs.problems and not ours.problems:
             ours.old_school = theirs.characters
@@ -124,9 +137,7 @@ class Converter(Struct):
         if self.alone:
             customs, said = Customs(in_file=True), []
         imported, taken = Imported(said=said + on_attacks), {fold(entry.name) for entry in entries}
-        given = {field for entry in entries for field in entry.fields.known}
         seen = Counter[str]()
-        filled: set[str] = set()
         options: set[str] = set()
         for entry in entries:
             try:
@@ -138,19 +149,23 @@ class Converter(Struct):
             except Unreadable as error:
                 _report_problems(imported, entry.record, entry.name, error, entry.headings)
                 continue
+            doubts = [*entry.record.doubts, *reading.doubts]
             if fold(name) in seen:
                 character.name = _unique_name(name, character, taken, seen[fold(name)] + 1)
-                remarks.append(_RENAMED)
+                doubts.append(_RENAMED)
             elif name != entry.name:
-                remarks.append(f"its name is cut at {LONGEST_NAME} characters")
-            remarks += _defaults(reading.options, character, given)
+                doubts.append(f"its name is cut at {LONGEST_NAME} characters")
+            doubts += _defaults(reading.options | cells, character, doubts)
+            remarks[:0] = [note for note in reading.notes if note not in doubts]
             seen[fold(name)] += 1
             taken |= {fold(name), fold(character.name)}
-            filled |= reading.filled
             options |= reading.options.keys() | cells.keys()
             imported.characters.append(character)
-            imported.remarks += [(character.name, note) for note in (*reading.notes, *remarks)]
-        imported.said += _file_notes(entries, given, filled)
+            imported.passed_over += entry.unread
+            imported.doubts += [(character.name, doubt) for doubt in doubts]
+            imported.remarks += [(character.name, remark) for remark in remarks]
+        if columns := list(dict.fromkeys(name for entry in entries for name in entry.no_rule)):
+            imported.said.append(f"Kept as notes: {listed(columns)}.")
         if imported.characters and not self.alone:
             imported.said += _never_given(options)
         return _with_skipped(imported, [entry.name or entry.record.where for entry in skipped])
@@ -194,11 +209,15 @@ def _with_skipped(imported: Imported, names: list[str]) -> Imported:
     return imported
 
 
-def _defaults(options: Options, character: Character, given: set[str]) -> Iterator[str]:
-    if "ac" not in options and given & {"ac", "aac", "dac"}:
-        yield f"no armor class is given, so it is {character.sheet.ac}"
-    if "hp" not in options and "max" not in options and given & {"hp", "hd", "hit dice"}:
-        yield f"no hit points are given, so it has {character.sheet.hp}"
+def _defaults(options: Options, character: Character, doubts: list[str]) -> list[str]:
+    sheet, defaults = character.sheet, []
+    if "ac" not in options:
+        defaults.append(f"no armor class is given, so it is {sheet.ac}")
+    if not options.keys() & {"hp", "max", "hd"}:
+        defaults.append(f"no hit points are given, so it has {sheet.hp}")
+    if not options.keys() & {"weapon", "damage"} and NO_ATTACK not in doubts:
+        defaults.append(NO_ATTACK)
+    return defaults
 
 
 def _never_given(options: set[str]) -> Iterator[str]:
@@ -209,20 +228,6 @@ def _never_given(options: set[str]) -> Iterator[str]:
             f"Nothing is read as {listed(missing)}, so the defaults stand. If the file has such "
             "numbers, label them so and import it again."
         )
-
-
-def _file_notes(entries: Sequence[Entry], given: set[str], filled: set[str]) -> list[str]:
-    said = []
-    by_dice = {"hp": "hit points", "attack": "to hit", "breath": "saves"}
-    if follow := [words for option, words in by_dice.items() if option in filled]:
-        said.append(f"Where not given, these follow from the hit dice: {listed(follow)}.")
-    if filled & {"hd", "wounds", "armor"}:
-        said.append("The Hit Die, wounds and armor dice are filled in for the other systems.")
-    if given & {"attacks", "attack", "damage", "weapon"}:
-        said.append("An attack's reach is inferred from its name, and is else melee.")
-    if columns := list(dict.fromkeys(name for entry in entries for name in entry.no_rule)):
-        said.append(f"Kept as notes: {listed(columns)}.")
-    return said
 
 
 def _shortened(name: str, suffix: str) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.dice import STATS
+from bot.importers import prose
 from bot.importers.files.text import one_line
 from bot.importers.own_files import extra_columns
 from bot.importers.own_files.sheet_rows import SIGNATURE, column_called
@@ -37,6 +38,7 @@ class Entry(Struct):
     headings: dict[str, str] = {}
     """The file's own heading for each field."""
     no_rule: list[str] = []
+    unread: list[str] = []
 
     @property
     def has_numbers(self) -> bool:
@@ -45,11 +47,12 @@ class Entry(Struct):
 
 def entry_of(record: Record) -> Entry:
     """Sort a record's cells into stat fields, our own columns and notes."""
-    entry = Entry(record, Fields())
+    entry = Entry(record, Fields(attacks=record.attacks))
     known, last = entry.fields.known, []
     numbered: dict[str, list[str]] = {}
     has_numbered = any(letters(heading) in _FIRST_NUMBERED for heading, _ in record.cells)
     exported = {column_called(heading) for heading, _ in record.cells} >= SIGNATURE
+    has_numbers = any(field_called(heading) in ESSENTIAL for heading, _ in record.cells)
     for heading, cell in record.cells:
         text = ("yes" if cell else "no") if isinstance(cell, bool) else one_line(str(cell))
         field, column = field_called(heading), column_called(heading)
@@ -57,6 +60,11 @@ def entry_of(record: Record) -> Entry:
             text = " ".join(_MARKUP.sub(" ", text).split())
         if not text or _EMPTY.fullmatch(text):
             continue
+        if heading and field in (None, NO_RULE, "notes") and len(prose.anchors(text)) > 1:
+            if not has_numbers:
+                field, has_numbers = "stats", True
+            elif not (exported or record.where.startswith("Sheet")):
+                entry.unread.append(f"{record.where} is not read in full: “{heading}” holds a further stat line.")
         if has_numbered and (found := _NUMBERED.fullmatch(letters(heading))):
             is_name = found[1] and found[3] in (None, "name")
             numbered.setdefault(found[2], ["", ""])[0 if is_name else 1] = text
@@ -68,7 +76,7 @@ def entry_of(record: Record) -> Entry:
             entry.ours[column] = cell
         elif field == "stats" and (line := split_line(text)).known:
             known |= line.known | known
-            entry.fields.rest += line.rest
+            entry.fields.rest += filter(None, [line.before, *line.rest])
         elif field in LISTS or (field and field not in (NO_RULE, "name", "stats", *known)):
             entry.fields.add(str(field), text)
             entry.headings[str(field)] = heading
@@ -80,6 +88,9 @@ def entry_of(record: Record) -> Entry:
             entry.fields.rest.append(f"{heading} {text}".strip())
     entry.fields.rest += last
     known |= _join_numbered(numbered)
+    if all("|" in known.get(field, "") for field in ("ac", "hit dice")):
+        record.doubts.append("it has several kinds side by side, and only the first is saved")
+        known |= {field: text.partition("|")[0].strip(" –") for field, text in known.items()}
     return entry
 
 
@@ -133,13 +144,10 @@ def customs_of(
         other = "ascending" if descending else "descending"
         ending = "." if ac else f"; ac:{other} overrules that."
         said.append(f"Armor class is read as {how}{ending}")
-    if any(counts_dice(row) for row in rows) and hd_counts:
-        overrule = "; hd:die overrules that" if any("hd" in row for row in rows) else ""
-        said.append(f"Hit dice are read as a count of d8{overrule}.")
+    if any("hd" in row and counts_dice(row) for row in rows) and hd_counts:
+        said.append("Hit dice are read as a count of d8; hd:die overrules that.")
     elif any("hd" in row for row in rows):
         said.append("hd is read as the Hit Die, so 8 is a d8.")
-    if any("level" in row and not counts_dice(row) for row in rows):
-        said.append("Level serves as hit dice.")
     stats = [row[stat] for row in rows for stat in STATS if stat in row]
     numeric = [text for text in stats if numbers.leading(text) and "(" not in text]
     # Mindless and godlike monsters have scores outside the usual range, so they are not counted.

@@ -1,10 +1,11 @@
 """What every format's reader returns: one record for each monster, with its cells as written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
 from bot.importers.files.source import Source
+from bot.importers.stat_lines.attacks import Attack
 from bot.refusal import Refusal
 
 MOST_SHEETS = 1000
@@ -17,6 +18,13 @@ class Record(Struct):
     problem: str = ""
     like_a_heading: bool = False
     """True if the record has only a name, which looks like the heading of a section."""
+    attacks: list[Attack] | None = None
+    """The attacks, if the format gives them one by one. Their damage is still as written."""
+    doubts: list[str] = []
+    """Each guess about its name, armor class or attacks."""
+
+    def add_notes(self, notes: Iterable[str]) -> None:
+        self.cells += [("", note) for note in notes if note]
 
 
 class Found(Struct):
@@ -24,6 +32,9 @@ class Found(Struct):
     headings: list[str] = []
     """Every heading in the file, even those with nothing under them. A stat block adds ""."""
     said: list[str] = []
+    unread: list[str] = []
+    """A sentence for each stat line that no record was made from. The others are still saved."""
+    format: str = ""
     export: bool = False
     """True if the file says that it is one of our exports."""
 
@@ -38,6 +49,8 @@ class Format(Struct, frozen=True):
     name: str
     matches: Callable[[Source], bool]
     read: Callable[[Source], Found]
+    named: bool = True
+    """Whether the reply says the name. It need not tell anyone that their text is text."""
 
 
 def too_many() -> Refusal:

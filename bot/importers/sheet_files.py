@@ -3,11 +3,25 @@
 import json
 from collections.abc import Sequence
 
+from bot.importers.characters import read_characters
 from bot.importers.conversion import Converter, Imported
 from bot.importers.files import spreadsheets
 from bot.importers.files.source import Source
 from bot.importers.foreign import ArmorClassOption, HitDiceOption
-from bot.importers.formats import any_json, csv_table, export_json, stat_blocks, workbook
+from bot.importers.formats import (
+    any_json,
+    cairn,
+    csv_table,
+    dungeon_world,
+    export_json,
+    fifth_edition,
+    foundry_ose,
+    foundry_shadowdark,
+    obsidian,
+    stat_blocks,
+    workbook,
+    yaml_list,
+)
 from bot.importers.own_files.sheet_rows import COLUMNS, to_row
 from bot.importers.records import Found
 from bot.refusal import Refusal
@@ -19,8 +33,15 @@ __all__ = ["ArmorClassOption", "HitDiceOption", "Imported"]
 FORMATS = [
     export_json.FORMAT,
     workbook.FORMAT,
+    foundry_ose.FORMAT,
+    foundry_shadowdark.FORMAT,
+    fifth_edition.FORMAT,
     any_json.FORMAT,
+    obsidian.FORMAT,
+    yaml_list.FORMAT,
     csv_table.FORMAT,
+    cairn.FORMAT,
+    dungeon_world.FORMAT,
     stat_blocks.FORMAT,
 ]
 
@@ -39,7 +60,8 @@ def read(
 ) -> Imported:
     """Read a file of any known format. `ac` and `hd` overrule the guesses about those fields."""
     source = Source(data)
-    imported = Converter(pc, ac, hd).to_sheets(_find_records(source))
+    imported = read_characters(source) if pc else None
+    imported = imported or Converter(pc, ac, hd).to_sheets(_find_records(source))
     imported.said[:0] = source.encoding_notes(character.name for character in imported.characters)
     return imported
 
@@ -57,6 +79,9 @@ def read_prepared(data: bytes) -> list[Character]:
 
 def _find_records(source: Source) -> Found:
     try:
-        return next(known for known in FORMATS if known.matches(source)).read(source)
+        known = next(known for known in FORMATS if known.matches(source))
+        found = known.read(source)
     except RecursionError:
         raise Refusal("That file is nested too deeply to read. Nothing was saved.") from None
+    found.format = known.name if known.named else ""
+    return found

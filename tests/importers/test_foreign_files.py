@@ -99,7 +99,7 @@ def test_a_file_is_judged_by_most_of_its_rows():
     assert [it[0] for it in listed(rows, ac="ascending").values()] == [10, 6, 5]
     found = read("Monster,AC,HD\nOoze,8,3\nOrc,13,1\nOgre,14,4")
     assert found.characters[0].sheet.ac == 8
-    assert ("Ooze", "AC 8 ascends, as most here do") in found.remarks
+    assert ("Ooze", "AC 8 ascends, as most here do") in found.doubts
 
 
 def test_pasted_blocks_are_judged_each_alone():
@@ -137,7 +137,7 @@ def test_every_unreadable_cell_is_named_and_the_rest_are_read():
 
 def test_an_empty_cell_that_others_fill_is_pointed_out():
     found = read("Monster,AC,HD,Dmg\nOrc,6,1,1d6\nImp,-,1,1d4")
-    assert found.remarks == [("Imp", "no armor class is given, so it is 12")]
+    assert found.doubts == [("Imp", "no armor class is given, so it is 12")]
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,12 @@ class Line(Struct):
     apart: bool
     """True if a blank line comes before this one."""
     heading: bool = False
+    listed: bool = False
+    """True if the line had a bullet."""
+    lead: str | None = None
+    """If this is a stat line that was cut out of a longer line, the words that came before it."""
+    whole: bool = False
+    """True if this is a stat line that the lines below cannot continue."""
 
 
 def has_table(text: str) -> bool:
@@ -52,7 +58,8 @@ def lines(text: str) -> list[Line]:
             continue
         heading = _HEADING.fullmatch(line.lstrip("> "))
         words = heading[1].strip("# ") if heading else _BULLET.sub("", line)
-        found.append(Line(number, words, number > last + 1, bool(heading)))
+        listed = _BULLET.sub("", line) != line.lstrip("> ") and not line.startswith("+")
+        found.append(Line(number, words, number > last + 1, bool(heading), listed))
         last = number
     return found
 

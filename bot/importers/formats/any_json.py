@@ -1,4 +1,4 @@
-"""Reads monsters from JSON of no known format. They may be in a list, in a map, or nested."""
+"""Reads monsters from JSON of no known format, key by key and at any depth."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,86 +10,117 @@ from bot.importers.own_files.sheet_rows import SIGNATURE, column_called
 from bot.importers.records import Format, Found, Record
 from bot.importers.stat_lines.labels import ESSENTIAL, NO_RULE, field_called, letters
 
-_DEEPEST = 4
-"""Objects below this depth are taken as details of something else, and not as monsters."""
 _VALUES = ("raw", "text", "formula", "notation", "dice", "value", "average", "base", "score")
 _HOLDERS = ("stats", "attributes", "abilities", "abilityscores", "scores", "combat", "defenses")
-_NO_STATS = {None, "name", NO_RULE}
+_GROUPS = dict.fromkeys(("ac", "aac", "dac"), "ac") | dict.fromkeys(("hd", "hit dice"), "hd")
+_GROUPS |= dict.fromkeys(("attacks", "attack", "damage"), "attacks")
+_GROUPS |= {field: field for field in ("hp", "thac0", "to hit", "morale", "stats", "save as")}
+"""The fields that show where a monster's numbers are. Those of a group stand for each other."""
+_NUMBERS = {"ac", "hd", "hp", "stats"}
 _COUNTS = ("count", "number", "num", "times", "quantity", "qty")
 
 
 def _read(source: Source) -> Found:
     found = Found()
-    for number, (key, monster) in enumerate(_monsters(source.json, "", 0), 1):
-        cells = exported_cells(monster) if monster.keys() >= SIGNATURE else list(_cells(monster, 0))
-        if key and not any(field_called(heading) == "name" for heading, _ in cells):
-            cells.insert(0, ("name", one_line(key.replace("_", " "))))
-        found.headings += [heading for heading, _ in cells]
-        found.add(Record(f"Sheet {number}", [pair for pair in cells if pair[1] not in (None, "")]))
+    for number, (key, monster) in enumerate(_monsters(source.json, "", top=True), 1):
+        record = record_of(monster, f"Sheet {number}")
+        if key and not any(field_called(heading) == "name" for heading, _ in record.cells):
+            record.cells.insert(0, ("name", one_line(key.replace("_", " "))))
+        found.headings += [heading for heading, _ in record.cells] + list(monster)
+        found.add(record)
     return found
 
 
-def _monsters(node: Any, key: str, depth: int) -> Iterator[tuple[str, Any]]:
+def record_of(monster: dict[str, Any], where: str) -> Record:
+    cells = exported_cells(monster) if monster.keys() >= SIGNATURE else _cells(monster, set())
+    return Record(where, [pair for pair in cells if pair[1] not in (None, "")])
+
+
+def _monsters(node: Any, key: str, *, top: bool = False) -> Iterator[tuple[str, Any]]:
     """Yield each monster in `node`, with the name to use if it has none of its own."""
-    if isinstance(node, dict) and _is_monster(node, depth):
-        yield key, node
-    elif depth < _DEEPEST and isinstance(node, dict) and isinstance(node.get("name"), str):
-        for item in node.values():
-            for kind, variant in _monsters(item, "", depth + 1):
-                kind = kind or _words(_first(variant, ("type", "variant")))
-                yield f"{node['name']}, {kind}".strip(", "), variant
-    elif depth < _DEEPEST and isinstance(node, list):
-        objects = [item for item in node if isinstance(item, dict)]
+    if isinstance(node, list):
+        found = [(item, list(_monsters(item, "", top=top))) for item in node]
         # In a list of monsters, an object without numbers is kept, so that the reply can name it.
-        if any(_is_monster(item, depth) for item in objects):
-            for item in objects:
-                yield from list(_monsters(item, "", depth + 1)) or [("", item)]
-        else:
-            for item in objects:
-                yield from _monsters(item, "", depth + 1)
-    elif depth < _DEEPEST and isinstance(node, dict):
+        is_bestiary = any(inside for _, inside in found)
+        for item, inside in found:
+            yield from inside or ([("", item)] if is_bestiary and isinstance(item, dict) else [])
+    elif isinstance(node, dict) and _is_monster(node, top=top):
+        yield key, node
+    elif isinstance(node, dict):
+        family = node.get("name")
         for name, item in node.items():
-            if isinstance(item, list | dict):
-                yield from _monsters(item, name, depth + 1)
+            for kind, monster in _monsters(item, "" if isinstance(family, str) else name):
+                if isinstance(family, str):
+                    kind = kind or _words(_first(monster, ("type", "variant")))
+                    kind = f"{family}, {kind}".strip(", ")
+                yield kind, monster
 
 
-def _fields(node: dict[str, Any]) -> set[str | None]:
-    return set(map(field_called, node))
+def _groups(node: dict[str, Any], *, deep: bool = True) -> set[str]:
+    """Return the groups of fields that have a value here, or in the nameless objects within."""
+    groups = set()
+    for key, value in node.items():
+        field = field_called(key)
+        if field in _GROUPS and (value or field in ("ac", "dac")):
+            groups.add(_GROUPS[field])
+        elif deep and field is None and isinstance(value, dict) and "name" not in value:
+            groups |= _groups(value)
+    return groups
 
 
-def _is_monster(node: dict[str, Any], depth: int) -> bool:
-    if _fields(node) & ESSENTIAL:
+def _is_monster(node: dict[str, Any], *, top: bool) -> bool:
+    fields = set(map(field_called, node))
+    if fields & ESSENTIAL or "name" not in fields:
+        return bool(fields & ESSENTIAL)
+    nests = [value for value in node.values() if isinstance(value, dict)]
+    if any(_groups(nest, deep=False) & _NUMBERS for nest in nests):
         return True
-    if "name" not in _fields(node):
-        return False
-    if any(_fields(value) & ESSENTIAL for value in node.values() if isinstance(value, dict)):
+    # Several nameless objects with the same numbers are kinds of one monster, and not its parts.
+    kinds = (_groups(inner) for nest in nests for inner in nest.values() if isinstance(inner, dict))
+    if _groups(node) & _NUMBERS and sum("ac" in groups for groups in kinds) < 2:
         return True
     flat = not any(isinstance(value, list | dict) for value in node.values())
-    return flat and (depth == 0 or all(map(column_called, node)))
+    return flat and (top or all(map(column_called, node)))
 
 
-def _cells(node: dict[str, Any], depth: int) -> Iterator[tuple[str, object]]:
-    """Yield headings and values. Outer keys come first, so that they win over nested ones."""
+def _cells(node: dict[str, Any], outer: set[str]) -> Iterator[tuple[str, object]]:
+    """Yield a heading and a value for each key. `outer` holds the groups that are already read."""
     nests = []
-    bare = not _fields(node) & ESSENTIAL
+    given = outer | {"name"} | _groups(node, deep=False)
     for key, value in node.items():
         heading, field = one_line(key[:40]), field_called(key)
-        if field == "name" and depth:
+        if field == "name" and outer:
             continue
         if not isinstance(value, list | dict):
             yield heading, clean_cell(value)
         elif field in ("attacks", "attack", "routine"):
             yield "attacks", _attacks(value) or "None"
+        elif letters(key) in ("actions", "weapons") and "attacks" not in given:
+            armed = [item for item in value if isinstance(item, dict) and _groups(item)]
+            yield (
+                ("attacks", " or ".join(map(_attacks, armed)))
+                if armed
+                else (heading, _words(value))
+            )
         elif isinstance(value, list):
-            yield heading, _list(field, value)
-        elif field not in (None, "stats", NO_RULE) and (parts := _parts(field, value)):
-            yield from ((name or heading, cell) for name, cell in parts)
-        elif depth < 2 and (bare or letters(key) in _HOLDERS) and _fields(value) - _NO_STATS:
+            yield ("" if field == "stats" else heading), _list(field, value)
+        elif _is_nest(key, value, given):
             nests.append(value)
+        elif field not in (None, NO_RULE):
+            yield from ((name or heading, cell) for name, cell in _parts(field, value))
         else:
             yield heading, _words(value)
     for nest in nests:
-        yield from _cells(nest, depth + 1)
+        yield from _cells(nest, given)
+        given |= _groups(nest)
+
+
+def _is_nest(key: str, node: dict[str, Any], given: set[str]) -> bool:
+    """Tell whether an object holds more of a monster's fields, and is not the value of one."""
+    field, groups = field_called(key), _groups(node)
+    if field == "stats" or (letters(key) in _HOLDERS and any(map(field_called, node))):
+        return True
+    return bool(groups - given) and (field is None or len(groups) > 1)
 
 
 def _parts(field: str | None, node: dict[str, Any]) -> list[tuple[str, object]]:
@@ -156,19 +187,20 @@ def _attacks(node: Any) -> str:
     if name is None and damage is None:
         return ", ".join(f"{one_line(key)} ({_words(value)})" for key, value in node.items())
     bonus = _first(keys, ("bonus", "tohit", "attackbonus"))
-    if damage is None:
-        damage = "by weapon" if keys.get("byweapon") else _first(keys, ("effect", "effects"))
+    dice = _words(_value(damage) if isinstance(damage, dict) else damage)
+    dice = dice or ("by weapon" if keys.get("byweapon") else "")
+    rider = _words(_first(keys, ("effect", "effects", "rider", "special")))
     words = [
         f"{_words(_first(keys, _COUNTS) or 1)} x {_words(name)}",
         f"{bonus:+}" if isinstance(bonus, int) else _words(bonus),
-        f"({_words(_value(damage) if isinstance(damage, dict) else damage)})" if damage else "",
+        f"({dice} + {rider})" if dice and rider else f"({dice or rider})" if dice or rider else "",
     ]
     return " ".join(filter(None, words))
 
 
 def _words(node: Any, depth: int = 0) -> str:
     """Write any JSON value as plain text. Deep details are shortened to "…"."""
-    if isinstance(node, list | dict) and depth >= _DEEPEST:
+    if isinstance(node, list | dict) and depth >= 4:
         return "…"
     if isinstance(node, dict):
         pairs = ((key, _words(value, depth + 1)) for key, value in node.items())
@@ -180,4 +212,4 @@ def _words(node: Any, depth: int = 0) -> str:
     return "" if node is None or node is False else str(clean_cell(node))
 
 
-FORMAT = Format("JSON", lambda source: source.json is not None, _read)
+FORMAT = Format("JSON", lambda source: source.json is not None, _read, named=False)

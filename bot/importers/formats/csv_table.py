@@ -17,4 +17,4 @@ def _read(source: Source) -> Found:
     return found
 
 
-FORMAT = Format("CSV", _matches, _read)
+FORMAT = Format("CSV", _matches, _read, named=False)

@@ -32,4 +32,4 @@ def exported_cells(sheet: dict[str, Any]) -> list[tuple[str, object]]:
     return [(one_line(key[:40]), clean_cell(cell)) for key, cell in sheet.items()]
 
 
-FORMAT = Format("a Swordbreaker export", _matches, _read)
+FORMAT = Format("a Swordbreaker export", _matches, _read, named=False)

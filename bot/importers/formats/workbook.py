@@ -33,4 +33,4 @@ def _score_headings(row: Row) -> int:
     return max(len(ours), 1 + len(essential)) if tables.known_headings(row) else 0
 
 
-FORMAT = Format("an .xlsx workbook", lambda source: source.is_workbook, _read)
+FORMAT = Format("an .xlsx workbook", lambda source: source.is_workbook, _read, named=False)

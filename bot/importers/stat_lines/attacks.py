@@ -46,12 +46,12 @@ class Attacks(Struct):
 NOTHING = re.compile(r"(?:none|nil|no attacks?|0)(?![\w/-])", re.I)
 
 _JOINTS = re.compile(r",? ?\bor\b|[,;/&]|\band\b|\bplus\b|\+(?= ?[a-ce-z]| \d+ (?:x )?[a-z])", re.I)
-_NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SOME = re.compile(
     r"(?i)(?:^|(?<=[,/;] )|(?<=and )|(?<=[,/;]))(\d+)(?:(?: ?- ?| to | or )\d+)+(?= ?x | [a-z]|$)"
 )
 _COUNT = re.compile(
-    rf"(\d{{1,9}})(?![-\d]|d\d)(?: ?[x*](?![a-z]{{2}}))?|({'|'.join(_NUMERALS)}) ", re.I
+    rf"(\d{{1,9}})(?![-\d]|d\d)(?: ?[x*](?![a-z]{{2}}))?|({'|'.join(NUMERALS)}) ", re.I
 )
 _TIMES = re.compile(r"\(? ?\bx ?(\d\d?)\b ?\)?|\((\d\d?) ?x\)", re.I)
 _BRACKET = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)")
@@ -125,6 +125,25 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
     for attack in listed:
         attack.rider = riders.of_attack(attack.rider, attack.name)
     _set_riders_apart(read.routine)
+    return read
+
+
+def arrange(attacks: list[Attack]) -> Attacks:
+    """Read the damage of attacks that a file gives one by one, and lay out their routine."""
+    read = Attacks()
+    for given in attacks:
+        attack = replace(given, name=_name(given.name) or "attack", rider="")
+        if given.damage:
+            attack.take(one_damage(given.damage, read.said))
+        attack.add_rider(given.rider)
+        attack.rider = riders.of_attack(attack.rider, attack.name)
+        if attack.in_routine:
+            require_short(len(read.routine) + (attack.count or 1))
+            read.routine += [attack] * max(attack.count or 1, 1)
+        else:
+            read.others.append(attack)
+    if not read.routine and read.others:
+        read.routine.append(read.others.pop(0))
     return read
 
 
@@ -212,7 +231,7 @@ def _attack(text: str, damage_apart: bool, read: Attacks) -> Attack | None:
         read.said.append(f"{text} are taken as one attack")
         text, read.keep = f"1 {text[rolled.end() :]}", True
     if count := _COUNT.match(text):
-        attack.count = int(count[1]) if count[1] else _NUMERALS.index(count[2].lower()) + 1
+        attack.count = int(count[1]) if count[1] else NUMERALS.index(count[2].lower()) + 1
         text = text[count.end() :]
     brackets, text = _BRACKET.findall(text), _BRACKET.sub(" ", text)
     dice_outside = _DICE.search(text) or _POINTS.search(text)

@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from bot.dice import STATS
 from bot.importers.files.text import one_line
+from bot.importers.stat_lines.attacks import Attack
 from bot.importers.stat_lines.labels import LISTS, NO_RULE, SPELLINGS, field_called
+from bot.importers.stat_lines.numbers import worn
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.options import BY_NAME
 
@@ -20,6 +22,8 @@ class Fields(Struct):
     """The fields that no rule uses, such as movement. Each still has its label."""
     before: str = ""
     """The text before the first label. It is often a name."""
+    attacks: list[Attack] | None = None
+    """The attacks, if a file gives them one by one."""
 
     def add(self, field: str, value: str) -> None:
         self.known[field] = f"{self.known[field]}; {value}" if field in self.known else value
@@ -32,7 +36,7 @@ _SIGNS |= {
 }
 _LETTERS = dict(zip(("s", "d", "c", "i", "w"), STATS, strict=False))
 _WORDS = "|".join(
-    re.escape(spelling).replace(r"\ ", r"[ ./_-]{0,2}").replace(r"\#", "# ?")
+    re.escape(spelling).replace(r"\ ", r"[ \n./_-]{0,2}").replace(r"\#", "# ?")
     for spelling in sorted([*SPELLINGS, *_LETTERS], key=len, reverse=True)
 ).replace("armor", "armou?r")
 _LABEL = re.compile(rf"(?<![\w#'’])({_WORDS})(?![^\W\d]|['’])\.?( ?[:=])? ?", re.I)
@@ -124,9 +128,17 @@ def opening_label(line: str) -> str | None:
     field = label and field_called(label[1])
     if label and field:
         rest = text[label.end() :]
+        if field == "armor" and worn(rest):
+            return "ac"
         if label[2] or rest.startswith("|") or _A_NUMBER.match(rest) or label[1] in _ALWAYS_LABELS:
             return label[1].lower() if field == NO_RULE else field
     return "str" if re.match(r"S [-+]\d", text) else None
+
+
+def ends_in_label(text: str) -> bool:
+    """Tell whether text ends with a label, so that its value must follow."""
+    words = text[-40:].rstrip("*_:. ").split()[-2:]
+    return any(field_called(" ".join(words[n:])) for n in (0, 1)) or words[-1:] in (["D"], ["Hit"])
 
 
 def _trimmed(text: str) -> str:
@@ -179,6 +191,9 @@ def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str |
     if word.lower() in _LETTERS:
         return _letter(word.lower(), text, at, last, seen) if apart or word.isupper() else None
     field = field_called(word)
+    if field in ("gp", "sp", "cp") and (last == NO_RULE or not _A_NUMBER.match(text, at)):
+        # These are coins in a treasure, or SP for special powers.
+        return NO_RULE if word == "SP" and (apart or colon) else None
     if field is None or colon:
         return field
     if word.lower() == "at" and word != "AT":

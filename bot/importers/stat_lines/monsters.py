@@ -8,7 +8,7 @@ from msgspec import Struct
 from bot.dice import STATS
 from bot.importers.files.text import one_line
 from bot.importers.stat_lines import numbers
-from bot.importers.stat_lines.attacks import NOTHING, Attack, read_attacks
+from bot.importers.stat_lines.attacks import NOTHING, Attack, arrange, read_attacks
 from bot.importers.stat_lines.defenses import read_defenses
 from bot.importers.stat_lines.fields import Fields, plain_signs
 from bot.importers.stat_lines.labels import LISTS
@@ -24,9 +24,11 @@ from bot.rules.sheets.sheet import LONGEST_NOTES, MOST_XP, Options
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon, kind_of, weapon_called
 
 UNNAMED = "attack"
+NO_ATTACK = "no attack is given, so a new sheet gets a sword"
 
 # Other games use these words for other things.
 _SHARED_WORDS = ("class", "size", "armor", "reach", "bonus", "system", *SAVES)
+_SHARED_WORDS += ("gp", "sp", "cp", "gear", "dead")
 _ONE_DIE = re.compile(r"d\d+", re.I)
 _RANGE = re.compile(r"\d+\D{1,4}\d+ is ")
 _SIGNED = re.compile(r"[-+] ?\d+(?: to hit)?", re.I)
@@ -38,6 +40,8 @@ class Reading(Struct):
     """Remarks in plain text that say how the monster was read and what was guessed."""
     filled: set[str] = set()
     """The options that were not given, but were worked out from the hit dice or armor class."""
+    doubts: list[str] = []
+    """Those of the notes that tell of a guess or a default for armor class or attacks."""
     each_hp: list[int] = []
     """All the numbers of a list such as `hp 8, 8, 7`. The option `hp` is the first of them."""
 
@@ -74,13 +78,15 @@ def counts_dice(known: dict[str, str]) -> bool:
     return "hit dice" in known or not _ONE_DIE.fullmatch(known.get("hd", "d6"))
 
 
-def descends(known: dict[str, str], ac: int, hd_counts: bool = True) -> bool:
+def descends(known: dict[str, str], ac: int, hd_counts: bool, *, in_file: bool = True) -> bool:
     """Guess from a monster's other fields whether its armor class descends."""
     if "level" in known and not {"hd", "hit dice", "thac0"} & known.keys():
         return False
     # No descending scale runs past 11, so a higher number ascends even beside a THAC0.
     beside = "thac0" in known or "aac" in known
-    return ac <= 11 if beside else ac <= 9 and hd_counts and counts_dice(known)
+    # Newer games, whose armor class ascends, give scores or the dice beside the hit points.
+    is_old = in_file and not ({"hd", "str"} & known.keys() or "d" in known.get("hp", ""))
+    return ac <= 11 if beside else ac <= 9 and hd_counts and (counts_dice(known) or is_old)
 
 
 def _is_thac0(number: int, dice: HitDice) -> bool:
@@ -99,10 +105,11 @@ class _Reader:
             field: plain_signs(text[:LONGEST_VALUE]) if field != "notes" else text
             for field, text in fields.known.items()
         }
-        self.customs = customs
+        self.customs, self.given_attacks = customs, fields.attacks
         self.for_notes = [*filter(None, [fields.before]), *fields.rest]
         self.reading = Reading()
         self.options, self.said = self.reading.options, self.reading.notes
+        self.doubts: list[str] = []
         self.dice: HitDice | None = None
         self.descended = False
         self.problems: list[tuple[str, str]] = []
@@ -142,6 +149,8 @@ class _Reader:
         self._step(self._to_hit, "to hit", "thac0")
         self._step(self._saves, "save", "save as")
         self._step(self._morale, "morale")
+        if self.given_attacks is not None:
+            self.known["attacks"] = ""
         self._step(self._attacks, "damage", "attacks", "weapon")
         texts = [self.known[stat] for stat in STATS if stat in self.known]
         scores = numbers.are_scores(texts) if self.customs.scores is None else self.customs.scores
@@ -151,7 +160,8 @@ class _Reader:
             raise Unreadable(self.problems)
         self._fill_in()
         self._notes()
-        self.reading.notes = list(dict.fromkeys(self.said))
+        self.reading.doubts = list(dict.fromkeys(self.doubts))
+        self.reading.notes = list(dict.fromkeys(self.doubts + self.said))
         return self.reading
 
     def _step(self, read: Callable[[str, str], None], *fields: str) -> None:
@@ -169,7 +179,8 @@ class _Reader:
 
     def _note_the_rest(self, label: str, text: str, number: numbers.Number) -> None:
         if number.first_of_several:
-            self.said.append(f"of {label} {text}, the first is taken")
+            remarks = self.doubts if label == "AC" else self.said
+            remarks.append(f"of {label} {text}, the first is taken")
         self._add_to_notes(label, text, number.rest)
 
     def _fill(self, option: str, value: int | str) -> bool:
@@ -215,12 +226,14 @@ class _Reader:
         if field != "ac" or found.settled:
             descending = field == "dac" and not found.settled
         elif descending is None:
-            descending = descends(self.known, ac, self.customs.hd_counts)
+            descending = descends(
+                self.known, ac, self.customs.hd_counts, in_file=self.customs.in_file
+            )
         elif not self.customs.told:
             descending = self._descends_in_file(ac, descending)
         self.options["ac"], self.descended = 19 - ac if descending else ac, descending
         if found.number.rest == text:
-            self.said.append(f"AC “{text}” is taken as {ac}")
+            self.doubts.append(f"AC “{text}” is taken as {ac}")
         elif descending and self.customs.descending is None:
             self.said.append(f"AC {ac} descending is {19 - ac}")
         elif not self.customs.in_file and self.whole:
@@ -228,12 +241,12 @@ class _Reader:
 
     def _descends_in_file(self, ac: int, descending: bool) -> bool:
         if descending and ac > 11:
-            self.said.append(f"AC {ac} is too high to descend, so it ascends")
+            self.doubts.append(f"AC {ac} is too high to descend, so it ascends")
             return False
         if not descending and descends(self.known, ac, self.customs.hd_counts):
             own = "thac0" in self.known
             how = "descends, beside its THAC0" if own else "ascends, as most here do"
-            self.said.append(f"AC {ac} {how}")
+            self.doubts.append(f"AC {ac} {how}")
             return own
         return descending
 
@@ -362,6 +375,14 @@ class _Reader:
         if not attacks and not damage and re.search(r"\(.*d\d", weapon):
             attacks, weapon = weapon, ""
         weapon = weapon and str(read_option("weapon", weapon))
+        if self.given_attacks:
+            read = arrange(self.given_attacks)
+            self.doubts += read.said
+            self._set_weapons(read.routine, read.others[: MOST_WEAPONS - len(read.routine)])
+            return
+        if self.given_attacks is not None:
+            attacks = "none"
+            self.doubts.append("no attack is given, so it has none")
         if NOTHING.match(attacks) and (not damage or NOTHING.match(damage)):
             self.options |= {"arsenal": "replaced", "weapon": "no attack", "damage": NO_DAMAGE}
             self.options |= {"reach": "unarmed", "size": "raw"}
@@ -374,8 +395,8 @@ class _Reader:
         read = read_attacks(attacks, damage, weapon or (UNNAMED if self.whole else ""))
         if not read.routine:
             raise unreadable(attacks, "attacks", "2 x claw (1d3), 1 x bite (1d6)")
-        in_file = self.customs.in_file
-        self.said += [note for note in read.said if not (in_file and _RANGE.match(note))]
+        for note in read.said:
+            (self._say_unless_file if _RANGE.match(note) else self.doubts.append)(note)
         if read.keep:
             written = ": ".join(filter(None, [attacks, damage]))
             self._add_to_notes("attacks" if attacks else "damage", written)
@@ -403,7 +424,7 @@ class _Reader:
         enchanted = self._is_enchanted(best)
         if best.bonus is not None and "attack" not in options and not enchanted:
             options["attack"] = best.bonus
-            if "level" not in self.known:
+            if "level" not in self.known and not self.given_attacks:
                 self.said.append(f"the {best.bonus:+} of {best.name or 'its attack'} is its to-hit")
         if best.name and (self.whole or "attacks" in self.known):
             options["arsenal"] = "replaced"
@@ -417,7 +438,9 @@ class _Reader:
                 if sized:
                     self._fill(f"size{suffix}", size_by(attack.damage))
             elif attack.name:
-                self.said.append(f"{attack.name} has no damage given, so {usual.damage} is assumed")
+                self.doubts.append(
+                    f"{attack.name} has no damage given, so {usual.damage} is assumed"
+                )
             if attack.rider:
                 options[f"rider{suffix}"] = attack.rider
             if attack.damage == NO_DAMAGE:
@@ -432,13 +455,14 @@ class _Reader:
                 traits = usual.reach if size == "serious" else f"{usual.reach}, {size}"
                 by_reach.setdefault(assumed + traits, []).append(usual.name)
             if attack.bonus is not None and (more := attack.bonus - int(options.get("attack", 0))):
-                if enchanted or {"thac0", "to hit"} & self.known.keys():
+                if enchanted or (
+                    {"thac0", "to hit"} & self.known.keys() and not self.given_attacks
+                ):
                     self.said.append(f"the {attack.bonus:+} of {attack.name} is left out")
                 else:
                     options[f"bonus{suffix}"] = read_option("bonus", more)
         for reach, names in by_reach.items():
-            if not self.customs.in_file or (reach.startswith("assumed") and names != [UNNAMED]):
-                self.said.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {reach}")
+            self._say_unless_file(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {reach}")
         if len(routine) > 1:
             swings = [
                 Weapon(attack.name and weapon_called(attack.name).name, damage=damage_of(attack))
@@ -451,6 +475,8 @@ class _Reader:
 
     def _is_enchanted(self, attack: Attack) -> bool:
         """Tell whether the plus in `sword +2` is a magic bonus, and not the monster's to-hit."""
+        if self.given_attacks:
+            return False
         if not self.dice or not counts_dice(self.known) or not 0 < (attack.bonus or 0) <= 5:
             return False
         same_plus = compact(attack.damage or "").endswith(f"+{attack.bonus}")
@@ -483,7 +509,7 @@ class _Reader:
             if self._fill("armor", armor):
                 filled.append(f"{armor.replace('none', 'no')} armor")
         if dice and "ac" in options and not {"weapon", "damage"} & options.keys():
-            self.said.append("no attack is given, so a new sheet gets a sword")
+            self.doubts.append(NO_ATTACK)
         if filled:
             self._say_unless_file(f"for the other systems: {', '.join(filled)}")
 

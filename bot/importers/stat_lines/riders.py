@@ -49,6 +49,8 @@ def of_attack(rider: str, attack: str) -> str:
     kept = words.split()
     while kept and kind_of(kept[-1]) and names & set(singulars(kept[-1].lower())):
         kept.pop()
+    if len(kept) > 1 and kept[0].lower() == "poison" and kind_of(words) and "+" not in words:
+        kept = kept[:1]
     rider = _SAVE_AGAINST.sub(r"\1", " ".join(kept) + bracket + terms) if kept else ""
     if loose := _LOOSE_TERMS.fullmatch(rider):
         rider = f"{loose[1]} ({loose[2]})"

@@ -14,6 +14,7 @@ ACCEPT_OFFER = Control("stock")
 PASTED = "pasted.txt"
 
 _MOST_SHOWN = 6
+_CHECK = "**Check these:**"
 _REPORT = "report.txt"
 _OLD_SCHOOL = (
     "This table is read as ours: hd is the size of a die, and a higher ac is better. It looks "
@@ -41,25 +42,25 @@ def correctable(refusal: Message, pasted: str) -> Message:
 
 def reply(outcome: Outcome) -> Message:
     found = outcome.found
-    by_name: dict[str, list[str]] = {}
-    for name, remark in found.remarks:
-        by_name.setdefault(name, []).append(remark)
-    remarks = [f"{name}: {' · '.join(them)}" for name, them in by_name.items()]
-    lines = _saved(outcome) if outcome.saved else [_refused(outcome)]
+    doubts, remarks = _by_sheet(found.doubts), _by_sheet(found.remarks)
+    unread = [*found.problems, *found.passed_over]
+    said = [f"Read as {found.format}.", *found.said] if found.format else found.said
+    summary = _saved(outcome) if outcome.saved else [_refused(outcome)]
+    to_check = [f"- {escape(line)}" for line in (*unread, *doubts)]
+    details = [f"-# {escape(line)}" for line in (*said, *remarks)]
     files = []
-    details = [
-        *(f"- {escape(problem)}" for problem in found.problems),
-        *(f"-# {escape(line)}" for line in (*found.said, *remarks)),
-    ]
-    if length("\n".join([*lines, *details])) > CONTENT:
-        lines += _first_details(found.problems, found.said, len(remarks))
-        parts = {"Not read": found.problems, "The file": found.said, "Guesses": remarks}
+    if length("\n".join([_CHECK, *to_check, *summary, *details])) > CONTENT:
+        to_check = _first_to_check(unread, found.doubts)
+        details = [f"The whole account is in {_REPORT}."]
+        details += [f"-# {clip(escape(line), 220)}" for line in said]
+        parts = {"Not read": unread, "To check": doubts, "The file": said, "Remarks": remarks}
         report = "\n\n".join(
             "\n".join([f"{title}:", *part]) for title, part in parts.items() if part
         )
         files.append(File(_REPORT, f"{report}\n".encode()))
-    else:
-        lines += details
+    lines = [*summary, *to_check, *details]
+    if outcome.saved and to_check:
+        lines = [_CHECK, *to_check, *summary, *details]
     message = Message(clip("\n".join(lines), CONTENT), files=files, private=True)
     if offer := outcome.offer:
         label, name = f"Save the {len(found.characters):,} that can be read", "readable.json"
@@ -101,10 +102,18 @@ def _numbers(character: Character) -> str:
     )
 
 
-def _first_details(problems: list[str], said: list[str], guessed: int) -> list[str]:
-    about = f", with guesses about {counted(guessed, 'sheet')}" if guessed else ""
-    return [
-        f"The whole account is in {_REPORT}{about}.",
-        *(f"- {clip(escape(problem), 200)}" for problem in problems[:3]),
-        *(f"-# {clip(escape(line), 220)}" for line in said),
-    ]
+def _by_sheet(remarks: list[tuple[str, str]]) -> list[str]:
+    by_name: dict[str, list[str]] = {}
+    for name, remark in remarks:
+        by_name.setdefault(name, []).append(remark)
+    return [f"{name}: {' · '.join(them)}" for name, them in by_name.items()]
+
+
+def _first_to_check(unread: list[str], doubts: list[tuple[str, str]]) -> list[str]:
+    """Give a few lines in full, and only the names of the other sheets that have a doubt."""
+    lines = [f"- {clip(escape(line), 170)}" for line in (*unread[:3], *_by_sheet(doubts)[:2])]
+    if others := list(dict.fromkeys(name for name, _ in doubts))[2:]:
+        lines.append(f"- Also {clip(names(others, 12), 280)}.")
+    if len(unread) > 3:
+        lines.append(f"- {len(unread) - 3:,} more cannot be read.")
+    return lines
