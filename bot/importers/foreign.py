@@ -64,7 +64,9 @@ def entry_of(record: Record) -> Entry:
             if not has_numbers:
                 field, has_numbers = "stats", True
             elif not (exported or record.where.startswith("Sheet")):
-                entry.unread.append(f"{record.where} is not read in full: “{heading}” holds a further stat line.")
+                entry.unread.append(
+                    f"{record.where} is not read in full: “{heading}” holds a further stat line."
+                )
         if has_numbered and (found := _NUMBERED.fullmatch(letters(heading))):
             is_name = found[1] and found[3] in (None, "name")
             numbered.setdefault(found[2], ["", ""])[0 if is_name else 1] = text

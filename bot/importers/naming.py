@@ -48,7 +48,9 @@ def tidied(text: str) -> str:
 
 def name_before(text: str) -> tuple[str, bool]:
     """Return the name that ends this text, or "", and whether it is only a guess."""
-    text = _TRAILING.sub("", re.sub(r"[ (\[][*_]+$", "", " ".join(text[-300:].split())).rstrip(" ,.:|([-–—"))
+    text = _TRAILING.sub(
+        "", re.sub(r"[ (\[][*_]+$", "", " ".join(text[-300:].split())).rstrip(" ,.:|([-–—")
+    )
     if marked := _MARKED.search(text):
         return _unless_label(tidied(marked[2])), False
     *earlier, clause = _CLAUSE.split(text.replace("**", "").rstrip("*_:"))

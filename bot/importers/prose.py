@@ -127,6 +127,8 @@ def _continues(tail: str, last: Line, line: Line, width: int) -> bool:
     if tail.count("(") > tail.count(")") or line.text.startswith(("(", "[")):
         return True
     label = opening_label(line.text)
+    if label == "name" and ANCHOR.search(line.text):
+        label = None  # In `Monster: AC 5`, the word is the end of a name.
     is_full = width >= 30 and len(last.text) + 1 + len(line.text.split(" ")[0]) > 0.85 * width
     goes_on = last.text.endswith((",", ";", "/", "+", " x", " or", " and")) or ends_in_label(tail)
     if not _ends_in_stats(tail):

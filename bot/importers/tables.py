@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from bot.importers import prose
 from bot.importers.files import spreadsheets
 from bot.importers.files.spreadsheets import Row
 from bot.importers.files.text import as_typed
@@ -34,6 +35,8 @@ def known_headings(row: Row) -> int:
     """Count the headings that we know in a row. Return 0 if it is not a row of headings."""
     meanings = [_meaning(cell) for cell in row.cells.values()]
     known = set(filter(None, meanings))
+    if known and len(prose.anchors(" ".join(map(str, row.cells.values()))[:2000])) > 1:
+        return 0
     if "name" in known:
         return len(known)
     return len(known) if len(known & ESSENTIAL) > 1 else 0

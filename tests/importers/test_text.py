@@ -50,7 +50,9 @@ def monsters(chance):
 
 
 def laid_out(chance, drawn):
-    sentences = [chance.choice(SENTENCES).format(name=name, stats=stats) for name, stats, _ in drawn]
+    sentences = [
+        chance.choice(SENTENCES).format(name=name, stats=stats) for name, stats, _ in drawn
+    ]
     layout = chance.choice(["prose", "wrapped", "wrapped", "list", "numbered", "cell", "column"])
     if layout in ("list", "numbered"):
         marks = ["-"] * 4 if layout == "list" else ["1.", "2.", "3.", "4."]
@@ -144,8 +146,10 @@ def test_a_name_from_a_rooms_heading_is_doubted():
 
 
 def test_a_stat_line_in_a_tables_notes_is_listed():
-    table = "| Monster | AC | HD | Notes |\n|-|-|-|-|\n| Orc | 6 | 1 | Led by a chief (AC 4, HD 3) |"
-    assert sheet_files.read_pasted(table).passed_over[0].startswith("Line 3 is not read")
+    table = (
+        "| Monster | AC | HD | Notes |\n|-|-|-|-|\n| Orc | 6 | 1 | Led by a chief (AC 4, HD 3) |"
+    )
+    assert sheet_files.read_pasted(table).passed_over[0].startswith("Row 3 is not read")
 
 
 def test_a_stat_line_of_another_game_is_listed():

@@ -8,7 +8,7 @@ from msgspec import Struct
 from bot.dice import STATS
 from bot.importers.files.text import one_line
 from bot.importers.stat_lines.attacks import Attack
-from bot.importers.stat_lines.labels import LISTS, NO_RULE, SPELLINGS, field_called
+from bot.importers.stat_lines.labels import ESSENTIAL, LISTS, NO_RULE, SPELLINGS, field_called
 from bot.importers.stat_lines.numbers import worn
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.options import BY_NAME
@@ -194,6 +194,8 @@ def _field(label: re.Match[str], value: str, last: str, seen: set[str]) -> str |
     if field in ("gp", "sp", "cp") and (last == NO_RULE or not _A_NUMBER.match(text, at)):
         # These are coins in a treasure, or SP for special powers.
         return NO_RULE if word == "SP" and (apart or colon) else None
+    if field == "name" and (not apart or opening_label(text[at : at + 80]) in ESSENTIAL):
+        return None
     if field is None or colon:
         return field
     if word.lower() == "at" and word != "AT":
