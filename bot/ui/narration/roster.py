@@ -44,6 +44,9 @@ def _(event: e.Joined, voice: Voice) -> str:
 def _(event: e.Edited, voice: Voice) -> str:
     changes = []
     for name, value in event.changes.items():
+        if name == "scores" or name.startswith("total "):
+            # The notes under the reply tell of these.
+            continue
         field, number = split_number(name)
         called = _CALLED.get(field, field)
         if number:
@@ -53,9 +56,17 @@ def _(event: e.Edited, voice: Voice) -> str:
         elif name == "owner":
             changes.append(f"owner {mentions([int(value)])}")
         else:
-            shown = ("yes" if value else "no") if isinstance(value, bool) else str(value)
+            shown = _in_words(value)
             changes.append(f"{called} {bold(f'd{shown}' if name == 'hd' else shown or 'none')}")
     return f"Changed for **{names(event.names, most=4)}**: {', '.join(changes)}."
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {each}" for key, each in value.items())
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 @tells(SheetSwapped, LINE)
