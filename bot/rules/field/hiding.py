@@ -7,7 +7,6 @@ from bot.refusal import Refusal
 from bot.rules import actions
 from bot.rules.actions import Action, Reveal, handles
 from bot.rules.events import Backstage, Revealed
-from bot.rules.field.encounters import Encounter
 from bot.rules.fight import FIRST_AREA, Fight, Fighter
 from bot.rules.referee import Referee
 from bot.rules.sheets.names import fold, split_number
@@ -24,8 +23,9 @@ def named_in(fight: Fight, action: Action) -> list[Fighter]:
 
 
 def is_backstage(fight: Fight, action: Action) -> bool:
-    if isinstance(action, actions.Enlist | Encounter):
-        return action.hidden
+    if getattr(action, "hidden", False):
+        # The action adds fighters who begin hidden.
+        return True
     return action.keeps_hidden and bool(named_in(fight, action))
 
 
