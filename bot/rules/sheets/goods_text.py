@@ -34,6 +34,10 @@ _COUNT_FIRST = re.compile(
     re.I,
 )
 _COUNT_LAST = re.compile(rf"(.+?) (?:\(?[x×] ?|\((?=[0-9]+\)))({_NUMBER})\)?", re.I)
+# `+1 sword` is a magic sword, while `+1 torch` and `+2 arrows` add to what is there.
+_ENCHANTED = re.compile(
+    r"\+[1-5] .*(?:sword|dagger|axe|mace|hammer|spear|staff|bow|shield|mail|armou?r|leather)", re.I
+)
 
 Roller = Callable[[str], int]
 """Rolls dice such as `2d6*10`, and returns their total."""
@@ -72,6 +76,8 @@ def goods_of(counts: Iterable[tuple[str, int]]) -> Goods:
 
 
 def _read_entry(entry: str, roll: Roller | None) -> tuple[str, int]:
+    if _ENCHANTED.fullmatch(entry):
+        return entry, 1
     sign = -1 if entry.startswith("-") else 1
     text = re.sub(r"^[-+] ?", "", entry)
     amount, name = "1", text

@@ -18,8 +18,9 @@ def _within_reach(record: Record) -> list[Fighter]:
     party = record.fight
     if not party.pending:
         return []
-    members, action = list(party.fighters.values()), party.pending.action
-    names = {party.pending.question.fighter, *actions.actors(action), *actions.targets(action)}
+    members, names = list(party.fighters.values()), {party.pending.question.fighter}
+    for action in (party.pending.action, *(order.action for order in record.waiting)):
+        names |= {*actions.actors(action), *actions.targets(action)}
     # A master and their minions can take each other's blows.
     masters = {member.master or member.id for member in members if member.name in names}
     reached = [member for member in members if (member.master or member.id) in masters]
