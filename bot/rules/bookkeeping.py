@@ -45,8 +45,8 @@ class PursesNow(Event):
 class XpShared(Event):
     names: list[str]
     share: int
-    ready: list[tuple[str, int]] = []
-    """The name and sheet id of each of them who now has enough XP for a level."""
+    ready: list[tuple[str, int, int, int]] = []
+    """For each who can now gain a level: their name, sheet id and level, and the XP it takes."""
 
 
 class Died(Event):

@@ -147,21 +147,22 @@ async def test_an_open_question_when_a_fight_starts(table):
     """)
 
 
-async def test_an_answer_passes_over_one_who_has_gone_into_a_fight(table):
+async def test_a_question_holds_back_all_whom_its_command_may_touch(table):
     await table.play(f"""{ARMOR}
-        gm: /hit target:Mira, Osric damage:2 pierce:true
+        cat: /character create name:Pip
+        cat: /party join
         thread cave
         gm: /fight start system:armor
         bob: /join
+        gm: /undo
         channel table
-        ann: /answer choice:yield
-        bob: /answer choice:yield
-        says Passed over, being in a fight: Osric
-        expect party Mira: wounds=0, status=out
+        gm: /hit target:Mira, Osric damage:2 pierce:true
         thread cave
-        gm: /fight end
-        channel table
-        expect party Osric: wounds=1, status=up
+        refused bob: /join
+        says Osric must wait
+        refused gm: /redo
+        refused gm: click Bring the party
+        cat: /join
     """)
 
 
@@ -308,7 +309,11 @@ async def test_a_stagger_lasts_until_the_next_fight_or_rest_and_an_edit_keeps_it
         ann: /join
         expect Mira: stance=staggered
         gm: /fight end
-        says Mira: staggered
+        expect party Mira: stance=solid
+        gm: /hit target:Mira damage:1
+        ann: /breath
+        expect party Mira: stance=solid
+        expect party Osric: stance=staggered
         gm: /party rest kind:night
         expect party Mira: stance=solid
         expect party Osric: stance=solid

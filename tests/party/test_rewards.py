@@ -37,6 +37,25 @@ async def test_xp_goes_to_living_pcs_or_to_those_named(table):
     """)
 
 
+async def test_enough_xp_offers_a_level_and_undoing_it_keeps_later_edits(table):
+    await table.play(f"""{PARTY}
+        ann: /character edit stats:Level 1
+        gm: /xp amount:2000 who:Mira
+        dice 5
+        ann: click Level up: Mira
+        gm: /character edit name:Mira ac:15 dex:1 rename:Mirabel
+        channel tavern
+        ann: /character edit hp:20 ac:17 str:2
+        channel table
+        gm: /undo
+        says keeps the newer ac
+        gm: /undo
+        expect party Mira: level=1, max_hp=15, ac=17, dex=0, str=2, xp=2000
+        gm: /redo
+        expect party Mira: level=2, max_hp=20
+    """)
+
+
 async def test_an_award_is_paid_once_unless_it_is_undone(table):
     await table.play(f"""{PARTY}
         gm: /fight start party:true
@@ -79,6 +98,7 @@ async def test_a_death_at_the_end_of_a_fight_and_its_undo(table):
         gm: /hit target:Mira, Squire damage:99
         gm: /fight end
         says Mira and Squire are dead
+        says [New character]
         gm: /undo
         expect party Mira: dead=false
         gm: /redo

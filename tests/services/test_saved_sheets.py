@@ -154,16 +154,16 @@ async def test_one_who_ends_a_fight_standing_is_not_at_0_whatever_its_maximum_wa
     """)
 
 
-async def test_undoing_an_end_says_so_if_it_overrides_later_healing(table):
+async def test_undoing_an_end_keeps_later_healing_and_says_so(table):
     await table.play(f"""{HURT}
         gm: /fight end
         gm: /undo
-        never That is lost
+        never That is kept
         gm: /redo
         ann: /heal target:Mira amount:1d4 rolls:3 2
         says Spare faces, not used: 2
         gm: /undo
-        says That is lost
+        says That is kept
     """)
 
 

@@ -9,6 +9,7 @@ from bot.services.session.base import Report
 from bot.ui.fight import replies
 from bot.ui.kit.message import Button, Message, rows_of
 from bot.ui.narration import Voice, narrate
+from bot.ui.party.rewards import reward_buttons
 
 
 async def post_outcome(
@@ -17,5 +18,5 @@ async def post_outcome(
     if isinstance(outcome, Report):
         await cog.announce(responder, outcome, buttons=buttons)
     else:
-        ending = Message(rows=rows_of(list(buttons)))
+        ending = Message(rows=rows_of([*reward_buttons(outcome), *buttons]))
         await responder.send(replies.fitted(narrate(outcome, Voice()), ending))

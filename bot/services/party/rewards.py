@@ -8,7 +8,7 @@ from bot.rules.bookkeeping import XpShared
 from bot.rules.changes import Account, Change
 from bot.rules.field import naming
 from bot.rules.fight import Fighter
-from bot.rules.sheets.levels import can_level_up
+from bot.rules.sheets.levels import can_level_up, next_level_xp
 from bot.services.caller import Caller
 from bot.services.formats.documents import Record, decode, decode_sheet, encode
 from bot.services.party.ledger import Ledger, Outcome, open_ledger
@@ -81,7 +81,7 @@ async def _share(ledger: Ledger, label: str, amount: int, fighters: list[Fighter
     if not share:
         raise Refusal(f"{amount} XP is too little to share among {len(living)}. Nothing changed.")
     ready = [
-        (names[key], key)
+        (names[key], key, sheet.level or 0, next_level_xp(sheet) or 0)
         for key, sheet in living.items()
         if can_level_up(replace(sheet, xp=sheet.xp + share))
     ]

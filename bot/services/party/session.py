@@ -97,6 +97,17 @@ class PartySession(Session):
         self.refresh()
         return await super().save()
 
+    def _to_store(self) -> Record:
+        """Leave out the members' gear, which is long and is read from their sheets anyway."""
+        party = self.record.fight
+        if party.pending:
+            return self.record
+        members = {
+            key: replace(member, sheet=replace(member.sheet, gear=""))
+            for key, member in party.fighters.items()
+        }
+        return replace(self.record, fight=replace(party, fighters=members))
+
     def refresh(self) -> None:
         """Update the members from their sheets, unless an open question needs the old state."""
         if not self.record.fight.pending:

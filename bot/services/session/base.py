@@ -191,10 +191,13 @@ class Session(ABC):
             return entry
         raise DamagedDocument("history", f"entry {number} is missing")
 
+    def _to_store(self) -> Record:
+        return self.record
+
     async def save(self) -> Report:
         by_member = bool(self.caller.user_id)
         self.row.due_at = deadline_times.update(self.record, clock.now(), by_member=by_member)
-        self.row.state = encode(self.record)
+        self.row.state = encode(self._to_store())
         self.row.ended_at = int(time.time()) if self.record.fight.ended else None
         await fights.save(self.connection, self.row)
         return Report(self.view, self._written)

@@ -53,7 +53,7 @@ def _(event: e.XpShared, voice: Voice) -> str:
     verb = "gain" if event.share > 0 else "lose"
     verb = f"each {verb}" if len(event.names) > 1 else f"{verb}s"
     text = f"⭐ **{names(event.names, most=12)}** {verb} {abs(event.share):,} XP."
-    if ready := [name for name, _ in event.ready]:
+    if ready := [name for name, *_ in event.ready]:
         text += f" {names(ready)} {'have' if len(ready) > 1 else 'has'} enough for a new level."
     return text
 
