@@ -63,11 +63,11 @@ def edited(sheet_id: int, before: Character, after: Character, owner: int | None
     return change
 
 
-def death(fighter: Fighter) -> Change:
-    """Return the change that marks the saved character behind a fighter as dead."""
+def death(fighter: Fighter, dead: bool = True) -> Change:
+    """Return the change that marks the saved character behind a fighter as dead, or as alive."""
     assert fighter.origin
-    living, dead = (Character(fighter.name, Sheet(dead=is_dead)) for is_dead in (False, True))
-    return edited(fighter.origin.id, living, dead, fighter.owner)
+    before, after = (Character(fighter.name, Sheet(dead=value)) for value in (not dead, dead))
+    return edited(fighter.origin.id, before, after, fighter.owner)
 
 
 def _gear_difference(old: Sheet, new: Sheet) -> dict[str, int]:

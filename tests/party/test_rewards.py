@@ -135,6 +135,23 @@ async def test_a_trap_kills_unless_they_yield(table):
     """)
 
 
+async def test_a_death_by_hand_in_a_fight_is_saved_at_once(table):
+    await table.play(f"""{PARTY}
+        gm: /fight start party:true
+        refused gm: /fight edit fighter:Mira stats:gp 5
+        gm: /fight edit fighter:Mira stats:dead yes
+        expect party Mira: dead=true
+        gm: /undo
+        expect party Mira: dead=false
+        gm: /character edit name:Mira stats:dead yes
+        expect Mira: dead=true, status=out
+        refused gm: /heal target:Mira
+        gm: /undo
+        expect Mira: dead=false, status=up
+        expect party Mira: dead=false
+    """)
+
+
 async def test_setting_the_death_rule_can_be_undone(table):
     await table.play(f"""{PARTY}
         gm: /fight rules death:zero

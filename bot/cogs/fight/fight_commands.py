@@ -25,7 +25,7 @@ from bot.ui.fight import setting_up, settings, summary
 from bot.ui.fight.glossary import HOUSE_RULE_TOPICS
 from bot.ui.fight.tracker import MORE, TRACKER_PAGE, details, tracker
 from bot.ui.kit.message import File, Message
-from bot.ui.party.roll_call import BRING, bring_button
+from bot.ui.party.roll_call import BRING, bring_button, death_rule
 
 SYSTEM_CHOICES = [
     app_commands.Choice(name=f"{name}: {system.summary}", value=name)
@@ -105,7 +105,8 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
             await self.act(responder, intents.house_rules, rules)
         else:
             view = await look(self.database, responder.caller)
-            await responder.send(settings.house_rules(view.fight))
+            listing = death_rule if view.fight.between else settings.house_rules
+            await responder.send(listing(view.fight))
 
     @slash("Post the tracker again")
     async def show(self, responder: Responder) -> None:

@@ -90,8 +90,9 @@ def _roll_hit_points(ref: Referee, newcomers: list[Fighter]) -> None:
 
 
 def _admit(ref: Referee, fighter: Fighter) -> None:
-    """Put a fighter out if they have 0 hit points. A fighter with 0 wounds stays up."""
-    if fighter.status == "up" and not fighter.hp and ref.fight.system_of(fighter) == "hp":
+    """Put a fighter out if they are dead or have 0 hit points. One with 0 wounds stays up."""
+    is_spent = not fighter.hp and ref.fight.system_of(fighter) == "hp"
+    if fighter.status == "up" and (is_spent or fighter.sheet.dead):
         ref.take_down(fighter, "out")
         ref.tell(Fell(fighter.name))
 

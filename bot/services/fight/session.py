@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.refusal import Refusal
 from bot.rules import changes, death, lasting
-from bot.rules.actions import Action, Enlist, Heal, Use
+from bot.rules.actions import Action, Edit, Enlist, Heal, Use
 from bot.rules.events import Began, Event
 from bot.rules.field.arrivals import BringParty
 from bot.rules.fight import Fight, Lasting
@@ -29,6 +29,13 @@ class FightSession(Session):
             action = (await self._as_saved([action]))[0]
         elif isinstance(action, BringParty):
             action = replace(action, arrivals=await self._as_saved(action.arrivals))
+        elif isinstance(action, Edit) and action.options.keys() & changes.WEALTH.keys():
+            saved = lasting_harm.by_sheet(self.record.fight).values()
+            if any(fighter.name in action.fighters for fighter in saved):
+                raise Refusal(
+                    "/fight edit lasts only for this fight. Use /gear for a saved character's "
+                    "coins and gear, and /xp for their experience."
+                )
         elif isinstance(action, Heal | Use):
             dead = [each.name for each in self.record.fight.fighters.values() if each.sheet.dead]
             living = [name for name in action.targets if name not in dead]
@@ -43,16 +50,23 @@ class FightSession(Session):
         return saved
 
     async def set_state(self, fight: Fight, *, undoing: bool = False) -> list[Event]:
-        dead = []
-        if fight.ended and not self.record.fight.ended:
-            everyone = fight.fighters.values()
-            dead = [each for each in everyone if each.sheet.dead or death.is_slain(fight, each)]
-            dead = [each for each in dead if each.origin or each.owner is not None]
+        before = self.record.fight
         events = await self._move_to(fight, undoing=undoing)
-        for fighter in dead:
+        slain = []
+        if fight.ended and not before.ended:
+            slain = [each for each in fight.fighters.values() if death.is_slain(fight, each)]
+            slain = [fighter for fighter in slain if not fighter.sheet.dead]
+        for fighter in slain:
             fighter.sheet.dead = True
-        await self.change_sheets([changes.death(fighter) for fighter in dead if fighter.origin])
-        return [*events, death.news_of(dead)] if dead else events
+        # A death is saved at once, whether it comes from the rule or from /fight edit.
+        await self.change_sheets(
+            [
+                changes.death(fighter, fighter.sheet.dead)
+                for fighter in lasting_harm.by_sheet(fight).values()
+                if before.fighters.get(fighter.id, fighter).sheet.dead != fighter.sheet.dead
+            ]
+        )
+        return [*events, death.news_of(slain)] if slain else events
 
     async def _move_to(self, fight: Fight, *, undoing: bool) -> list[Event]:
         before, self.record.fight = self.record.fight, fight

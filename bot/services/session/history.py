@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bot.refusal import Refusal
 from bot.rules import patch
+from bot.rules.bookkeeping import PursesNow
 from bot.rules.events import Event, PartyNews
 from bot.services.caller import Caller
 from bot.services.formats.documents import DamagedDocument, Entry, Record, decode
@@ -119,4 +120,6 @@ def _require_author_or_gm(session: Session, author: int) -> None:
 async def _undone_events(session: Session, undo: Entry) -> list[Event]:
     """Return the events of the command that `undo` took back, including those of its answers."""
     entries = (await session.entries(undo.command, undo.undone)).values()
-    return [event for entry in entries if entry.command == undo.command for event in entry.events]
+    events = [event for entry in entries if entry.command == undo.command for event in entry.events]
+    # The purses of that time are out of date, and the undo or the redo tells the new ones.
+    return [event for event in events if not isinstance(event, PursesNow)]

@@ -8,6 +8,7 @@ from bot.services.party.members import is_present
 from bot.services.party.parties import Standing
 from bot.services.session.access import Access
 from bot.services.session.base import View
+from bot.ui.fight.glossary import meaning
 from bot.ui.fight.prompts import SHOW_QUESTION
 from bot.ui.fight.states import BROKEN, WHOLE, armor_dice, debilities, state
 from bot.ui.kit.message import Button, Control, Message, Panel, rows_of
@@ -50,6 +51,11 @@ def bring_button(fight: View, party: Fight | None, caller: Caller) -> list[Butto
     if party and Access(party, caller).is_gm and any(map(is_present, party.fighters.values())):
         return [BRING.button("Bring the party", fight.id, style="success")]
     return []
+
+
+def death_rule(party: Fight) -> Message:
+    rule = f"**death:{party.rules.death}** {meaning('death', party.rules.death)}"
+    return Message(f"{rule}\nThis is the only house rule that a GM can set between fights.")
 
 
 def _pack(party: Fight) -> str:
