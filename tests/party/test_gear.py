@@ -84,11 +84,13 @@ async def test_who_may_move_what(table):
         expect party Wen: gp=5, gear=3 torch
         ann: /undo
         bob: /gear who:Mira
-        says torches × 3
+        says 3 torches
         ann: /gear
         ann: click Change
         ann: submit items:1 torch to:party
         expect party: gear=1 torch
+        gm: /gear items:all from:Mira who:Wen
+        expect party Wen: gp=10, gear=2 torches+1 rope
         gm: /gear items:100 gp
         dice 3 4
         gm: /gear items:2d6x11 sp, gem split:true
@@ -163,7 +165,7 @@ async def test_a_character_with_no_party_has_gear(table):
         ann: /character create name:Mira
         ann: /gear items:2 gp, @everyone **rope**
         ann: /gear items:-1 sp
-        says Mira has 1 gp and 9 sp
+        says Mira now has 1 gp and 9 sp
         refused ann: /gear who:party
         gm: /fight start system:hp
         ann: /join

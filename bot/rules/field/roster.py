@@ -43,7 +43,7 @@ def enlist(ref: Referee, action: Enlist) -> None:
     side = side_called(fight, action.side or ("foes" if action.owner is None else "party"))
     master = _master_called(fight, action.master, action.side) if action.master else None
     area = area_called(ref, action.area or (master.area if master else FIRST_AREA))
-    newcomers = []
+    newcomers: list[Fighter] = []
     for name in names:
         fight.last_id += 1
         fighter = Fighter(

@@ -21,6 +21,7 @@ from bot.storage.database import Database
 PACK = "party"
 _PACK_NAME = "The party's pack"
 _MOST_ROLLS = 20
+_EVERYTHING = ("all", "everything")
 
 
 class Carrier(Struct):
@@ -81,7 +82,12 @@ async def change(
         if split and target.person:
             raise Refusal("A split is among all the party's living PCs. Leave who out.")
         _require_allowed(ledger, target, giver)
-        wanted = read_goods(items, roll) if items else Goods()
+        if items and fold(tidy(items)) in _EVERYTHING:
+            if not giver:
+                raise Refusal("To move everything, add from: with the one who gives it.")
+            wanted = Goods(goods.coins_of(giver.holder), goods.items_of(giver.holder))
+        else:
+            wanted = read_goods(items, roll) if items else Goods()
         if (giver or split) and min([0, *wanted.coins.values(), *wanted.items.values()]) < 0:
             raise Refusal("A move or a split takes no minus. Name only what is handed over.")
         changes: list[Change] = []
@@ -92,7 +98,7 @@ async def change(
             goods.add(goods.copy_of(giver.holder), -wanted, giver.name)
         elif wanted or rolls:
             changes = _moved(giver, target, wanted)
-            events = [GearChanged(target.told_as, wanted, giver and giver.told_as, rolls)]
+            events = [GearChanged(target.told_as, wanted, giver.told_as if giver else None, rolls)]
         elif giver or not split:
             raise Refusal("That changes nothing. Add items: with a list, as in 35 gp, 3 torches.")
         if split:

@@ -10,8 +10,11 @@ _MOST_ITEMS, _MOST_PURSES = 20, 6
 
 
 def item_text(name: str, count: int) -> str:
-    """The count follows the name, because the name may be singular or plural."""
-    return escape(name) if count == 1 and not name.endswith("s") else f"{escape(name)} × {count:,}"
+    """Write `3 torches`, or `torch × 3` if the stored name does not fit the count."""
+    is_plural = name.partition(" of ")[0].endswith("s")
+    if name[0].isalpha() and is_plural == (count > 1):
+        return f"{count:,} {escape(name)}"
+    return f"{escape(name)} × {count:,}"
 
 
 def _goods_text(goods: Goods, sign: int) -> str:
@@ -44,8 +47,8 @@ def _(event: e.CoinsSplit, voice: Voice) -> str:
 
 @tells(e.PursesNow, LINE)
 def _(event: e.PursesNow, voice: Voice) -> str:
-    purses = [f"{escape(name)} has {coins_text(coins)}." for name, coins in event.purses]
-    return f"-# {' '.join(purses[:_MOST_PURSES])}"
+    purses = [f"{escape(name)} now has {coins_text(coins)}." for name, coins in event.purses]
+    return " ".join(purses[:_MOST_PURSES])
 
 
 @tells(e.XpShared, LINE)
@@ -60,7 +63,7 @@ def _(event: e.XpShared, voice: Voice) -> str:
 
 @tells(e.Died, LINE)
 def _(event: e.Died, voice: Voice) -> str:
-    text = f"💀 **{names(event.names, most=12)}** {'are' if len(event.names) > 1 else 'is'} dead."
+    text = f"🪦 **{names(event.names, most=12)}** {'are' if len(event.names) > 1 else 'is'} dead."
     return f"{text} /character generate rolls a new character." if event.players else text
 
 
