@@ -137,7 +137,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
         card = await saved_sheets.create(self.database, self.library(responder.caller), name, sheet)
         message = cards.card(card, "Saved. /join brings them into a fight.")
         await self.offer_party(responder, message, [card.character])
-        message.rows += rows_of(characters.own_ac_buttons(card.character, sheet))
+        message.rows += rows_of(characters.own_offers(card, sheet))
         await responder.send(message)
 
     @slash("Save a character whom you already have, pasted into a form", private=True)
@@ -172,7 +172,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
         edit = edits.by_options(sheet, pc=True, rename=rename)
         if card := await self._change(responder, name, "edit", edit, sheet):
             message = cards.changed(card)
-            message.rows += rows_of(characters.own_ac_buttons(card.character, sheet))
+            message.rows += rows_of(characters.own_offers(card, sheet))
             await responder.send(message)
 
     @click(characters.OWN_AC, private=True)

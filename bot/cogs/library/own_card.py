@@ -114,7 +114,7 @@ class OwnCard(LoneCharacterFeature):
         library = saved_sheets.characters(caller)
         card = await saved_sheets.edit(self.database, library, own.character.name, edit)
         message = characters.briefly(card, own.character)
-        message.rows = rows_of(characters.own_ac_buttons(card.character, typed))
+        message.rows = rows_of(characters.own_offers(card, typed))
         await responder.send(message)
 
 

@@ -76,11 +76,11 @@ def _words(text: str) -> list[str]:
 
 CLASSES = _load()
 _PEOPLES = ("dwarf", "elf", "halfling")
-_BY_NAME = {
+_BY_NAME: dict[str, Class] = {
     "".join(_words(spelling)): name
     for name, table in CLASSES.items()
     for spelling in (name, *table.also)
-} | {"mu": "magic-user"}
+}
 
 
 def read_class(text: str) -> str:
@@ -95,7 +95,8 @@ def nearest_class(text: str) -> Class | None:
     words = _words(text)
     spellings = [first + second for first, second in pairwise(words)] + words
     found = [_BY_NAME[spelling] for spelling in spellings if spelling in _BY_NAME]
-    return min(found, key=lambda name: name in _PEOPLES, default=None)
+    found.sort(key=lambda name: name in _PEOPLES)
+    return found[0] if found else None
 
 
 def class_remarks(text: str) -> list[str]:

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from msgspec.structs import fields
 
 from bot.dice import STATS
+from bot.rules.personal import BELONGING
 from bot.rules.sheets.ability import SAVES, TECHNIQUES, Ability, Condition, Save
 from bot.rules.sheets.amounts import read_amount, read_hit_dice
 from bot.rules.sheets.classes import Class, read_class
@@ -133,7 +134,7 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
     abilities: list[Ability] = []
     notes: Annotated[str, Field(Text("A note", LONGEST_NOTES), label="Notes", personal=True)] = ""
     """Text for whoever runs the fighter. No rule reads it."""
-    class_name: str = ""
+    class_name: Annotated[str, BELONGING] = ""
     """The class as it was typed, if that is not `class_`. A ranger plays as a fighter."""
     level: Annotated[int | None, Field(Number(1, 36), none=0, in_json=True)] = None
     """Without a level, modifiers do not count in a d20 attack."""
@@ -141,7 +142,7 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """A PC's experience, or what a monster is worth. A monster with 0 is worth its hit dice."""
     scores: Annotated[dict[str, int], Field(NamedNumbers(6, Number(1, 99)), in_json=True)] = {}
     """The scores of the stats that have one. Their modifiers are in `stats`."""
-    skills: Annotated[dict[str, str], Field(NamedRolls(MOST_SKILLS))] = {}
+    skills: Annotated[dict[str, str], Field(NamedRolls(MOST_SKILLS)), BELONGING] = {}
     """Saved rolls by their names, such as `2-in-6` for Listen."""
     dead: Annotated[bool, Field(YesNo(), in_json=True)] = False
     immune: Annotated[list[str], Field(Words(20), label="Immune", in_json=True)] = []
@@ -149,7 +150,7 @@ class Sheet(Struct, omit_defaults=True, forbid_unknown_fields=True):
     gp: Annotated[int, Field(Number(0, MOST_OF_ONE), in_json=True)] = 0
     sp: Annotated[int, Field(Number(0, MOST_OF_ONE), in_json=True)] = 0
     cp: Annotated[int, Field(Number(0, MOST_OF_ONE), in_json=True)] = 0
-    gear: Annotated[str, Field(GearList(), in_json=True)] = ""
+    gear: Annotated[str, Field(GearList(), in_json=True), BELONGING] = ""
     """One line for each kind of gear. It is one text, because that is quick to copy."""
 
     def save_against(self, save: Save) -> int:

@@ -122,7 +122,8 @@ async def _level_up(ledger: Ledger, person: Person, dice: DiceSource, rolls: str
     gained, sheet = levels.level_up(after, source), after.sheet
     phrases = differences(person.character, after)
     del phrases["level"]
-    event = LeveledUp(person.name, sheet.level or 1, gained.hp, " · ".join(phrases.values()))
+    summary = " · ".join(phrase.removeprefix("skill ") for phrase in phrases.values())
+    event = LeveledUp(person.name, sheet.level or 1, gained.hp, summary)
     event.die, event.face, event.con = sheet.hd, gained.face, sheet.stats.get("con", 0)
     event.given, event.xp_lacking = bool(faces), gained.xp_lacking
     events = [event, SpareFaces(tuple(source.spare))] if source.spare else [event]

@@ -20,6 +20,7 @@ _GAMES = Choice(("classic", "dungeons"), {"bx": "classic", "worldofdungeons": "d
 
 class Rolled(Struct):
     card: Card
+    notes: list[str]
     system: str | None
     """The system of the channel's fight, or else of its party."""
 
@@ -71,12 +72,12 @@ async def roll_character(
         await saved_sheets.require_unused(connection, library, name)
         character = generate(name, class_name, "classic" if is_classic else "dungeons", noted)
         await saved_sheets.add_active(connection, library, character)
-    notes = [*class_remarks(class_name), _dice_shown(noted.faces, is_classic, character.sheet.hd)]
+    notes = [_dice_shown(noted.faces, is_classic, character.sheet.hd), *class_remarks(class_name)]
     if faces:
         notes.append(f"the first {len(faces) - len(given.spare)} faces were given")
     if given.spare:
         notes.append(f"spare faces, not used: {' '.join(map(str, list(given.spare)[:30]))}")
-    return Rolled(Card(character, active=True, how_read=notes), system)
+    return Rolled(Card(character, active=True), notes, system)
 
 
 def _dice_shown(faces: list[int], is_classic: bool, hit_die: int) -> str:
@@ -86,5 +87,5 @@ def _dice_shown(faces: list[int], is_classic: bool, hit_die: int) -> str:
     count = 3 if is_classic else 2
     stats = ", ".join(added(place * count, count) for place in range(6))
     if is_classic:
-        return f"classic: 3d6 in order {stats} · d{hit_die} {faces[18]} · gold {added(19, 3)}"
-    return f"dungeons: 2d6 in order {stats}"
+        return f"Classic: 3d6 in order {stats} · d{hit_die} {faces[18]} · gold {added(19, 3)}"
+    return f"Dungeons: 2d6 in order {stats}"

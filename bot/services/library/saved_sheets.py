@@ -84,6 +84,7 @@ class Card(Struct):
     """Notes on how the command's options were understood."""
     alike: list[str] = []
     """For a new bestiary entry, the older entries that have almost the same name."""
+    sheet_id: int | None = None
 
 
 def character_of(row: SheetRow) -> Character:
@@ -115,7 +116,7 @@ async def pick_to_change(
 
 async def _card(connection: Connection, row: SheetRow) -> Card:
     character, channel_id = await as_they_stand(connection, row)
-    return Card(character, row.active, channel_id)
+    return Card(character, row.active, channel_id, sheet_id=row.id)
 
 
 async def card_by_id(connection: Connection, sheet_id: int) -> Card | None:

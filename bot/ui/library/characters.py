@@ -55,7 +55,7 @@ def correctable_paste(refusal: Message, pasted: str) -> Message:
 
 
 def rolled(new: Rolled) -> Message:
-    news = "🎲 A new character is saved. /me shows them to their player at any time."
+    news = f"🎲 A new character is saved. /me shows them.\n-# {escape(' · '.join(new.notes))}"
     return cards.card(new.card, news, private=False, system=new.system)
 
 
@@ -96,8 +96,15 @@ def ac_buttons(control: Control, whose: object, typed: object) -> list[Button]:
     return []
 
 
-def own_ac_buttons(character: Character, typed: Mapping[str, object]) -> list[Button]:
-    return ac_buttons(OWN_AC, key_of(character.name), _typed_ac(character, typed))
+def own_offers(saved: Card, typed: Mapping[str, object]) -> list[Button]:
+    """Return the buttons that follow a private change to a member's own character."""
+    character = saved.character
+    buttons = ac_buttons(OWN_AC, key_of(character.name), _typed_ac(character, typed))
+    if saved.sheet_id and can_level_up(character.sheet):
+        buttons.append(level_up_button(saved.sheet_id, character))
+    if character.sheet.dead:
+        buttons.append(NEW_CHARACTER.button("New character"))
+    return buttons
 
 
 def offers(changed: Changed, typed: Mapping[str, object]) -> list[Button]:
