@@ -84,3 +84,17 @@ async def test_the_button_gives_one_level_and_only_to_its_own(table):
         says 1,500 XP short
         expect party Odo: level=3, max_hp=12, xp=1500
     """)
+
+
+async def test_a_level_waits_in_line_behind_a_question_but_only_once(table):
+    await table.play("""
+        gm: /fight start system:armor
+        ann: /character create name:Odo stats:Cleric 1, hp 6
+        ann: /join
+        gm: /fight add name:Orc wounds:3
+        ann: /attack target:Orc rolls:6 6
+        ann: /character levelup rolls:2
+        refused ann: /character levelup
+        ann: click One more wound
+        expect Odo: level=2
+    """)

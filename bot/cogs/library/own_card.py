@@ -113,7 +113,7 @@ class OwnCard(LoneCharacterFeature):
             return
         library = saved_sheets.characters(caller)
         card = await saved_sheets.edit(self.database, library, own.character.name, edit)
-        message = characters.briefly(card, own.character)
+        message = characters.briefly(card)
         message.rows = rows_of(characters.own_offers(card, typed))
         await responder.send(message)
 

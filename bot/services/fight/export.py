@@ -97,7 +97,7 @@ def _fighter(fight: Fight, fighter: Fighter, veiled: bool) -> dict[str, object]:
 async def for_gm(database: Database, channel_id: int) -> dict[str, Any] | None:
     caller = Caller(0, 0, channel_id, manages_server=True)
     try:
-        return document(await look(database, caller), caller)
+        return document(await look(database, caller, with_wealth=True), caller)
     except NoFight:
         return None
 

@@ -49,7 +49,7 @@ async def join(
                     "/join name: with another name."
                 )
             require_free(row.fight_id, character.name)
-            remarks = await _check_parties(session.connection, row.id)
+            remarks = await _hirelings_left(session.connection, row.id)
             reading = read_character(typed or {}, character.sheet)
             # The options apply only to this fight, and they do not heal or repair anything.
             amend(character, reading.options)
@@ -88,8 +88,8 @@ async def _hint_at_similar_names(connection: Connection, caller: Caller, typed: 
     ]
 
 
-async def _check_parties(connection: Connection, sheet_id: int) -> list[str]:
-    """Refuse if the character has a question open in a party. Return notes on hirelings left."""
+async def _hirelings_left(connection: Connection, sheet_id: int) -> list[str]:
+    """Return a note for each party that keeps some of this character's hirelings."""
     notes = []
     for row in await parties.of_sheet(connection, sheet_id):
         try:
@@ -98,12 +98,6 @@ async def _check_parties(connection: Connection, sheet_id: int) -> list[str]:
             continue
         if not (member := by_sheet(party).get(sheet_id)):
             continue
-        # Otherwise a player could escape a trap by joining a fight.
-        if party.question and party.question.fighter == member.name:
-            raise Refusal(
-                f"{member.name} has a question open in their party, {party.title}. Answer it "
-                "first, with its buttons or with /answer."
-            )
         if staying := [it.name for it in party.minions(member) if not is_away(it)]:
             notes.append(
                 f"Left with the party: {listed(staying)}. /fight start party:true brings hirelings"

@@ -23,6 +23,8 @@ from bot.services.session.base import Report
 from bot.storage.database import Database
 from bot.storage.queries import sheets
 
+_LEVEL_UP = "/character levelup"
+
 
 class Changed(Struct):
     sheet_id: int
@@ -114,9 +116,10 @@ async def level_up_from(
 
 async def _level_up(ledger: Ledger, person: Person, dice: DiceSource, rolls: str | None) -> Changed:
     _require_player_or_gm(ledger, person)
-    # A level that waited in line would be worked out from a sheet that may change meanwhile.
-    if (session := ledger.fight or ledger.party) and (question := session.record.fight.question):
-        raise Refusal(f"A question about {question.fighter} is open. Level up after its answer.")
+    # A second level in the line would be worked out from the sheet as it was before the first.
+    session, label = ledger.fight or ledger.party, f"{_LEVEL_UP} ({person.name})"
+    if session and any(order.label == label for order in session.record.waiting):
+        raise Refusal(f"A new level for {person.name} is already waiting in line.")
     after, faces = deepcopy(person.character), parse_faces(rolls or "")
     source = GivenDice(faces, dice)
     gained, sheet = levels.level_up(after, source), after.sheet
@@ -127,7 +130,7 @@ async def _level_up(ledger: Ledger, person: Person, dice: DiceSource, rolls: str
     event.die, event.face, event.con = sheet.hd, gained.face, sheet.stats.get("con", 0)
     event.given, event.xp_lacking = bool(faces), gained.xp_lacking
     events = [event, SpareFaces(tuple(source.spare))] if source.spare else [event]
-    outcome = await _commit(ledger, "/character levelup", person, after, events)
+    outcome = await _commit(ledger, _LEVEL_UP, person, after, events)
     return Changed(person.sheet_id, after, outcome)
 
 

@@ -60,7 +60,11 @@ def of_weapon(typed: Mapping[str, object], remove: bool, *, pc: bool) -> Edit:
 
 
 def of_skill(skill: str, dice: str | None, remove: bool) -> Edit:
-    return lambda character: [set_skill(character, skill, dice, remove)]
+    def edit(character: Character) -> list[str]:
+        set_skill(character, skill, dice, remove)
+        return []
+
+    return edit
 
 
 def of_ability(ability: Ability, remove: bool) -> Edit:

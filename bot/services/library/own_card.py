@@ -39,7 +39,10 @@ class Own(Struct):
 
 async def places(connection: Connection, caller: Caller) -> AsyncIterator[tuple[int, Fight]]:
     """Yield the channel's fight and then its party, each with its id, as they were last stored."""
-    for query, channel_id in ((fights.latest, caller.channel_id), (parties.of_channel, caller.home)):
+    for query, channel_id in (
+        (fights.latest, caller.channel_id),
+        (parties.of_channel, caller.home),
+    ):
         row = await query(connection, channel_id)
         if row and row.ended_at is None:
             with suppress(DamagedDocument):

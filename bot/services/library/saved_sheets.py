@@ -15,6 +15,7 @@ from bot.rules.sheets.sheet import Character
 from bot.services.fight.lasting_harm import as_they_stand
 from bot.services.formats.documents import decode_sheet, encode_sheet
 from bot.services.library import edits
+from bot.services.library.differences import differences
 from bot.services.library.edits import Edit
 from bot.services.library.library import Contents, FileFormat, Library
 from bot.storage.database import Connection, Database
@@ -85,6 +86,8 @@ class Card(Struct):
     alike: list[str] = []
     """For a new bestiary entry, the older entries that have almost the same name."""
     sheet_id: int | None = None
+    changes: list[str] = []
+    """After an edit, a phrase for each thing that changed."""
 
 
 def character_of(row: SheetRow) -> Character:
@@ -190,11 +193,12 @@ async def edit(
     """Change one of the member's own sheets. Nothing logs this, and a fight keeps its own copy."""
     async with database.write(library.user_id) as connection:
         row = await pick_to_change(connection, library, name)
-        character = character_of(row)
+        before, character = character_of(row), character_of(row)
         how_read = change(character)
         if fold(character.name) != row.folded_name:
             await require_unused(connection, library, character.name)
-        return await _write_back(connection, row, character, how_read)
+        card = await _write_back(connection, row, character, how_read)
+    return replace(card, changes=[*differences(before, character).values()])
 
 
 async def use(database: Database, library: SheetLibrary, name: str) -> Card:

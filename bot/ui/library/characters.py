@@ -8,11 +8,10 @@ from bot.rules.sheets.names import LONGEST_NAME
 from bot.rules.sheets.sheet import Character
 from bot.services.library.changing import Changed
 from bot.services.library.creating import Rolled
-from bot.services.library.differences import differences
 from bot.services.library.saved_sheets import Card
 from bot.ui.kit.choices import key_of
 from bot.ui.kit.message import Button, Control, Field, File, Form, Message
-from bot.ui.kit.text import CONTENT, clip, escape
+from bot.ui.kit.text import CONTENT, bold, clip, escape
 from bot.ui.library import cards
 from bot.ui.library.imports import PASTED
 
@@ -59,10 +58,12 @@ def rolled(new: Rolled) -> Message:
     return cards.card(new.card, news, private=False, system=new.system)
 
 
-def briefly(saved: Card, before: Character | None = None) -> Message:
+def briefly(saved: Card) -> Message:
     """Confirm a change to a member's own character with only what changed."""
-    changes = differences(before, saved.character).values() if before else []
-    lines = [f"Saved. {escape(' · '.join([*changes, *saved.how_read]))}"]
+    changes = escape(" · ".join(saved.changes)) or "nothing is different"
+    lines = [f"Saved for {bold(saved.character.name)}: {changes}."]
+    if saved.how_read:
+        lines.append(f"-# Read as: {escape(' · '.join(saved.how_read))}")
     if saved.fighting_in:
         lines.append("-# Their fight keeps the old sheet. In its channel, /me changes both.")
     return Message(clip("\n".join(lines), CONTENT), private=True)
