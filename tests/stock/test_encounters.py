@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.ui.kit.message import Message
+
 PARTY = """
     gm: /party create name:The Lanterns system:{system}
     ann: /character create name:Mira hp:12
@@ -159,3 +161,23 @@ async def test_only_a_gm_presses_the_buttons_of_a_public_result(table, party):
         gm: click Fight
     """)
     assert await names(table) == (["Mira", "Ogre"] if party else ["Ogre"])
+
+
+async def test_odds_weigh_the_party_against_the_foes_that_were_rolled(table, monkeypatch):
+    asked = []
+
+    async def show_odds_against(feature, responder, fight, groups):
+        asked.append((fight.names, [(group.character.name, group.count) for group in groups]))
+        await responder.send(Message("Odds", private=True))
+
+    monkeypatch.setattr("bot.cogs.fight.encounters.show_odds_against", show_odds_against)
+    await table.play(f"""{PARTY.format(system="hp")}
+        gm: /table save name:Road rows:1-3 1d4 wolves and an ogre; 4-6 rain
+        gm: /table roll name:Road rolls:1 3
+        gm: click Odds
+        expect no fight
+        gm: /encounter foes:a rat
+        gm: click Odds
+    """)
+    foes = [("Wolf", 3), ("Ogre", 1)]
+    assert asked == [(["Mira"], foes), (["Mira", "Rat"], foes)]
