@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from bot.importers.random_tables.numbers import Span, at_start, named_die
+from bot.importers.random_tables.numbers import Numbered, Span, at_start, named_die
 from bot.refusal import Refusal
 from bot.rules.sheets.names import checked
 from bot.rules.tables.dice import DIGIT_DICE, FROM_ZERO, table_die
@@ -35,13 +35,27 @@ class Draft(Struct, kw_only=True):
     """True if this may be no random table at all, so that a fault in it is not an error."""
 
 
-def from_lines(lines: list[str]) -> Draft:
+def from_lines(lines: list[str], *, die_named: bool = False) -> Draft:
     """Use the rows' own numbers if every row has some and they ascend."""
     numbered = [row for line in lines if (row := at_start(line)) and row.text]
     spans = _with_last_zero([row.span for row in numbered])
-    if len(numbered) == len(lines) and all(one.low < two.low for one, two in pairwise(spans)):
+    ascend = len(numbered) == len(lines) and all(a.low < b.low for a, b in pairwise(spans))
+    if ascend and (die_named or not _are_counts(numbered)):
         return Draft(spans=spans, cells=[(row.text,) for row in numbered])
     return Draft(cells=[(line,) for line in lines])
+
+
+def _are_counts(rows: list[Numbered]) -> bool:
+    """Recognize rows such as `2 ghouls; 3 orcs`, which have no gap but fit no die."""
+    lows = [row.span.low for row in rows if not row.mark and row.span.low == row.span.high]
+    if not lows or lows != list(range(lows[0], lows[0] + len(rows))):
+        return False
+    return lows[0] > 1 and not _sum_of_dice(lows[0], lows[-1])
+
+
+def _sum_of_dice(low: int, high: int) -> str | None:
+    fits = 1 < low <= 5 and high % low == 0 and high // low in _USUAL_SIDES
+    return f"{low}d{high // low}" if fits else None
 
 
 def finish(draft: Draft) -> RandomTable:
@@ -122,11 +136,11 @@ def _implied(spans: list[Span], above: str) -> str:
             return die
     if low == 1:
         return f"1d{high}"
-    if 1 < low <= 5 and high % low == 0 and high // low in _USUAL_SIDES:
-        return f"{low}d{high // low}"
+    if several := _sum_of_dice(low, high):
+        return several
     if written := named_die(above):
         return _spelled(written, spans)
     for one, two in pairwise(spans):
         if two.low > one.high + 1 and low < 11:
             raise Refusal(f"There is a gap: no row has {one.high + 1}.")
-    raise Refusal(f"No die runs from {low} to {high}. Name the die in the heading, as in 2d6.")
+    raise Refusal(f"No die runs from {low} to {high}. Put the die in its name, as in Reaction (2d6).")

@@ -65,13 +65,14 @@ def read_typed(name: str, rows: str, die: str | None = None) -> Found:
         die = die or draft.die
     else:
         lines = [line for part in text.splitlines() if (line := one_line(part))]
-        draft = _from_typed_lines(lines if len(lines) > 1 else _split(one_line(text)))
+        lines = lines if len(lines) > 1 else _split(one_line(text))
+        draft = _from_typed_lines(lines, die_named=bool(die or named_die(name)))
     draft.name, draft.die = name, die or draft.die
     found = Found()
     found.add(finish(draft))
     if not draft.spans and any(at_start(row[0]) for row in draft.cells):
         found.notes.append(
-            "Each row is one face and keeps its text, since not all have numbers that ascend."
+            "Each row is one face and keeps its text, since the numbers are not those of a die."
         )
     return found
 
@@ -81,7 +82,7 @@ def read_offered(data: bytes) -> Found:
     return _finished(exports.read_json(json.loads(data)))
 
 
-def _from_typed_lines(lines: list[str]) -> Draft:
+def _from_typed_lines(lines: list[str], *, die_named: bool) -> Draft:
     if all(map(documents.BULLET.match, lines)):
         lines = [line[2:] for line in lines]
     # A table that is copied from a book begins with a line such as `d6 Weather`.
@@ -90,7 +91,7 @@ def _from_typed_lines(lines: list[str]) -> Draft:
         if not without_die(lines[0]) or first <= 1 or (die[0].isdigit() and first <= int(die[0])):
             below.die = die
             return below
-    return from_lines(lines)
+    return from_lines(lines, die_named=die_named)
 
 
 def _split(text: str) -> list[str]:
