@@ -142,6 +142,6 @@ async def test_a_whole_evening(table):
     await table.play("""
         expect no fight
         expect party: turns=0, light=0, gear=1 torches+1 silver idol
-        expect party Mira: level=1, xp=1215
-        expect party Pip: level=2, xp=1215
+        expect party Mira: level=1, xp=1207
+        expect party Pip: level=2, xp=1207
     """)

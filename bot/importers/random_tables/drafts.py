@@ -143,4 +143,6 @@ def _implied(spans: list[Span], above: str) -> str:
     for one, two in pairwise(spans):
         if two.low > one.high + 1 and low < 11:
             raise Refusal(f"There is a gap: no row has {one.high + 1}.")
-    raise Refusal(f"No die runs from {low} to {high}. Put the die in its name, as in Reaction (2d6).")
+    raise Refusal(
+        f"No die runs from {low} to {high}. Put the die in its name, as in Reaction (2d6)."
+    )

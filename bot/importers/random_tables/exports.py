@@ -62,10 +62,10 @@ def read_grid(grid: list[spreadsheets.Row]) -> list[Draft]:
     drafts: dict[str, Draft] = {}
     headings: dict[int, str] = {}
     for line in grid:
-        texts = {column: str(as_typed(cell)) for column, cell in line.cells.items()}
         if not headings:
-            names = {column: text.lower() for column, text in texts.items()}
-            headings = names if set(_COLUMNS) <= set(names.values()) else {}
+            if len(line.cells) > len(_COLUMNS):
+                names = {column: str(cell).lower() for column, cell in line.cells.items()}
+                headings = names if set(_COLUMNS) <= set(names.values()) else {}
             continue
         if line.problem:
             raise Refusal(f"Row {line.number} {line.problem}")

@@ -28,8 +28,8 @@ def is_header(row: list[str]) -> bool:
 def read(grid: Grid) -> list[Draft]:
     """Return the tables in a grid. Each is named after its first column of results."""
     # A new die further down begins another table.
-    starts = [n for n in range(2, len(grid)) if named_die(grid[n][0]) and grid[n] not in grid[:2]]
-    starts = [n for n in starts if is_header(grid[n]) and in_cell(grid[n - 1][0])]
+    headers = (n for n in range(2, len(grid)) if is_header(grid[n]) and grid[n] not in grid[:2])
+    starts = [n for n in headers if named_die(grid[n][0]) and in_cell(grid[n - 1][0])]
     return [draft for a, b in pairwise([0, *starts, len(grid)]) for draft in _read_one(grid[a:b])]
 
 

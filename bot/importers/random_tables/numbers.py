@@ -1,6 +1,7 @@
 """Reads the numbers that begin a row, and the die that a heading names."""
 
 import re
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -39,6 +40,7 @@ class Numbered(Struct, gc=False):
     text: str
 
 
+@lru_cache(maxsize=4096)
 def in_cell(cell: str) -> Span | None:
     """Read a cell that holds only a row's numbers."""
     if _LISTED.fullmatch(cell):
