@@ -106,6 +106,13 @@ def test_what_a_line_states_is_the_total():
     assert attack_bonus(character, character.sheet.in_hand) == 4
 
 
+@pytest.mark.parametrize("damage", ["1d8", "1d8 + poison"])
+def test_what_an_option_gives_is_not_the_total(damage):
+    character = read("Fighter 1, STR 16, THAC0 19", damage=damage, attack=1)[0]
+    weapon = character.sheet.in_hand
+    assert (attack_bonus(character, weapon), damage_bonus(character, weapon)) == (3, 2)
+
+
 def test_hit_dice_give_no_level_and_an_npcs_level_stays_hit_dice():
     assert read("AC 13, LV 3")[0].sheet.level is None
     options = read_sheet({"stats": "AC 13, Level 3", "str": 16}).options

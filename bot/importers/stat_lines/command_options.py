@@ -18,12 +18,7 @@ from bot.rules.sheets.sheet import WEAPON_FIELDS, Options, Sheet
 from bot.rules.sheets.weapons import KNOWN_WEAPONS, weapon_called
 
 # Each of these options overrides the listed fields too, and not only the field of its own name.
-_OVERRIDES = {
-    "class": ("hd", "save", *SAVES),
-    "save": SAVES,
-    "hp": ("max",),
-    "damage": ("total damage",),
-}
+_OVERRIDES = {"class": ("hd", "save", *SAVES), "save": SAVES, "hp": ("max",)}
 
 
 def read_sheet(typed: Mapping[str, object], owned: Iterable[str] = ()) -> Reading:
@@ -52,8 +47,11 @@ def read_character(typed: Mapping[str, object], sheet: Sheet | None = None) -> R
         sheet.arsenal if sheet else (),
         lambda reading, options: characters.add_character(reading, line, sheet, options),
     )
+    # Only a stat line states totals. STR and DEX are added to what an option gives.
     if "attack" in given:
         reading.options["total attack"] = False
+    if typed.get("damage") is not None:
+        reading.options.pop("total damage", None)
     reading.notes += scores.notes
     return reading
 

@@ -140,6 +140,7 @@ def _weapon(character: Character, weapon: Weapon, in_d20: bool, in_armor: bool) 
     damage += plus(damage_bonus(character, weapon), "STR")
     to_hit = f"{signed(weapon.bonus)} to hit" if weapon.bonus else ""
     if character.sheet.level:
+        damage += " in all" if weapon.total_damage and character.stat("str") else ""
         to_hit = f"{signed(attack_bonus(character, weapon))} to hit in all"
     return _dotted(
         clip(f"{bold(weapon.name)} {damage}", 125) if in_d20 else bold(weapon.name),
