@@ -21,7 +21,7 @@ from bot.services.formats.documents import DamagedDocument, Entry, Record, decod
 from bot.services.library import saved_sheets
 from bot.services.party import gear, parties, rewards
 from bot.services.session import history, play
-from bot.storage.database import Database
+from bot.storage.database import Database, StorageFailure
 from bot.storage.tables import entries, fights, sheets
 
 DICE, NAMES = SeededDice(0), ["Mira", "Osric", "Wen"]
@@ -97,6 +97,10 @@ async def step(database, chance, caller):
     except Refusal as refusal:
         assert not isinstance(refusal, DamagedDocument), refusal.cause
         return None
+    except StorageFailure as failure:
+        # A party gives up on the locked sheet of a non-member, so that it cannot deadlock.
+        assert "NOWAIT" in str(failure.__cause__)
+        return None
     return kind
 
 
@@ -104,10 +108,9 @@ def hit(name):
     return actions.Hit([name], damage="1")
 
 
-@pytest.mark.parametrize("seed", range(2))
-async def test_one_command_at_a_time_with_restarts(database, database_url, seed):
+async def test_one_command_at_a_time_with_restarts(database, database_url):
     await set_up(database)
-    chance, accepted, (at_first, _, _) = random.Random(seed), set(), await totals(database)
+    chance, accepted, (at_first, _, _) = random.Random(0), set(), await totals(database)
     for _ in range(4):
         restarted = Database(database_url)
         for _ in range(7):

@@ -42,7 +42,8 @@ async def apply(
             record = decode(party_row.state, Record)
             stored[party_id], packs[party_id] = (party_row, record), record.fight.pack
     ids = [account.id for account in accounts if account.kind == "sheet"]
-    rows = await lasting_sheets.by_ids(connection, ids, "wait")
+    # An open party holds its members' sheets already, so waiting for another could deadlock.
+    rows = await lasting_sheets.by_ids(connection, ids, "or fail" if open_packs else "wait")
     characters = {sheet_id: decode_sheet(row.body) for sheet_id, row in rows.items()}
     names = {sheet_id: fold(character.name) for sheet_id, character in characters.items()}
     applied = _changed(changes, characters, packs)
