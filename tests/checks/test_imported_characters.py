@@ -136,7 +136,7 @@ def test_an_ose_actor_adds_each_modifier_once():
     assert (sheet.hp, sheet.xp, sheet.gp, sheet.save_against("wands")) == (14, 10_000, 55, 9)
     skills = [sheet.skills[name] for name in ("Locks", "Listen", "Open doors")]
     assert skills == ["50%", "3-in-6", "3-in-6"]
-    assert "Plate is not equipped" in str(found.remarks)
+    assert "Plate is not equipped" in str(found.doubts)
     assert "Back-stab" in str(found.remarks)
 
 

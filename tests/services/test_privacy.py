@@ -8,7 +8,7 @@ from sqlalchemy import select, update
 from bot.refusal import Refusal
 from bot.rules.field.naming import name_hash
 from bot.services.caller import Caller
-from bot.services.privacy import data_export, deletion
+from bot.services.privacy import data_export, deletion, forgetting
 from bot.storage.queries import retention
 from bot.storage.tables import entries, metadata
 
@@ -50,7 +50,7 @@ PARTY = """
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(deletion, "_ENTRIES_AT_ONCE", 2)
+    monkeypatch.setattr(forgetting, "_ENTRIES_AT_ONCE", 2)
     monkeypatch.setattr(retention, "_ROWS_A_DELETE", 2)
 
 

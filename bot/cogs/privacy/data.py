@@ -27,11 +27,16 @@ _CONFIRM_SECONDS = 600
 _AT_ONCE = 2
 _CHANNELS_NAMED = 20
 _WARNINGS = {
-    "me": "This deletes your characters, bestiary, abilities and recent rolls **on every server**, "
-    "and takes your id, notes and titles out of every fight and party. Your characters leave their "
-    "parties. Fighters stay in their fights, for the GM to run.",
-    "server": "This deletes **everyone's** fights, parties, logs, characters, bestiaries and "
-    "abilities on this server.",
+    "me": "This deletes your characters, bestiary, abilities, tables and recent rolls **on every "
+    "server**, and takes your id, notes, titles and abilities' text out of every fight and party. "
+    "Your characters leave their parties. Fighters stay in their fights, for the GM to run.",
+    "server": "This deletes **everyone's** fights, parties, logs, characters, bestiaries, "
+    "abilities and tables on this server.",
+}
+_DELETED = {
+    "me": "It is all deleted. Shared fights and logs keep only names and numbers, such as those of "
+    "fighters, weapons and gear.",
+    "server": "It is all deleted.",
 }
 
 
@@ -78,7 +83,9 @@ class Data(Feature, commands.GroupCog, group_name="data"):
                 await deletion.delete_server(self.database, responder.caller)
             else:
                 await deletion.delete_member(self.database, responder.caller.user_id)
-        await responder.replace(Message("It is all deleted.", private=True))
+        await responder.replace(
+            Message(_DELETED["server" if scope == "server" else "me"], private=True)
+        )
 
     @click(_CANCEL, private=True)
     async def cancel(self, responder: Responder) -> None:

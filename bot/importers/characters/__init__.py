@@ -24,9 +24,9 @@ def read_characters(source: Source) -> Imported | None:
     if len(parts) > MOST_SHEETS:
         raise too_many()
     names = dict.fromkeys(known.name for known, _ in parts)
-    imported = Imported(said=[f"Read as {name}." for name in names])
+    imported = Imported(format=" and ".join(names))
     if (others := len(list(documents(source))) - len(parts)) > 0:
-        imported.said.append(f"Left out, as they are no player characters: {others} other entries.")
+        imported.said.append(f"Entries left out because they are not player characters: {others}.")
     for number, (known, part) in enumerate(parts, 1):
         draft = Draft()
         try:
@@ -39,5 +39,6 @@ def read_characters(source: Source) -> Imported | None:
             imported.problems.append(f"{draft.name[:60] or f'Character {number}'}: {refusal}")
         else:
             imported.characters.append(character)
+            imported.doubts += [(character.name, text) for text in draft.doubts]
             imported.remarks += [(character.name, text) for text in dict.fromkeys(draft.remarks)]
     return imported

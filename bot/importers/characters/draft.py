@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from bot.importers.files.nested import at
 from bot.importers.files.source import Source
 from bot.refusal import Refusal
 from bot.rules.sheets.classes import class_remarks, read_class
@@ -30,6 +31,8 @@ class Draft(Struct):
     left_out: dict[str, list[str]] = {}
     """What no rule here uses, by its kind. It is listed in the reply and kept in the notes."""
     remarks: list[str] = []
+    doubts: list[str] = []
+    """The guesses that the player should look at first."""
 
     def set(self, field: str, value: object) -> None:
         """Set a field, and refuse a value that it cannot hold. None leaves the field unset."""
@@ -52,7 +55,7 @@ class Draft(Struct):
             read = {field: read_option(field, value) for field, value in traits.items()}
             self.weapons.setdefault(fold(name), {"weapon": read_option("weapon", name)} | read)
         except Refusal:
-            self.leave_out("weapons that cannot be read", f"{name} ({traits.get('damage', '')})")
+            self.doubts.append(f"the weapon “{name}” cannot be read, and is left out")
 
     def wear(self, name: str) -> None:
         """Set the shield or the armor dice that a piece of armor suggests by its name."""
@@ -77,7 +80,7 @@ class Draft(Struct):
             options |= {field + suffix: value for field, value in traits.items()}
         if "weapon" not in options:
             options["weapon"] = "fists"
-            self.remarks.append("no weapon is given, so they have their fists")
+            self.doubts.append("no weapon is given, so they have their fists")
         add(pack := Pack(), goods_of(self.gear), self.name)
         for field in ("gp", "sp", "cp", "gear"):
             options[field] = getattr(pack, field) or options.get(field, getattr(pack, field))
@@ -87,9 +90,9 @@ class Draft(Struct):
         character = new_character(fighters_name(tidy(self.name)[:LONGEST_NAME]), options, pc=True)
         set_skills(character.sheet, self.skills)
         if "ac" not in options:
-            self.remarks.append(f"no armor class is given, so it is {character.sheet.ac}")
+            self.doubts.append(f"no armor class is given, so it is {character.sheet.ac}")
         if "hp" not in options and "max" not in options:
-            self.remarks.append(f"no hit points are given, so they have {character.sheet.hp}")
+            self.doubts.append(f"no hit points are given, so they have {character.sheet.hp}")
         if kinds:
             shown = "; ".join(f"{kind} ({listed(texts, most=12)})" for kind, texts in kinds)
             self.remarks.append(f"left out of the rules, and kept as notes: {shown}")
@@ -109,13 +112,6 @@ def documents(source: Source) -> Iterator[dict[str, Any]]:
     return (document for document in found if isinstance(document, dict))
 
 
-def at(data: object, path: str) -> Any:
-    """Return the value at a path such as `hp.max`, or None if there is none."""
-    for key in path.split("."):
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
-
-
 def text_at(data: object, path: str) -> str:
     return tidy(value) if isinstance(value := at(data, path), str) else ""
 
@@ -123,7 +119,7 @@ def text_at(data: object, path: str) -> str:
 def number_at(data: object, path: str) -> int | None:
     """Return a whole number, which forms often store as text. Refuse any other value."""
     value = at(data, path)
-    if value is None or value == "":
+    if value is None:
         return None
     if number := re.fullmatch(r"([-+]?[0-9]{1,9})(?:\.0+)?", str(value).strip()):
         return int(number[1])

@@ -10,7 +10,6 @@ from bot.dice import STATS
 from bot.importers.characters.draft import (
     CharacterFormat,
     Draft,
-    at,
     documents,
     number_at,
     objects_at,
@@ -18,6 +17,7 @@ from bot.importers.characters.draft import (
     text_at,
     with_bonus,
 )
+from bot.importers.files.nested import at
 from bot.importers.files.source import Source
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.classes import modifier_of, nearest_class
@@ -99,7 +99,7 @@ def _armor_class(system: object, armor: list[dict[str, Any]], dex: int, draft: D
         details = system_of(item)
         ascending, descending = number_at(details, "aac.value"), number_at(details, "ac.value")
         if not details.get("equipped"):
-            draft.remarks.append(f"{text_at(item, 'name')[:LONGEST_NAME]} is not equipped")
+            draft.doubts.append(f"{text_at(item, 'name')[:LONGEST_NAME]} is not equipped")
         elif details.get("type") == "shield":
             # A table fills in only the kind of armor class that it uses. The other stays 9 or 10.
             shield = min(filter(None, (ascending, descending)), default=1)

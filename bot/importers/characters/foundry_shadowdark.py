@@ -12,13 +12,13 @@ from bot.importers.characters import shadowdark
 from bot.importers.characters.draft import (
     CharacterFormat,
     Draft,
-    at,
     documents,
     number_at,
     objects_at,
     system_of,
     text_at,
 )
+from bot.importers.files.nested import at
 from bot.importers.files.source import Source
 
 # A file names its class and a weapon's properties only by their ids in the system's compendium.
@@ -107,7 +107,7 @@ def _class_name(system: object, items: list[dict[str, Any]], draft: Draft) -> st
     named = (text_at(item, "name") for item in items if item.get("type") == "Class")
     name = _CLASSES.get(link.rpartition(".")[2]) or next(named, "" if "." in link else link)
     if not name:
-        draft.remarks.append("the file does not name its class, so they play as a fighter")
+        draft.doubts.append("the file does not name its class, so they play as a fighter")
     return name
 
 

@@ -8,12 +8,12 @@ from bot.importers.characters import shadowdark
 from bot.importers.characters.draft import (
     CharacterFormat,
     Draft,
-    at,
     documents,
     number_at,
     objects_at,
     text_at,
 )
+from bot.importers.files.nested import at
 from bot.importers.files.source import Source
 from bot.importers.stat_lines.fields import plain_signs
 from bot.rules.sheets.names import fold
@@ -75,7 +75,7 @@ def _read_attack(text: str, draft: Draft) -> None:
     name = attack[1].lower()
     shadowdark.arm(draft, name, int(attack[2]), attack[4], 0, ranged=False)
     if _OTHER_NUMBERS.search(attack[3] + attack[5]):
-        draft.remarks.append(f"{name} has several numbers, and takes the first")
+        draft.doubts.append(f"{name} has several numbers, and takes the first")
 
 
 def _arm_from_gear(export: dict[str, Any], draft: Draft) -> None:
@@ -94,7 +94,7 @@ def _arm_from_gear(export: dict[str, Any], draft: Draft) -> None:
             dice = _DIE_OF.get(name, usual.damage)
             shadowdark.arm(draft, name, to_hit, dice, more, ranged=ranged)
     if draft.weapons:
-        draft.remarks.append("the file lists no attacks, so they are worked out from its gear")
+        draft.doubts.append("the file lists no attacks, so they are worked out from its gear")
 
 
 FORMAT = CharacterFormat("a Shadowdarklings export", _find, _read)

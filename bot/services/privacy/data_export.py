@@ -12,9 +12,10 @@ from bot.refusal import Refusal
 from bot.services.caller import Caller
 from bot.services.formats.documents import Entry, Record, decode
 from bot.services.formats.upgrades import FORMAT
-from bot.services.privacy import personal_text
+from bot.services.privacy import forgetting, personal_text
 from bot.services.privacy.deletion import require_manager
-from bot.storage.database import Database
+from bot.services.privacy.personal_fields import WRITTEN, parsed
+from bot.storage.database import Connection, Database
 from bot.storage.queries import retention
 
 Row = dict[str, Any]
@@ -46,8 +47,16 @@ async def of_member(database: Database, user_id: int, limit: int) -> tuple[str, 
         return row
 
     async with database.read() as connection:
-        tables = retention.of_member(connection, user_id)
+        tables = retention.of_member(connection, user_id) | {"texts": _texts(connection, user_id)}
         return await _file({"user_id": user_id}, tables, own_part, limit)
+
+
+async def _texts(connection: Connection, user_id: int) -> retention.Pages:
+    """Yield the member's free text in each fight and party, wherever in it that is stored."""
+    for fight_id in await retention.fights_naming(connection, user_id):
+        words = (await forgetting.traces_in(connection, fight_id, user_id)).words
+        if found := sorted(word for word in words.own | words.written if word[0] in WRITTEN):
+            yield [{"fight_id": fight_id, key: text} for key, text in found]
 
 
 def _own_part_of_fight(state: str, user_id: int) -> Row:
@@ -60,7 +69,7 @@ def _own_part_of_fight(state: str, user_id: int) -> Row:
 
 
 def _own_part_of_entry(body: str, user_id: int) -> Row:
-    words = dict(personal_text.written_in(body))
+    words = dict(sorted(personal_text.words_in({"events": parsed(body).get("events")})))
     try:
         entry = decode(body, Entry)
     except Refusal:

@@ -11,18 +11,14 @@ from msgspec import Struct
 from bot.refusal import Refusal
 from bot.services.caller import Caller
 from bot.services.formats.documents import Record, decode
-from bot.services.privacy import personal_text
-from bot.storage.database import HOUSEKEEPING, Connection, Database
-from bot.storage.queries import parties, retention
+from bot.services.privacy import forgetting
+from bot.storage.database import HOUSEKEEPING, Database
+from bot.storage.queries import retention
 
 DAYS_AFTER_LEAVING = 30
 DAYS_OF_ROLLS = 90
 
 _DAY = 86_400
-_ENTRIES_AT_ONCE = 100
-
-_Words = dict[personal_text.Word, str]
-"""Maps each piece of personal text to its replacement."""
 
 
 class Stakes(Struct):
@@ -62,79 +58,13 @@ async def delete_member(database: Database, user_id: int) -> None:
     """Delete a member's data. Shared fights and parties stay, without their id and their text."""
     async with database.read() as connection:
         private = await retention.fights_in_private(connection, user_id)
-        named = await retention.fights_naming(connection, user_id)
     for fight_id, channel_id in private.items():
         async with database.write(channel_id) as connection:
             await retention.delete_house_rules(connection, channel_id)
         await _delete_fight(database, fight_id, channel_id)
-    for fight_id, channel_id in named.items():
-        await _take_out_of_fight(database, fight_id, channel_id, user_id)
+    await forgetting.take_out_everywhere(database, user_id)
     async with database.write(user_id) as connection:
         await retention.delete_member(connection, user_id)
-
-
-async def _take_out_of_fight(
-    database: Database, fight_id: int, channel_id: int, user_id: int
-) -> None:
-    """Remove a member's id and text from one fight or party.
-
-    The history is cleaned from newest to oldest. Copies of a text are newer than its original, so
-    after a crash a second try still finds the original and knows what to look for.
-
-    Play can go on meanwhile, and an undo can bring the member back into the state. So the state
-    is cleaned again at the end, together with any new entries.
-    """
-    async with database.read() as connection:
-        words = await _words_of(connection, fight_id, user_id)
-    if parties.is_party(channel_id):
-        # A party is chosen by its name, so it must have one.
-        words |= {word: f"Party {fight_id}" for word in words if word[0] == "title"}
-    async with database.write(channel_id) as connection:
-        version = await _take_out_of_state(connection, fight_id, user_id, words)
-    for last in range(version, 0, -_ENTRIES_AT_ONCE):
-        async with database.write(channel_id) as connection:
-            numbers = range(last + 1 - _ENTRIES_AT_ONCE, last + 1)
-            await _take_out_of_history(connection, fight_id, numbers, user_id, words)
-    async with database.write(channel_id) as connection:
-        newest = await _take_out_of_state(connection, fight_id, user_id, words)
-        since = range(version + 1, newest + 1)
-        await _take_out_of_history(connection, fight_id, since, user_id, words)
-
-
-async def _words_of(connection: Connection, fight_id: int, user_id: int) -> _Words:
-    _, state = await retention.state_of(connection, fight_id) or (0, "")
-    words = personal_text.names_in(state, user_id)
-    async for rows in retention.with_keys(connection, fight_id, personal_text.KEYS):
-        for row in rows:
-            words += personal_text.names_in(row["body"], user_id)
-            words += personal_text.written_in(row["body"]) if row["user_id"] == user_id else []
-    return dict.fromkeys(words, "")
-
-
-async def _take_out_of_state(
-    connection: Connection, fight_id: int, user_id: int, words: _Words
-) -> int:
-    """Clean the stored state. Return the fight's version, or 0 if the fight no longer exists."""
-    version, state = await retention.state_of(connection, fight_id) or (0, "")
-    clean = personal_text.replaced(state, words, told_by_another=False).replace(str(user_id), "0")
-    if clean != state:
-        await retention.rewrite_state(connection, fight_id, clean)
-    return version
-
-
-async def _take_out_of_history(
-    connection: Connection, fight_id: int, numbers: range, user_id: int, words: _Words
-) -> None:
-    if words:
-        async for rows in retention.with_keys(
-            connection, fight_id, personal_text.KEYS, numbers=numbers
-        ):
-            for row in rows:
-                another = row["user_id"] != user_id
-                body = personal_text.replaced(row["body"], words, told_by_another=another)
-                if body != row["body"]:
-                    await retention.rewrite_entry(connection, fight_id, row["number"], body)
-    await retention.anonymise(connection, fight_id, numbers, user_id)
 
 
 async def delete_server(database: Database, caller: Caller) -> None:

@@ -3,7 +3,8 @@
 A party is a row of `fights`, so whatever is said of fights here holds for parties.
 """
 
-from collections.abc import AsyncIterator
+import json
+from collections.abc import AsyncIterator, Sequence
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
@@ -29,6 +30,7 @@ _NOT_EXPORTED = ("kind", "command")
 # A fight's state is as large as a few hundred entries, so few fit on a page.
 _FIGHTS_A_PAGE = 10
 _ROWS_A_DELETE = 500
+_TEXTS_A_SEARCH = 50
 
 
 def of_server(connection: Connection, guild_id: int) -> dict[str, Pages]:
@@ -78,6 +80,35 @@ async def fights_naming(connection: Connection, user_id: int) -> dict[int, int]:
         (entries.c.user_id == user_id) | entries.c.body.contains(str(user_id))
     )
     return await _channels_of(connection, _mentions(user_id) | fights.c.id.in_(named))
+
+
+async def neighbours_holding(
+    connection: Connection, fight_id: int, texts: Sequence[str]
+) -> dict[int, int]:
+    """Map each fight on this fight's server that holds one of the texts to its channel."""
+    server = await connection.scalar(select(fights.c.guild_id).filter_by(id=fight_id))
+    stored = [json.dumps(text, ensure_ascii=False)[1:-1] for text in texts]
+    found: dict[int, int] = {}
+    for start in range(0, len(stored), _TEXTS_A_SEARCH):
+        some = stored[start : start + _TEXTS_A_SEARCH]
+        in_state, in_body = (
+            or_(*(column.contains(text, autoescape=True) for text in some))
+            for column in (fights.c.state, entries.c.body)
+        )
+        in_history = select(entries).where(entries.c.fight_id == fights.c.id, in_body).exists()
+        found |= await _channels_of(
+            connection, (fights.c.guild_id == server) & (in_state | in_history)
+        )
+    return found
+
+
+async def hirelings(connection: Connection, party_id: int) -> list[int]:
+    """Return the ids of the sheets of a party's hirelings."""
+    server = select(fights.c.guild_id).filter_by(id=party_id).scalar_subquery()
+    query = select(sheets.c.id).filter_by(
+        guild_id=server, user_id=0, shelf=hirelings_library(party_id)
+    )
+    return list(await connection.scalars(query))
 
 
 async def fights_in_private(connection: Connection, user_id: int) -> dict[int, int]:
