@@ -7,7 +7,8 @@ from bot.refusal import Refusal
 from bot.rules.checks import Check, roll_checks
 from bot.rules.events import Event, SpareFaces
 from bot.rules.fight import Fight, Fighter
-from bot.rules.live import PLAYERS_SIDE, LiveReferee
+from bot.rules.live import LiveReferee
+from bot.rules.secrets import PLAYERS_SIDE
 from bot.rules.sheets.names import UnknownName, checked, fold
 from bot.services.caller import Caller
 from bot.services.library import saved_sheets
