@@ -171,7 +171,7 @@ def balance(
     If `fights` is given, each count that is tried gets that many fights, with no time limit.
     """
     require_roller(foes.fight)
-    ends = math.inf if fights else time.monotonic() + seconds
+    ends = math.inf if fights else time.perf_counter() + seconds
     search, count, out_of_time = _Search(foes, chance / 100, plan, fights, seed, ends), 0, False
     try:
         count = search.nearest(max(1, search.last_easy()))

@@ -71,7 +71,7 @@ def rank(
     moves, left_out = next(mapper(partial(candidates, fight), [fighter]))
     bouts = Bouts(fight, str(seed), plan)
     trials = [Trial(bouts, fighter.side, seed, it.move) for it in moves]
-    stops_at = math.inf if fights else time.monotonic() + seconds
+    stops_at = math.inf if fights else time.perf_counter() + seconds
     play_batch = partial(_play_batch, fight, plan, fighter.side, seed, stops_at)
 
     def play_up_to(trials: Sequence[Trial], total: int) -> None:

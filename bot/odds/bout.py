@@ -65,7 +65,8 @@ class Bouts(Referee):
     def play(self, stops_at: float, opening: Opening | None = None) -> int:
         """Play one fight, leave it in `self.fight`, and return how many rounds it lasted.
 
-        Raises `OutOfTime` once `time.monotonic()` has passed `stops_at`.
+        Raises `OutOfTime` once `time.perf_counter()` has passed `stops_at`. The bot and its workers
+        share that clock, whereas the practice table replaces `time.monotonic()` in the bot.
         """
         fight, has_rounds = self._set_up(opening), self.system.has_rounds
         first_round, exchanges = max(fight.round, 1), 0
@@ -79,7 +80,7 @@ class Bouts(Referee):
                 before, endurance, patience = endurance, self._endurance(), most_patience
                 if before and before <= endurance:
                     raise Stalemate
-            if time.monotonic() > stops_at:
+            if time.perf_counter() > stops_at:
                 raise OutOfTime
             if self._someone_rose:
                 # A fighter who got up may still act in this turn.

@@ -83,7 +83,7 @@ def simulate(
     """
     require_playable(engine.act(fight, arrival, SeededDice(seed))[0] if arrival else fight)
     batches: Iterable[Batch] = ((number, _BATCH) for number in count())
-    stops_at = math.inf if fights else time.monotonic() + SECONDS
+    stops_at = math.inf if fights else time.perf_counter() + SECONDS
     if fights:
         batches = enumerate(min(_BATCH, fights - done) for done in range(0, fights, _BATCH))
     forecast = Forecast()
@@ -91,7 +91,7 @@ def simulate(
         forecast.include(batch)
         if progress:
             progress(forecast)
-        if not fights and (forecast.margin <= MARGIN or time.monotonic() > stops_at):
+        if not fights and (forecast.margin <= MARGIN or time.perf_counter() > stops_at):
             forecast.out_of_time = forecast.margin > MARGIN
             break
     if not forecast.fights:

@@ -125,7 +125,7 @@ def test_an_open_question_ranks_its_answers():
 
 def test_it_says_when_time_ran_out(monkeypatch):
     ticks = iter(range(10**6))
-    monkeypatch.setattr("time.monotonic", lambda: next(ticks))
+    monkeypatch.setattr("time.perf_counter", lambda: next(ticks))
     fight = Arena("hp").pc("Mira").npc("Orc").fight
     ranking = rank(fight, "Mira", seconds=300)
     assert ranking.moves[0].margin > 0.1
