@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -137,6 +138,6 @@ class Server:
         """
         if self._chosen_ids:
             return self._chosen_ids.pop()
-        now = discord.utils.time_snowflake(discord.utils.utcnow())
+        now = discord.utils.time_snowflake(datetime.now(UTC))
         self._last_id = max(self._last_id + 1, now)
         return self._last_id

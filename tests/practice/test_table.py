@@ -1,7 +1,9 @@
 import json
 import subprocess
 import sys
+import time
 
+import discord
 import pytest
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
@@ -108,3 +110,9 @@ async def test_completion(table, typed, offered):
 
 def test_a_terminal_shows_users_text_as_typed():
     assert markdown(r"**\*\*x\*\* \[red\]** ~~2~~").plain == "**x** [red] 2"
+
+
+async def test_a_command_at_the_table_does_not_look_late(table):
+    await table.play("/roll dice:1d6")
+    made = discord.utils.snowflake_time(table.server.messages(table.channel)[-1].id)
+    assert abs(made.timestamp() - time.time()) < 60

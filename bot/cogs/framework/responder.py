@@ -124,8 +124,9 @@ class Responder:
         if self._stands_alone and not message.private:
             await self.acknowledge()
             if message_id := await self._post(message):
-                if self._placeholder_private is not None:
-                    await self._remove_placeholder()
+                with suppress(*UNDELIVERED):
+                    if await self._end_placeholder():
+                        await self.interaction.delete_original_response()
                 return message_id
             self._stands_alone = False
         async with self._lock:
@@ -200,10 +201,15 @@ class Responder:
             return (await channel.send(**wire.to_send(message))).id
         return None
 
-    async def _remove_placeholder(self) -> None:
-        self._placeholder_private = None
-        with suppress(*UNDELIVERED):
-            await self.interaction.delete_original_response()
+    async def _end_placeholder(self) -> bool:
+        """End the "thinking" state, and return whether there was a placeholder.
+
+        Otherwise the next follow-up would replace the placeholder, and have the same audience.
+        """
+        showing, self._placeholder_private = self._placeholder_private is not None, None
+        if showing:
+            await self.interaction.edit_original_response(content="…")
+        return showing
 
     async def _respond(self, message: Message) -> int | None:
         interaction, private = self.interaction, message.private
@@ -212,18 +218,17 @@ class Responder:
                 ephemeral=private, **wire.to_send(message)
             )
             return sent.message_id
-        placeholder_private, self._placeholder_private = self._placeholder_private, None
         # An edit notifies nobody, so a message that must ping goes as a follow-up.
-        if placeholder_private == private and not message.pings:
+        if self._placeholder_private == private and not message.pings:
+            self._placeholder_private = None
             return (await interaction.edit_original_response(**wire.to_edit(message))).id
-        if placeholder_private is not None:
-            # Otherwise the follow-up would replace the placeholder, and have the same audience.
-            await interaction.edit_original_response(content="…")
+        had_placeholder = await self._end_placeholder()
         follow_up = await interaction.followup.send(
             ephemeral=private, wait=True, **wire.to_send(message)
         )
-        if placeholder_private is not None:
-            await self._remove_placeholder()
+        if had_placeholder:
+            with suppress(*UNDELIVERED):
+                await interaction.delete_original_response()
         return int(follow_up.id)
 
 
