@@ -6,8 +6,10 @@ Another server's write must wait under 0.25 s.
 
 import asyncio
 import io
+import json
 import sys
 import tempfile
+import textwrap
 import time
 import tracemalloc
 import zipfile
@@ -70,10 +72,42 @@ def stray(row: int) -> bytes:
     return out.getvalue()
 
 
+def repeated(
+    entry: str, opening: str = "", joint: str = "\n", closing: str = ""
+) -> Callable[[int], bytes]:
+    """Return a maker of files in which each entry has its own number in place of the #."""
+
+    def make(count: int) -> bytes:
+        entries = (entry.replace("#", str(number)) for number in range(count))
+        return f"{opening}{joint.join(entries)}{closing}".encode()
+
+    return make
+
+
+def aliases(levels: int) -> bytes:
+    """Make YAML in which each level holds the one before it nine times."""
+    lists = (f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(levels))
+    return f"```statblock\na0: &a0 [x]\n{''.join(lists)}```".encode()
+
+
+LORE = "It lurks in the dark. " * 30
+ACTION = "Melee Weapon Attack: +4 to hit. Hit: 7 (1d10 + 2) slashing damage."
+FIFTH = json.dumps(
+    {"name": "M#", "ac": 13, "hp": 26, "desc": LORE, "actions": [{"name": "Axe", "desc": ACTION}]}
+)
+WRAPPED = textwrap.fill(f"{LORE}Here are 3 Rats# ({LINE}) at rest.", 60)
+
 FILES: dict[str, tuple[Callable[[int], bytes], int]] = {
     "1,000 rows of our own": (ours, 1000),
     "1,000 rows of another game's": (theirs, 1000),
     "1,000 stat lines in Markdown": (markdown, 1000),
+    "1,000 in wrapped prose": (repeated(WRAPPED), 1000),
+    "1,000 in one line of prose": (repeated(f"{LORE}Rats#: {LINE}.", joint=" "), 1000),
+    "1,000 in 5e JSON": (repeated(FIFTH, "[", ",", "]"), 1000),
+    "1,000 Obsidian statblocks": (repeated(f"```statblock\n{FIFTH}\n```"), 1000),
+    "1,000 of Cairn's": (repeated(f"M#\n4 HP, 8 STR, 9 DEX, 9 WIL, axe (d6)\n{LORE}\n"), 1000),
+    "YAML aliases that multiply": (aliases, 9000),
+    "YAML nested 1,000,000 deep": (lambda n: b"```statblock\na: " + b"[" * n, 1_000_000),
     "a heading of 16,000 commas": (lambda n: ours(n // 16, heading="," * n), 16_000),
     "1 MB of blank lines": (lambda n: ours(1) + b"\n" * n, MEGABYTE - 20),
     "1 MB of labels": (lambda n: b"AC 5 HD 2 ML 7 SV 9 " * 99 + b"\n" + b"Att 1 D 2 " * n, 100_000),

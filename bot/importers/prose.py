@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.importers.files import markdown
 from bot.importers.files.markdown import Line
-from bot.importers.records import Found
+from bot.importers.records import MOST_SHEETS, Found, too_many
 from bot.importers.stat_lines.fields import ends_in_label, opening_label, split_line
 
 # An anchor is an armor class, hit dice or hit points with its value. Every monster has one.
@@ -23,6 +23,12 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])")
 _MID_SENTENCE = re.compile(r"\b(?:is|are|has|have|to|with|of|at|gains?|becomes?|an|its)[\s*_]*$")
 _LONGEST = 600
 """A stat line within a sentence is looked for in this many characters."""
+
+
+def require_few(text: str) -> None:
+    """Refuse text with far more anchors than the most sheets have, before each one is examined."""
+    if sum(1 for _ in ANCHOR.finditer(text)) > 8 * MOST_SHEETS:
+        raise too_many()
 
 
 def anchors(text: str) -> set[str]:
@@ -41,14 +47,14 @@ def is_stat_line(text: str) -> bool:
 def unread(lines: Iterable[Line]) -> Iterator[str]:
     """Yield a sentence for each stat line in these lines, which no monster was read from."""
     for line in lines:
-        at = 0
-        while found := ANCHOR.search(line.text, at) or _OTHER_GAME.search(line.text, at):
-            start = found.start()
-            text = line.text[start : _next_monster(line.text, start)]
-            at = start + len(text) if found.re is ANCHOR else len(line.text)
-            if found.re is not ANCHOR or is_stat_line(text):
-                number = line.number + line.text.count("\n", 0, start)
-                yield f"Line {number} is not read: “{' '.join(text[:60].split())}”"
+        starts = [other.start() for other in _OTHER_GAME.finditer(line.text)]
+        at = len(line.text) if starts else 0
+        while anchor := ANCHOR.search(line.text, at):
+            at = _next_monster(line.text, anchor.start())
+            starts += [anchor.start()] if is_stat_line(line.text[anchor.start() : at]) else []
+        for start in starts[:MOST_SHEETS]:
+            number = line.number + line.text.count("\n", 0, start)
+            yield f"Line {number} is not read: “{' '.join(line.text[start : start + 60].split())}”"
 
 
 def unread_after_first(lines: list[Line]) -> Iterator[str]:
@@ -59,6 +65,7 @@ def unread_after_first(lines: list[Line]) -> Iterator[str]:
 
 
 def unread_in(text: str) -> list[str]:
+    require_few(text)
     return list(unread(unwrapped(markdown.lines(text))))
 
 
@@ -124,12 +131,16 @@ def _continues(tail: str, last: Line, line: Line, width: int) -> bool:
     """Tell whether a line goes on from `last`. `tail` is the end of the text joined so far."""
     if line.apart or line.heading or last.heading or line.listed or "|" in last.text + line.text:
         return False
+    if last.text.endswith(".") and re.match(r"\d+[.)] ", line.text):
+        return False
     if tail.count("(") > tail.count(")") or line.text.startswith(("(", "[")):
         return True
+    is_full = width >= 30 and len(last.text) + 1 + len(line.text.split(" ")[0]) > 0.85 * width
+    if not is_full and not ANCHOR.search(tail):
+        return False
     label = opening_label(line.text)
     if label == "name" and ANCHOR.search(line.text):
         label = None  # In `Monster: AC 5`, the word is the end of a name.
-    is_full = width >= 30 and len(last.text) + 1 + len(line.text.split(" ")[0]) > 0.85 * width
     goes_on = last.text.endswith((",", ";", "/", "+", " x", " or", " and")) or ends_in_label(tail)
     if not _ends_in_stats(tail):
         leads_in = last.text.endswith((":", "*", "-")) or _MID_SENTENCE.search(last.text[-12:])
@@ -138,7 +149,7 @@ def _continues(tail: str, last: Line, line: Line, width: int) -> bool:
         return label != "name" and (is_full or not opening_label(tail))
     # After a stat line, a capital or a count begins a name or a description.
     begins_anew = re.match(r"[*_]*(?:[\dd-]+[.)]? )?(?:[A-Z][a-z]|[^:,;(]*[a-z*]:)", line.text)
-    return goes_on or (is_full and not begins_anew)
+    return goes_on or ((is_full or line.text[:1].islower()) and not begins_anew)
 
 
 def _ends_in_stats(text: str) -> bool:

@@ -323,8 +323,8 @@ def test_a_line_replaces_the_attacks_and_a_weapon_changes_in_its_routine():
 
 def test_a_remark_is_added_to_the_notes_and_a_whole_line_replaces_them():
     wolf = made("AC 7, HD 2, MV 60")
-    revise(wolf, read_sheet({"damage": "1d6 + poison"}).options)
-    assert wolf.sheet.notes == "MV 60"
+    revise(wolf, read_sheet({"stats": "damage 1d6, AL N"}).options)
+    assert wolf.sheet.notes == "MV 60; AL N"
     revise(wolf, read_sheet({"stats": "AC 7, HD 3, MV 90"}).options)
     assert wolf.sheet.notes == "MV 90"
 

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from bot.importers.files.text import one_line
+from bot.refusal import Refusal
+
+DEEPEST = 30
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 _LINK = re.compile(r"\[\[(?:[^][|]{0,200}\|)?([^][]{0,200})\]\]|\[([^][]{0,200})\]\([^()]{0,300}\)")
@@ -31,6 +34,19 @@ def objects(node: Any, is_wanted: Callable[[dict[str, Any]], bool]) -> Iterator[
             yield node
         elif isinstance(node, dict | list):
             waiting += reversed(node.values() if isinstance(node, dict) else node)
+
+
+def require_shallow(node: Any) -> None:
+    level = [node]
+    for _ in range(DEEPEST):
+        holders = (item for item in level if isinstance(item, dict | list))
+        level = [
+            inner
+            for item in holders
+            for inner in (item.values() if isinstance(item, dict) else item)
+        ]
+    if level:
+        raise Refusal("That file is nested too deeply to read. Nothing was saved.")
 
 
 def plain_text(value: Any) -> str:

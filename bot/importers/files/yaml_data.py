@@ -4,9 +4,9 @@ from typing import Any
 
 import yaml
 
+from bot.importers.files.nested import DEEPEST
 from bot.refusal import Refusal
 
-DEEPEST = 30
 MOST_GROWTH = 10
 """Aliases may make a document this many times as large as its text."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from bot.importers.files.nested import require_shallow
 from bot.importers.files.source import Source
 from bot.importers.files.text import clean_cell, one_line
 from bot.importers.formats.export_json import exported_cells
@@ -21,6 +22,7 @@ _COUNTS = ("count", "number", "num", "times", "quantity", "qty")
 
 
 def _read(source: Source) -> Found:
+    require_shallow(source.json)
     found = Found()
     for number, (key, monster) in enumerate(_monsters(source.json, "", top=True), 1):
         record = record_of(monster, f"Sheet {number}")

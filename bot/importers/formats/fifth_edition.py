@@ -102,7 +102,8 @@ def _hit_dice(keys: dict[str, Any], hp: Any, constitution: int) -> str:
     text = plain_text(at(keys, "hitpointsroll", "hitdice") or within or hp)
     dice = re.search(r"(?<!\d)([1-9]\d?)d\d\d?( ?[-+] ?\d{1,3})?", text)
     if dice is None:
-        return ""
+        # Wounds and saves then follow from the hit points.
+        return f"{points} hp" if (points := whole_number(_number(hp))) else ""
     # Many files leave out what Constitution adds to each die.
     return dice[0] if dice[2] or not constitution else f"{dice[0]}{int(dice[1]) * constitution:+}"
 
@@ -139,8 +140,24 @@ def _named_texts(value: Any) -> list[tuple[str, str]]:
     for entry in value:
         keys = _by_letters(entry)
         text = _text(at(keys, "desc", "description", "content", "text", "entries"))
+        if (bonus := whole_number(keys.get("attackbonus"))) and not actions.ATTACK.search(text):
+            text = f"Attack: {bonus:+}. Hit: {_damage(keys)}. {text}"
         pairs += [(_text(keys.get("name")), text)] if keys else actions.in_text(_text(entry))
     return pairs
+
+
+def _damage(action: dict[str, Any]) -> str:
+    """Word the damage of an action that has keys for it, but no sentence."""
+    parts = []
+    for part in objects(action.get("damage") or action, lambda node: bool(_dice(node))):
+        more = whole_number(_by_letters(part).get("damagebonus"))
+        kind = plain_text(at(part, "damage_type.name", "damage_type"))
+        parts.append(f"{_dice(part)}{f'{more:+}' if more else ''} {kind} damage".replace("  ", " "))
+    return " plus ".join(parts) or f"{plain_text(action.get('damage'))} damage"
+
+
+def _dice(node: dict[str, Any]) -> str:
+    return plain_text(_by_letters(node).get("damagedice"))
 
 
 def _text(value: Any) -> str:

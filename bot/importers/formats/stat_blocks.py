@@ -54,6 +54,7 @@ def _read(source: Source) -> Found:
 
 
 def _read_blocks(found: Found, text: str) -> None:
+    prose.require_few(text)
     # Front matter is skipped, unless it is the only place that has a monster's numbers.
     front = re.match(r"---\r?\n(.{0,5000}?)\n---\r?\n", text, re.S)
     if front and prose.ANCHOR.search(text, front.end()):
@@ -199,7 +200,9 @@ def _add_prose(block: _Block | None, lines: list[Line]) -> None:
         return
     wrapping = not block.closed
     for line in lines:
-        wrapping &= not line.apart or block.lines[-1].text.rstrip("*_").endswith(":")
+        awaits_value = block.lines[-1].text.rstrip("*_").endswith(":")
+        wrapping &= awaits_value or not (line.apart or line.listed)
+        wrapping &= len(prose.anchors(line.text)) < 2
         if wrapping:
             block.lines.append(line)
         else:

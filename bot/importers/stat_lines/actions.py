@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bot.importers.stat_lines.attacks import NUMERALS, Attack
 from bot.rules.sheets.weapons import NO_DAMAGE, singulars
 
-ATTACK = re.compile(r"Attack(?: Roll)? ?: ?([-+] ?\d\d?)|([-+]\d\d?) to hit\b", re.I)
+ATTACK = re.compile(r"Attack(?: Roll)? ?: ?([-+] ?\d\d?)|([-+]\d\d?) to hit\b(?! with)", re.I)
 _HIT = re.compile(r"\bHit ?: ?(.*)")
 _DAMAGE = re.compile(
     r"(?:(?:\d+ ?)?\((\d+d\d+(?: ?[-+] ?\d+)?)\)|(\d+(?:d\d+(?: ?[-+] ?\d+)?)?))( [a-z]+)?? damage",
@@ -25,7 +25,8 @@ _COUNTS = {"once": 1, "twice": 2, "a": 1, "an": 1} | {
 }
 _COUNT = re.compile(rf"\b({'|'.join(_COUNTS)}|\d\d?)\b")
 _NAMED = re.compile(
-    r"(?:^|(?<=[.:)] ))(?:Actions )?([A-Z][\w'’ -]{1,40}(?: \([^()]{1,60}\))?) ?\. "
+    r"(?:^|(?<=[.:)] ))(?:Actions )?([A-Z][\w'’ -]{1,40}(?:[. ]{1,2}\([^()]{1,60}\))?)"
+    r" ?(?:\.(?: ?\.)? |: (?=Melee|Ranged))"
 )
 _OPENS_ACTION = re.compile(r"(?:Melee|Ranged)\b|(?:The|It|In) ")
 
@@ -81,7 +82,7 @@ def _rider(effect: str) -> str:
 def _counts(text: str, attacks: list[Attack], doubts: list[str]) -> dict[str, int]:
     """Read how often Multiattack makes each attack. Of several choices, the first is taken."""
     sentences = [part for part in text[:1000].split(". ") if re.search(r"makes? |attacks ", part)]
-    whole, _, detail = (sentences or [""])[0].partition(":")
+    whole, _, detail = re.sub("--|[—–]", ": ", (sentences or [""])[0]).partition(":")
     whole = whole[max(whole.find(" make"), 0) :]
     counts = Counter[str]()
     choice = re.split(
@@ -96,10 +97,13 @@ def _counts(text: str, attacks: list[Attack], doubts: list[str]) -> dict[str, in
     if not counts:
         ranged = "ranged" in whole and "melee" not in whole
         fitting = [attack for attack in attacks if attack.ranged == ranged]
-        counts[(fitting or attacks)[0].name] = stated
+        # In "two attacks, only one of which can be a bite", another attack is meant.
+        limited = _first_named(whole.partition("only")[2], attacks)
+        usual = [attack for attack in fitting if attack.name != limited]
+        counts[(usual or attacks)[0].name] = stated
         if len(fitting) == 1 and total:
             return counts
-    elif not detail or counts.total() == stated:
+    elif (not detail or counts.total() == stated) and not re.search(r"can (?:also )?make", text):
         return counts
     spelled = ", ".join(f"{count} x {name}" for name, count in counts.items())
     doubts.append(f"its Multiattack is taken as {spelled}")
@@ -108,12 +112,10 @@ def _counts(text: str, attacks: list[Attack], doubts: list[str]) -> dict[str, in
 
 def _first_named(words: str, attacks: list[Attack]) -> str | None:
     """Return the name of the attack that these words mention first."""
-    by_word = {
-        form: attack.name
-        for attack in reversed(attacks)
-        for word in attack.name.split()[-1:]
-        for form in singulars(word)
-    }
-    whole = [attack.name for attack in attacks if " " in attack.name and attack.name in words]
-    forms = (form for word in re.findall(r"[\w'-]+", words) for form in singulars(word))
-    return next(iter(whole), None) or next(filter(None, map(by_word.get, forms)), None)
+    ends: dict[tuple[int, int], str] = {}
+    for attack in attacks:
+        stem = min(singulars(attack.name), key=len)
+        for form in (attack.name, stem, stem.rpartition(" ")[2]):
+            if form and (found := re.search(rf"\b{re.escape(form)}(?:e?s)?\b", words)):
+                ends.setdefault((found.end(), -len(form)), attack.name)
+    return ends[min(ends)] if ends else None

@@ -137,8 +137,11 @@ def opening_label(line: str) -> str | None:
 
 def ends_in_label(text: str) -> bool:
     """Tell whether text ends with a label, so that its value must follow."""
-    words = text[-40:].rstrip("*_:. ").split()[-2:]
-    return any(field_called(" ".join(words[n:])) for n in (0, 1)) or words[-1:] in (["D"], ["Hit"])
+    words = text[-40:].rstrip("*_:. ").replace("*", "").split()
+    for label in (" ".join(words[-2:]), " ".join(words[-1:])):
+        if (not label.islower() or label == "hp") and field_called(label) not in (None, "name"):
+            return True
+    return re.search(r"[,;]\s(?:D|Hit|Armou?r)$", text[-10:]) is not None
 
 
 def _trimmed(text: str) -> str:

@@ -31,6 +31,7 @@ _SHARED_WORDS = ("class", "size", "armor", "reach", "bonus", "system", *SAVES)
 _SHARED_WORDS += ("gp", "sp", "cp", "gear", "dead")
 _ONE_DIE = re.compile(r"d\d+", re.I)
 _RANGE = re.compile(r"\d+\D{1,4}\d+ is ")
+_UNLABELLED = re.compile(r"[,;] (?:\d\d? ?x? )?([a-z -]+) (?:[-+]\d+ )?\(?\d*d\d", re.I)
 _SIGNED = re.compile(r"[-+] ?\d+(?: to hit)?", re.I)
 
 
@@ -134,9 +135,22 @@ class _Reader:
             known.setdefault(field, attack)
         if _SIGNED.fullmatch(known.get("attacks", "")):
             known.setdefault("to hit", known.pop("attacks"))
+        if not known.keys() & {"attacks", "damage", "weapon"} and self.given_attacks is None:
+            self._find_unlabelled_attacks()
         armor = known.get("armor", "")
         if not {"ac", "aac", "dac"} & known.keys() and (leading(armor) or numbers.worn(armor)):
             known["ac"] = known.pop("armor")
+
+    def _find_unlabelled_attacks(self) -> None:
+        """In `HD 1, bite (1d4)`, the attack has become the end of the field before it."""
+        for field, text in self.known.items():
+            found = _UNLABELLED.search(text) if field not in ("notes", "gear") else None
+            if found and kind_of(found[1]):
+                self.known[field], self.known["attacks"] = (
+                    text[: found.start()],
+                    text[found.start() + 2 :],
+                )
+                return
 
     def read(self) -> Reading:
         for field in BY_NAME:
