@@ -48,6 +48,8 @@ def tidied(text: str) -> str:
 
 def name_before(text: str) -> tuple[str, bool]:
     """Return the name that ends this text, or "", and whether it is only a guess."""
+    # In `Goblin: small and mean, AC 6`, a remark stands between the name and the numbers.
+    text = re.sub(r"(?::|\()[^.:()]{1,60}[,;] $", "", text[-300:])
     text = _TRAILING.sub(
         "", re.sub(r"[ (\[][*_]+$", "", " ".join(text[-300:].split())).rstrip(" ,.:|([-–—")
     )

@@ -14,7 +14,8 @@ from bot.importers.stat_lines.fields import ends_in_label, opening_label, split_
 # An anchor is an armor class, hit dice or hit points with its value. Every monster has one.
 ANCHOR = re.compile(
     r"(?<![a-z])(?:(?P<ac>a?ac|armou?r\sclass|armou?r(?=\W{1,6}as\s))|(?P<hd>hd|hit\sdice)"
-    r"|(?P<hp>hp|hit\spoints))[*_:=.\s]{0,6}(?:[-−–<\[]?[\d½]|as\s(?:leather|chain|plate|unarm))",
+    r"|(?P<hp>hp|hit\spoints))[*_:=.\s]{0,6}(?:[-−–<\[]?[\d½]|as\s(?:leather|chain|plate|unarm))"
+    r"|(?<![\w/+-])\d\d?(?:[-+/]\d)?\*? ?HD(?=[,;] ?\w)",
     re.I,
 )
 _OTHER_GAME = re.compile(r"\b\d{1,3} ?HP\b[^.]{0,20}\d ?(?:Armou?r|STR)\b")
@@ -32,7 +33,7 @@ def require_few(text: str) -> None:
 
 
 def anchors(text: str) -> set[str]:
-    return {str(anchor.lastgroup) for anchor in ANCHOR.finditer(text)}
+    return {anchor.lastgroup or "hd" for anchor in ANCHOR.finditer(text)}
 
 
 def is_stat_line(text: str) -> bool:
@@ -136,6 +137,8 @@ def _continues(tail: str, last: Line, line: Line, width: int) -> bool:
     if tail.count("(") > tail.count(")") or line.text.startswith(("(", "[")):
         return True
     is_full = width >= 30 and len(last.text) + 1 + len(line.text.split(" ")[0]) > 0.85 * width
+    # Letters differ in width, so a much shorter line may still have been full.
+    is_full |= 30 <= width < 2 * len(last.text) and line.text[:1].islower()
     if not is_full and not ANCHOR.search(tail):
         return False
     label = opening_label(line.text)
@@ -184,7 +187,7 @@ def cut(line: Line) -> Iterator[Line]:
     if not at:
         yield line
     elif re.search(r"[^\W_]", text[at:]):
-        yield Line(number, text[at:].lstrip(")]|.,; "), apart=False)
+        yield Line(number, text[at:].lstrip(")]|.,; "), apart=True)
 
 
 def _start(text: str, earliest: int, anchor: int) -> int:
@@ -223,12 +226,18 @@ def _end(text: str, start: int, opener: str) -> tuple[int, bool]:
 
 
 def _next_monster(text: str, start: int) -> int:
-    """Return where the first anchor of the next stat line is, or else the length of the text."""
-    seen = set()
+    """Return where the first anchor of something else is, or else the length of the text."""
+    seen: set[str] = set()
     for anchor in ANCHOR.finditer(text, start):
-        if anchor.lastgroup in seen and is_stat_line(_to_bracket(text, anchor.start())):
+        kind = anchor.lastgroup or "hd"
+        *earlier, sentence = _SENTENCE_END.split(text[start : anchor.end()][-_LONGEST:])
+        has_label = opening_label(sentence) or opening_label(sentence.rpartition("\n")[2])
+        if seen and earlier and not (has_label or ends_in_label(earlier[-1])):
             return anchor.start()
-        seen.add(anchor.lastgroup)
+        if kind in seen and is_stat_line(_to_bracket(text, anchor.start())):
+            return anchor.start()
+        seen.add(kind)
+        start = anchor.start()
     return len(text)
 
 

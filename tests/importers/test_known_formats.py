@@ -48,9 +48,9 @@ TAGGED = [
 ]  # fmt: skip
 HTML = "".join(f"<p><em><b>{one['name']}.</b></em> {one['desc']}</p>" for one in ACTIONS)
 SHAPES = {
-    "lists": [{"name": "Newt", "armor_class": [{"value": 8}], "hit_points": 30, "actions": ACTIONS}],
-    "results": {"results": [{"name": "Newt", "armorClass": 8, "hitPoints": 30, "actions": ACTIONS}]},
-    "fixture": [{"fields": {"name": "Newt", "ac": 8, "hp": 30, "actions_json": json.dumps(ACTIONS)}}],
+    "lists": [{"name": "Newt", "armor_class": [{"value": 8}], "hp": 30, "actions": ACTIONS}],
+    "results": {"results": [{"name": "Newt", "AC": 8, "hitPoints": 30, "actions": ACTIONS}]},
+    "text": {"fields": {"name": "Newt", "ac": 8, "hp": 30, "actions_json": json.dumps(ACTIONS)}},
     "html": {"name": "Newt", "Armor Class": "8 (slime)", "Hit Points": "30 (4d8)", "Actions": HTML},
     "tags": {"monster": [{"name": "Newt", "ac": [8], "hp": {"average": 30}, "action": TAGGED}]},
 }  # fmt: skip
@@ -195,7 +195,7 @@ def test_foundrys_shadowdark_as_a_pack_of_lines():
     system = {
         "attributes": {"ac": {"value": 9}, "hp": {"max": 22}},
         "level": {"value": 5},
-        "notes": "<b>ATK</b> 2 claw +4 (1d8) and 1 bite +4 (1d4) or 1 tail +4 (2d6), <b>MV</b> near",
+        "notes": "<b>ATK</b> 2 claw +4 (1d8) and 1 bite +4 (1d4) or 1 tail +4 (2d6), <b>MV</b>",
     }
     actor = {"name": "Drake", "type": "NPC", "system": system, "items": ["Tail", "Claw", "Bite"]}
     drake = only("\n".join(map(json.dumps, [actor, *items])), "Foundry actors (Shadowdark)")
@@ -206,7 +206,7 @@ def test_foundrys_shadowdark_as_a_pack_of_lines():
 @pytest.mark.parametrize(
     "text",
     [
-        "Caves\nMole King\tSolitary, Large\nDig (b[2d8]+1 damage, 1 piercing)\t16 HP\t3 Armor\nClose",
+        "Caves\nMole King\tSolitary\nDig (b[2d8]+1 damage, 1 piercing)\t16 HP\t3 Armor\nClose",
         "Mole King Solitary, Large\nDig (b[2d8]+1 damage) 16 HP 3 Armor",
         "### Mole King\n*Solitary, Large*\n\n**Dig** (b[2d8] + 1 damage)\n16 HP; 3 Armor",
     ],
@@ -220,7 +220,7 @@ def test_dungeon_world(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "## Reed Man\n\n9 HP, 1 Armor, 16 STR, 11 DEX, 4 WIL, flail (d8) or sling (d4)\n\n- Rustles.",
+        "## Reed Man\n\n9 HP, 1 Armor, 16 STR, 11 DEX, 4 WIL, flail (d8) or sling (d4)\n\n- Dry.",
         "- **Reed Man**: 9 HP, 1 Armor (bark), 16 STR, 11 DEX, 4 WIL, flail (d8) or sling (d4)",
         "Reed Man\nHP 9, Armor 1, STR 16, DEX 11, WIL 4, flail (d8), sling (d4)",
     ],
@@ -268,4 +268,5 @@ def test_a_hidden_worksheet_is_named_and_an_escaped_line_break_is_a_space(saved_
 async def test_the_reply_begins_with_doubts_and_names_the_format(table, tmp_path):
     (path := tmp_path / "foes.md").write_text("# Wisp\n3 HP, 4 STR, 17 DEX, 13 WIL")
     await table.play(f"gm: /bestiary import file:{path}\nsays Read as Cairn")
-    assert table.text.index("Wisp: no attack is given") < table.text.index("Saved 1 sheet")
+    text = table.last.text
+    assert text.index("Wisp: no attack is given") < text.index("Saved 1 sheet")

@@ -20,6 +20,7 @@ def sheet_of(line):
         ("#AT 1 sting, D 1d4 + poison sting", ["1d4 poison"]),
         ("#AT 1, D 1d8, poison", ["1d8 poison"]),
         ("#AT 3, D 1-4/1-4/1-6 + poison", ["1d4", "1d4", "1d6 poison"]),
+        ("#AT 1 claw/1 bite, D 1d3/1d3 + paralysis", ["1d3 paralysis", "1d3 paralysis"]),
         ("#AT 1 claw/1 bite, D 1d3/1d4, all + paralysis", ["1d3 paralysis", "1d4 paralysis"]),
         ("#AT 1 bite, 1 gaze, D 1d10 bite, petrification gaze", ["1d10", "none petrification"]),
         ("Attacks: bite 2d4 (fever)", ["2d4 fever"]),

@@ -120,6 +120,9 @@ STATS = "AC 6, HD 1, D 1d6"
         (f"A lone wolf ({STATS}) howls.", "wolf"),
         (f"The hall is guarded by two giant rats ({STATS}).", "giant rats"),
         (f"On the throne sits Zorg the Mighty ({STATS}).", "Zorg the Mighty"),
+        (f"Goblin: small and mean, {STATS}", "Goblin"),
+        ("The ogre (4+1 HD, AC 5, 19 hp, club 1d10) sleeps.", "ogre"),
+        ("Orc: 5 hp, AC 6, HD 1", "Orc"),
         (f"Bear, Black: {STATS}", "Bear, Black"),
         (f"Elf (wood): {STATS}", "Elf (wood)"),
         (f"Guard Room\nGoblins (x4): {STATS}", "Goblins"),
@@ -138,6 +141,12 @@ def test_a_number_a_label_or_a_piece_of_a_sentence_is_no_name(lead):
     found = sheet_files.read_pasted(f"{lead} ({STATS})")
     assert not found.characters
     assert found.problems[0].startswith("Line 1")
+
+
+@pytest.mark.parametrize("sentence", ["Its king has AC 3, HD 5.", "The door has AC 3."])
+def test_numbers_in_a_later_sentence_are_not_the_monsters(sentence):
+    found = sheet_files.read_pasted(f"Slime: HD 2, hp 7, D 1d4. {sentence}")
+    assert found.doubts == [("Slime", "no armor class is given, so it is 12")]
 
 
 def test_a_name_from_a_rooms_heading_is_doubted():

@@ -78,6 +78,10 @@ def _read_blocks(found: Found, text: str) -> None:
         if not fields.known.keys() & {"attacks", "attack", "damage"}:
             described = actions.in_text(plain_text(". ".join([*fields.rest, *description])))
             record.attacks = actions.attacks_of(described, record.doubts) or None
+        lead = _bare(re.split(r"[.!?]\s", block.lines[0].lead or "")[-1]).strip(" (,:")
+        description += [lead] if len(lead) > len(name) + 8 else []
+        if not name:
+            record.problem = f"{record.where} has a stat line with no name. Put a name before it."
         record.add_notes([fields.before, *fields.rest, *description])
         found.add(record)
         found.headings.append("")

@@ -95,6 +95,7 @@ def read_attacks(attacks: str, damage: str, weapon: str = "") -> Attacks:
     elif damage:
         damages = damage_list(damage, sum(other.count or 1 for other in listed), read.said)
         read.keep |= any(damage.unread for damage in damages)
+        _share_last_rider(damages, read)
         listed = _matched(listed, damages, read)
         _attach_loose_riders(listed, damages)
     in_routine = (attack.damage for attack in listed if attack.in_routine)
@@ -145,6 +146,19 @@ def arrange(attacks: list[Attack]) -> Attacks:
     if not read.routine and read.others:
         read.routine.append(read.others.pop(0))
     return read
+
+
+def _share_last_rider(damages: list[Damage], read: Attacks) -> None:
+    """In `1d3/1d3/1d3 + paralysis`, where the dice are all alike, each attack has the rider."""
+    *others, last = damages or [Damage(NO_DAMAGE)]
+    if (
+        last.listed
+        and last.rider
+        and all(one.dice == last.dice and not one.words for one in others)
+    ):
+        read.said.append(f"{last.rider} is taken to go with every attack")
+        for damage in others:
+            damage.rider = last.rider
 
 
 def _attach_loose_riders(attacks: list[Attack], damages: list[Damage]) -> None:

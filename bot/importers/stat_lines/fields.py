@@ -132,6 +132,8 @@ def opening_label(line: str) -> str | None:
             return "ac"
         if label[2] or rest.startswith("|") or _A_NUMBER.match(rest) or label[1] in _ALWAYS_LABELS:
             return label[1].lower() if field == NO_RULE else field
+    if first := _NUMBER_FIRST.match(text):
+        return first[3].lower()
     return "str" if re.match(r"S [-+]\d", text) else None
 
 

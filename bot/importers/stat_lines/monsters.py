@@ -247,7 +247,7 @@ class _Reader:
             descending = self._descends_in_file(ac, descending)
         self.options["ac"], self.descended = 19 - ac if descending else ac, descending
         if found.number.rest == text:
-            self.doubts.append(f"AC “{text}” is taken as {ac}")
+            self.said.append(f"AC “{text}” is taken as {ac}")
         elif descending and self.customs.descending is None:
             self.said.append(f"AC {ac} descending is {19 - ac}")
         elif not self.customs.in_file and self.whole:

@@ -1,5 +1,6 @@
 """The reply to an import of sheets: what was saved, what was guessed, and what was not read."""
 
+from bot.rules.sheets.names import listed
 from bot.rules.sheets.routines import spell_routine
 from bot.rules.sheets.sheet import Character
 from bot.services.library.importing import Outcome, short_hash
@@ -84,7 +85,7 @@ def _saved(outcome: Outcome) -> list[str]:
     first_names = clip(names([character.name for character in batch], 8), 400)
     lines = [f"Saved {counted(len(batch), 'sheet')}: {first_names}."]
     if len(batch) <= _MOST_SHOWN and outcome.kind == "bestiary":
-        lines += [clip(_numbers(character), 160) for character in batch]
+        lines += [clip(_numbers(character), 200) for character in batch]
     if outcome.replaced:
         lines.append(f"Replaced: {clip(names(outcome.replaced, 5), 200)}.")
     if outcome.offer:
@@ -96,24 +97,31 @@ def _saved(outcome: Outcome) -> list[str]:
 
 def _numbers(character: Character) -> str:
     sheet = character.sheet
-    return (
-        f"{bold(character.name)} AC {sheet.ac} · {sheet.hp} hp · {signed(sheet.attack)} to hit · "
-        + escape(spell_routine(sheet.routine or [sheet.in_hand]))
-    )
+    parts = [f"AC {sheet.ac}", f"{sheet.hp} hp", f"{signed(sheet.attack)} to hit"]
+    parts.append(spell_routine(sheet.routine or [sheet.in_hand]))
+    parts += dict.fromkeys(weapon.rider for weapon in sheet.weapons if weapon.rider)
+    parts += [f"immune: {', '.join(sheet.immune)}"] if sheet.immune else []
+    return f"{bold(character.name)} {escape(' · '.join(parts))}"
 
 
 def _by_sheet(remarks: list[tuple[str, str]]) -> list[str]:
-    by_name: dict[str, list[str]] = {}
+    """Give each sheet one line. A remark that fits several sheets is said once, with all names."""
+    whose: dict[str, list[str]] = {}
     for name, remark in remarks:
-        by_name.setdefault(name, []).append(remark)
-    return [f"{name}: {' · '.join(them)}" for name, them in by_name.items()]
+        whose.setdefault(remark, []).append(name)
+    lines: dict[str, list[str]] = {}
+    for remark, sheets in whose.items():
+        lines.setdefault(listed(sheets, most=len(sheets)), []).append(remark)
+    return [f"{sheets}: {' · '.join(said)}" for sheets, said in lines.items()]
 
 
 def _first_to_check(unread: list[str], doubts: list[tuple[str, str]]) -> list[str]:
     """Give a few lines in full, and only the names of the other sheets that have a doubt."""
-    lines = [f"- {clip(escape(line), 170)}" for line in (*unread[:3], *_by_sheet(doubts)[:2])]
-    if others := list(dict.fromkeys(name for name, _ in doubts))[2:]:
-        lines.append(f"- Also {clip(names(others, 12), 280)}.")
+    doubted = list(dict.fromkeys(name for name, _ in doubts))
+    first = _by_sheet([(name, doubt) for name, doubt in doubts if name in doubted[:2]])
+    lines = [f"- {clip(escape(line), 170)}" for line in (*unread[:3], *first)]
+    if doubted[2:]:
+        lines.append(f"- Also {clip(names(doubted[2:], 12), 280)}.")
     if len(unread) > 3:
         lines.append(f"- {len(unread) - 3:,} more cannot be read.")
     return lines
