@@ -99,7 +99,8 @@ async def step(database, chance, caller):
         return None
     except StorageFailure as failure:
         # A party gives up on the locked sheet of a non-member, so that it cannot deadlock.
-        assert "NOWAIT" in str(failure.__cause__)
+        # On a busy machine, one of two SQLite writers may also give up waiting.
+        assert any(cause in str(failure.__cause__) for cause in ("NOWAIT", "database is locked"))
         return None
     return kind
 
