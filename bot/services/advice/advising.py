@@ -5,7 +5,7 @@ A button works only while the fight is still as it was when the advice was given
 
 from contextlib import suppress
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from bot.dice import DiceSource
@@ -48,7 +48,9 @@ def stamp(fight: Fight, *more: object) -> str:
 
     Hidden fighters are left out. Otherwise a button that stops working would give them away.
     """
-    seen = replace(fight, hidden={}, last_id=0, pending=None)
+    seen = to_builtins(replace(fight, hidden={}, last_id=0, pending=None))
+    # The pack has no bearing on advice, and the stamps on older buttons were made without it.
+    seen.pop("pack", None)
     return fingerprint(seen, fight.question, *more)
 
 
