@@ -21,7 +21,8 @@ that PC's player. Deleting it also deletes its copies in fields of the same name
 says the same with `Field(personal=True)`."""
 
 QuotedText = Annotated[str, QUOTED]
-"""An event's copy of a `WrittenText` of the same name. The event may not be its author's."""
+"""An event's copy of a `WrittenText` of the fighter in the event's `name` field. Whoever caused the
+event may not have written it."""
 
 NameDigest = Annotated[str, NAME_DIGEST]
 """A digest of a member's name. It belongs to the member in the `owner` field beside it."""

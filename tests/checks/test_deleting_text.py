@@ -218,3 +218,24 @@ async def test_the_same_text_stays_on_another_players_character(table):
     assert (await stored(table)).count("twins") == 1
     await table.play("bob: /data export")
     assert b"twins" in table.attached
+
+
+async def test_a_quote_in_the_log_goes_even_if_its_ability_has_changed_since(table):
+    await table.play("""
+        gm: /party create name:Delvers system:hp
+        ann: /character create name:Mira
+        channel elsewhere
+        ann: /ability save name:Hum text:mother's song
+        ann: /ability give target:Mira name:Hum
+        channel table
+        ann: /party join
+        ann: /use ability:Hum
+        channel elsewhere
+        ann: /ability give target:Mira name:Hum remove:true
+        ann: /ability delete name:Hum
+        channel table
+        gm: /party rest kind:night
+    """)
+    assert "mother's song" in await stored(table)
+    await delete(table, "ann")
+    assert "mother's song" not in await stored(table)

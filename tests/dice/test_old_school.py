@@ -77,3 +77,8 @@ def test_what_may_have_meant_something_else_is_pointed_out():
 
 def test_real_percentile_dice_show_00_for_100():
     assert parse_faces("00 07 0") == (100, 7, 0)
+
+
+def test_a_percentage_in_a_comment_is_a_new_roll_only_if_it_stands_alone():
+    assert len(parse("d20 sneak; 50% of the time").rolls) == 1
+    assert len(parse("d20 sneak; 50%").rolls) == 2

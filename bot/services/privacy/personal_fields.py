@@ -49,6 +49,8 @@ class Place(Struct, frozen=True):
     """The member whose event or waiting command this is in."""
     owner: int | None = None
     """The player of the character that this is in."""
+    name: object = None
+    """That character's name."""
     fighter_id: str | None = None
     in_patch: bool = False
     """True if this is in a part of a fighter that does not say who owns them."""
@@ -114,7 +116,7 @@ def _entering(node: _Json, key: str, place: Place) -> Place:
     place = replace(place, in_sheet=key == "sheet")
     match node:
         case {"owner": int(owner) | [int(owner)]}:
-            return replace(place, owner=owner, in_patch=False)
+            return replace(place, owner=owner, name=node.get("name"), in_patch=False)
         case {"user": int(user), "action": _}:
             return replace(place, author=user)
     return place

@@ -55,6 +55,8 @@ class Traces:
         self._added_by: dict[str, object] = {}
         self._first_to_hide: object = None
         self._by_others: set[Word] = set()
+        self._names: set[str] = set()
+        self._quotes: set[tuple[str, Word]] = set()
 
     def read_entry(self, body: str, caused_by: int) -> None:
         entry = parsed(body)
@@ -68,6 +70,8 @@ class Traces:
         for order in _objects(record.get("waiting")):
             self._note_gifts(order)
         self._read(spots(record))
+        # A quote of their character's text may be its only copy, if they have changed it since.
+        self.words.own |= {word for name, word in self._quotes if name in self._names} - _SHIPPED
 
     def _note_added(self, back: object, user: object) -> None:
         """Note who added fighters. The patch that undoes such a command deletes them."""
@@ -97,6 +101,9 @@ class Traces:
             if place.owner == self.user_id and place.fighter_id:
                 self._owned.add(place.fighter_id)
                 self.fighter_ids.add(place.fighter_id)
+                self._names.add(str(place.name))
+            if place.is_quote and spot.text:
+                self._quotes.add((str(spot.holder.get("name")), word))
             if not spot.text or spot.key in BELONGINGS or place.is_quote or word in _SHIPPED:
                 continue
             if place.owner == self.user_id:
