@@ -5,7 +5,7 @@ A button works only while the fight is still as it was when the advice was given
 
 from contextlib import suppress
 
-from msgspec import Struct, to_builtins
+from msgspec import UNSET, Struct, to_builtins
 from msgspec.structs import replace
 
 from bot.dice import DiceSource
@@ -48,9 +48,10 @@ def stamp(fight: Fight, *more: object) -> str:
 
     Hidden fighters are left out. Otherwise a button that stops working would give them away.
     """
-    seen = to_builtins(replace(fight, hidden={}, last_id=0, pending=None))
-    # The pack has no bearing on advice, and the stamps on older buttons were made without it.
-    seen.pop("pack", None)
+    seen = replace(fight, hidden={}, last_id=0, pending=None)
+    # Buttons that are already posted must keep their stamps. Those were made without the pack, and
+    # with under 16 house rules. From 16 fields on, a struct is encoded with a longer header.
+    seen = replace(seen, pack=UNSET, rules=to_builtins(fight.rules))
     return fingerprint(seen, fight.question, *more)
 
 
