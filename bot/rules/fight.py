@@ -12,7 +12,7 @@ from bot.rules.exploring.state import Delve
 from bot.rules.house_rules import HouseRules
 from bot.rules.personal import NameDigest
 from bot.rules.sheets.ability import Condition
-from bot.rules.sheets.goods import Pack
+from bot.rules.sheets.goods import StoredPack
 from bot.rules.sheets.sheet import Character, Harm, SystemName
 from bot.rules.tagged import AnyOf
 
@@ -205,7 +205,7 @@ class Fight(_Stored):
     """Whether this round belongs to one side alone."""
     between: bool = False
     """Whether this is a party between fights. Then nobody has turns, checks morale or wins."""
-    pack: Pack = field(default_factory=Pack)
+    pack: StoredPack = StoredPack()
     """A party's shared coins and gear. Only a `Change` alters it, and patches leave it out."""
     delve: Delve = Delve()
     """A party's turns, lights and wandering checks."""

@@ -24,7 +24,7 @@ _IRREGULAR = {
 }
 
 
-class Holder(Protocol):
+class Changeable(Protocol):
     """A `Sheet` or a `Pack`."""
 
     gp: int
@@ -33,13 +33,28 @@ class Holder(Protocol):
     gear: str
 
 
-class Pack(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """What a party owns together."""
+class StoredPack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a party owns together. It is frozen, so that a fight's empty pack is not stored."""
 
     gp: int = 0
     sp: int = 0
     cp: int = 0
     gear: str = ""
+
+
+class Pack(Struct):
+    """Coins and gear that `add` can change."""
+
+    gp: int = 0
+    sp: int = 0
+    cp: int = 0
+    gear: str = ""
+
+    def stored(self) -> StoredPack:
+        return StoredPack(self.gp, self.sp, self.cp, self.gear)
+
+
+Holder = Changeable | StoredPack
 
 
 class Goods(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -98,7 +113,7 @@ def coins_text(coins: dict[str, int]) -> str:
     return listed([f"{coins[coin]:,} {coin}" for coin in COINS if coin in coins]) or "no coins"
 
 
-def add(holder: Holder, goods: Goods, who: str) -> Goods:
+def add(holder: Changeable, goods: Goods, who: str) -> Goods:
     """Add the goods, or take those with a negative count. A refusal calls the holder `who`.
 
     Return the exact difference that this made, which includes any change from a broken coin.

@@ -208,5 +208,8 @@ def so_far(fight_row: fights.FightRow, sheet_id: int, sheet: Sheet, saved: Lasti
     with suppress(DamagedDocument):
         fight = decode(fight_row.state, Record).fight
         if fighter := claimed(fight).get(sheet_id):
-            return lasting.after_fight(saved, sheet, fight, fighter)
+            state = lasting.after_fight(saved, sheet, fight, fighter)
+            # A stagger from before the fight still shows while it lasts.
+            is_unchanged = lasting.of(fight, fighter).footing == saved.footing
+            return replace(state, footing=saved.footing) if is_unchanged else state
     return saved

@@ -77,7 +77,7 @@ class PartySession(Session):
     async def _apply(self, wanted: list[Change]) -> saved_changes.Applied:
         party = self.record.fight
         applied = await saved_changes.apply(self.connection, wanted, {self.row.id: party.pack})
-        party.pack = applied.packs[self.row.id]
+        party.pack = applied.packs[self.row.id].stored()
         self.members.remember(applied.rows)
         return applied
 

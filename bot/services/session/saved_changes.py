@@ -9,7 +9,7 @@ from bot.rules.bookkeeping import ChangeSkipped, PursesNow
 from bot.rules.changes import Account, Change, add_xp, without_wealth
 from bot.rules.events import Event
 from bot.rules.sheets import goods
-from bot.rules.sheets.goods import Pack
+from bot.rules.sheets.goods import Pack, StoredPack
 from bot.rules.sheets.names import fold
 from bot.rules.sheets.sheet import Character
 from bot.services.formats.documents import Record, decode, decode_sheet, encode, encode_sheet
@@ -28,7 +28,7 @@ class Applied(Struct):
 
 
 async def apply(
-    connection: Connection, changes: list[Change], open_packs: dict[int, Pack] | None = None
+    connection: Connection, changes: list[Change], open_packs: dict[int, StoredPack] | None = None
 ) -> Applied:
     """Lock the packs and sheets, and change them.
 
@@ -36,11 +36,14 @@ async def apply(
     the caller to save.
     """
     accounts = {account for each in changes for account in (each.account, each.partner) if account}
-    packs, stored = {key: replace(pack) for key, pack in (open_packs or {}).items()}, {}
+    packs, stored = {key: goods.copy_of(pack) for key, pack in (open_packs or {}).items()}, {}
     for party_id in sorted({each.id for each in accounts if each.kind == "pack"} - packs.keys()):
         if party_row := await parties.by_id(connection, party_id, lock=True):
             record = decode(party_row.state, Record)
-            stored[party_id], packs[party_id] = (party_row, record), record.fight.pack
+            stored[party_id], packs[party_id] = (
+                (party_row, record),
+                goods.copy_of(record.fight.pack),
+            )
     ids = [account.id for account in accounts if account.kind == "sheet"]
     # An open party holds its members' sheets already, so waiting for another could deadlock.
     rows = await lasting_sheets.by_ids(connection, ids, "or fail" if open_packs else "wait")
@@ -56,6 +59,7 @@ async def apply(
         rows[sheet_id].body = encode_sheet(character)
     await lasting_sheets.save_bodies(connection, rows.values())
     for party_row, record in stored.values():
+        record.fight.pack = packs[party_row.id].stored()
         party_row.state = encode(record)
         await fights.save(connection, party_row)
     return replace(applied, rows=rows)
