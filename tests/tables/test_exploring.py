@@ -130,11 +130,12 @@ async def test_the_placeholder_of_a_slow_step_is_private(party, monkeypatch):
     monkeypatch.setattr(steps, "take", slowly)
     monkeypatch.setattr(responder, "_DEFER_AFTER", 0)
     monkeypatch.setattr(responder.Responder, "defer", noted)
-    for line in ("/explore table:Vault every:1 turns:3", "click Next turn"):
+    for line in ("/explore table:Vault every:1 turns:3", "/explore", "click Next turn"):
         await party.play(f"dice 1\ngm: {line}\nsays 2 ghouls")
         assert "passes" in public(party.last)
         assert "ghouls" not in public(party.last)
-    assert deferred == [True, True]
+    assert len(deferred) >= 3
+    assert all(deferred)
 
 
 async def test_a_whole_evening(table):

@@ -157,6 +157,13 @@ def test_bullets_count_only_alone():
         read("x.md", "# Loot\nBring these.\n\n- a cup\n- a gem\n")
 
 
+@pytest.mark.parametrize("name", ["Sky.txt", "Sky.csv"])
+def test_a_plain_list(name):
+    rows = ["1d2", "1 Rain", "2 Sun"]
+    assert read(name, "Rain\nSun\n") == read(name, "d2\nRain\nSun\n") == {"Sky": rows}
+    assert read(name, "d2 Weather\nRain\nSun\n") == {"d2 Weather": rows}
+
+
 def test_a_range_that_became_a_date_is_named():
     data = workbook(["d6", "Weather"], [date(2024, 1, 3), "Rain"], [4, "Sun"])
     assert "into the date 2024-01-03" in read_file("x.xlsx", data).problems[0]

@@ -78,9 +78,9 @@ class Exploring(Feature):
                 "That card has just been used, so nothing changed. Use the newest one."
             ) from None
         await responder.retire_controls()
-        await responder.send(card.card(step.report))
         if step.checks and step.checks.faces:
             await self._tell_gm(responder, step.checks, wish)
+        await responder.send(card.card(step.report))
 
     async def _tell_gm(self, responder: Responder, checks: Checks, wish: Wish) -> None:
         message = card.for_gm(checks, wish.sets_checks)

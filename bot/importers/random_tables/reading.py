@@ -5,6 +5,7 @@ import re
 from pathlib import PurePath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.importers.files import spreadsheets
 from bot.importers.files.source import Source
@@ -114,24 +115,37 @@ def _drafts(source: Source, path: PurePath) -> list[Draft]:
     if source.is_workbook:
         drafts = []
         for name, rows in zip(source.worksheet_titles, source.worksheets, strict=True):
-            drafts += sheets.read(rows, title if re.fullmatch(r"Sheet ?\d*", name) else name)
+            drafts += _from_rows(rows, title if re.fullmatch(r"Sheet ?\d*", name) else name)
         return drafts
     if source.json is not None:
         if exports.is_json_export(source.json):
             return exports.read_json(source.json)
-        return list(foundry.read(source.json))
-    text = source.text
-    if separator := sheets.separator_of(text, surely_csv=ending in (".csv", ".tsv")):
-        return sheets.read(spreadsheets.all_rows(text, separator), title)
-    if drafts := documents.read(text, title):
-        return drafts
+        return [replace(draft, name=draft.name or title) for draft in foundry.read(source.json)]
+    text, surely_csv = source.text, ending in (".csv", ".tsv")
+    if (separator := sheets.separator_of(text, surely_csv=surely_csv)) or surely_csv:
+        return _from_rows(spreadsheets.all_rows(text, separator or ","), title)
     # A plain list of names is a table too, but prose has blank lines or headings.
     lines = [one_line(line) for line in text.strip().splitlines()]
-    if ending == ".md" or len(lines) < 2 or not all(line and line[0] != "#" for line in lines):
+    is_list = ending != ".md" and all(line and line[0] != "#" for line in lines)
+    return documents.read(text, title) or (_plain_list(lines, title) if is_list else [])
+
+
+def _from_rows(rows: list[spreadsheets.Row], title: str) -> list[Draft]:
+    if any(len(row.cells) != 1 for row in rows):
+        return sheets.read(rows, title)
+    lines = [str(cell) for row in rows for cell in row.cells.values()]
+    return documents.read("\n".join(lines), title) or _plain_list(lines, title)
+
+
+def _plain_list(lines: list[str], title: str) -> list[Draft]:
+    if len(lines) < 2:
         return []
-    if ending == ".csv":
-        lines = [str(*row.cells.values()) for row in spreadsheets.all_rows(text, ",")]
-    return [Draft(name=title, cells=[(line,) for line in lines])]
+    first, cells = lines[0], [(line,) for line in lines]
+    if re.match(rf"d{len(lines) - 1}\b", first, re.I):
+        return [Draft(name=first if without_die(first) else title, cells=cells[1:])]
+    return [
+        Draft(name=title, cells=cells, note=f"has a row for each line, from “{first[:40]}” on.")
+    ]
 
 
 def _finished(drafts: list[Draft]) -> Found:
