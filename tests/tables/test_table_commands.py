@@ -46,6 +46,17 @@ async def test_rolling(table):
     assert any("better" in post.text and not post.private for post in table.last.messages)
 
 
+async def test_a_revealed_result_still_leads_to_a_fight(table):
+    await table.play("""
+        gm: /table save
+        gm: submit name:Lair rows:| d2 | Foe | No. |\\n|-|-|-|\\n| 1-2 | Goblin | 1d6 |
+        gm: /table roll name:Lair secret:true rolls:1 3
+        gm: click Reveal
+        gm: click Fight
+        expect Goblin 3: side=foes
+    """)
+
+
 async def test_sharing_lets_others_roll_but_not_read(table):
     await table.play("""
         gm: /table save name:Inner rows:a secret door

@@ -21,11 +21,10 @@ from bot.services.library.library import Contents, FileFormat
 from bot.services.tables import rolling, saving
 from bot.services.tables.library import TableLibrary
 from bot.storage.database import Database
-from bot.ui.kit.message import Message
+from bot.ui.kit.message import Button, Message, rows_of
 from bot.ui.kit.offers import TYPED, Filled, Offer
 from bot.ui.kit.refusals import refusal
 from bot.ui.library.contents import exported
-from bot.ui.rolls.results import REVEAL
 from bot.ui.tables import cards, results
 
 _SHARING = {"True": True, "False": False, "None": None}
@@ -80,8 +79,22 @@ class Tables(LibraryFeature, commands.GroupCog, group_name="table"):
             roll = await rolling.roll(connection, self.dice, caller, owned, times, bonus, rolls)
         message = await with_foes(self.database, caller, roll, results.rolled(roll, private=secret))
         if secret and not message.files:
-            message.rows.append([REVEAL.button("Reveal")])
+            message.rows.append([results.REVEAL.button("Reveal")])
         await responder.send(message)
+
+    @click(results.REVEAL)
+    async def reveal(self, responder: Responder) -> None:
+        """Show a secret result to all. The buttons that lead to a fight move with it."""
+        hidden = responder.interaction.message
+        if hidden is None or not self.dispatcher.first_time(hidden.id):
+            raise Refusal("That roll has already been revealed.")
+        buttons = [
+            Button(item.label or "", item.custom_id or "")
+            for item in discord.ui.View.from_message(hidden).children
+            if isinstance(item, discord.ui.Button) and item.custom_id != results.REVEAL.address()
+        ]
+        await responder.retire_controls()
+        await responder.send(Message(hidden.content, rows=rows_of(buttons)))
 
     @slash(
         "Save a table; without rows, a form opens",

@@ -140,7 +140,8 @@ def _from_rows(rows: list[spreadsheets.Row], title: str) -> list[Draft]:
 def _plain_list(lines: list[str], title: str) -> list[Draft]:
     if len(lines) < 2:
         return []
-    first, cells = lines[0], [(line,) for line in lines]
+    first = lines[0]
+    cells: list[tuple[str, ...]] = [(line,) for line in lines]
     if re.match(rf"d{len(lines) - 1}\b", first, re.I):
         return [Draft(name=first if without_die(first) else title, cells=cells[1:])]
     return [

@@ -21,7 +21,7 @@ class TableRow(Struct):
 
 _ON_SERVER = (sheets.c.guild_id == bindparam("guild")) & (sheets.c.shelf == KIND)
 _OWN = sheets.c.user_id == bindparam("user")
-_ROWS = select(sheets.c["id", "user_id", "folded_name", "active", "body"]).where(_ON_SERVER)
+_ROWS = select(*sheets.c["id", "user_id", "folded_name", "active", "body"]).where(_ON_SERVER)
 _OWN_CALLED = _ROWS.where(_OWN, sheets.c.folded_name == bindparam("name"))
 
 

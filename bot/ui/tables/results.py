@@ -1,10 +1,12 @@
 """The reply to a roll on a table."""
 
 from bot.services.tables.rolling import Result, Rolled
-from bot.ui.kit.message import File, Message
+from bot.ui.kit.message import Control, File, Message
 from bot.ui.kit.text import CONTENT, bold, escape, length, paginate, plain, signed
 
-# This leaves room for the line that Reveal puts in front of a secret roll.
+REVEAL = Control("table-reveal")
+
+# This leaves room for a line that says whose roll it is.
 _ROOM = CONTENT - 150
 
 
