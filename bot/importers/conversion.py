@@ -9,7 +9,7 @@ from itertools import chain, count
 from msgspec import Struct
 
 from bot.dice import parse_amount
-from bot.importers import foreign
+from bot.importers import armor_points, foreign
 from bot.importers.foreign import ArmorClassOption, Entry, HitDiceOption
 from bot.importers.own_files.sheet_rows import PLAIN_COLUMNS, SIGNATURE, column_called, from_row
 from bot.importers.records import MOST_SHEETS, Found, Record, too_many
@@ -130,13 +130,14 @@ class Converter(Struct):
         numbered = any(entry.has_numbers for entry in entries)
         skipped = [entry for entry in entries if _is_no_monster(entry, numbered)]
         entries = [entry for entry in entries if not _is_no_monster(entry, numbered)]
-        on_attacks = foreign.settle_attack_column(entries)
+        on_columns = foreign.settle_attack_column(entries)
+        on_columns += armor_points.convert_table([entry.fields.known for entry in entries])
         customs, said = foreign.customs_of(entries, self.ac, hd_counts)
         if low and not self.ac and not customs.descending and hd_counts:
             customs, said = foreign.customs_of(entries, "descending", hd_counts)
         if self.alone:
             customs, said = Customs(in_file=True), []
-        imported, taken = Imported(said=said + on_attacks), {fold(entry.name) for entry in entries}
+        imported, taken = Imported(said=said + on_columns), {fold(entry.name) for entry in entries}
         seen = Counter[str]()
         options: set[str] = set()
         for entry in entries:

@@ -106,6 +106,7 @@ FENCED = f"```statblock\n{YAML}```"
     [
         f"# A newt\n\n{FENCED}\nIt is damp.",
         FENCED.replace("\n", "\r\n"),
+        FENCED.replace("\n", "\r").replace(" ", "\xa0").replace("Newt", "Newt\0"),
         "> " + FENCED.replace("\n", "\n> "),
         f"---\nstatblock: true\n{YAML}---\n```statblock\nmonster: Newt\n```",
     ],
@@ -244,6 +245,11 @@ def test_other_json_is_read_key_by_key_at_any_depth():
 def test_low_armor_classes_descend_without_hit_dice(first):
     found = read(f"{first},Armour Class,Damage\nPike,5,1d8\nSling,8,1d4\nLance,3,1d10")
     assert [one.sheet.ac for one in found.characters] == [14, 11, 16]
+
+
+def test_points_of_armor_in_a_table():
+    mole = only("Monster,HP,Armor,Damage\nMole,16,1,b[2d8]+1", "")
+    assert (*numbers(mole), mole.sheet.wounds) == ("Mole", 12, 16, 0, "1 x attack (2d8kh1+1)", 3)
 
 
 def test_more_headings():

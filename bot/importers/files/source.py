@@ -48,7 +48,7 @@ class Source:
             text = content
         elif not self.is_workbook:
             text, self._encoding = decode(content)
-        self.fenced_text = text
+        self.fenced_text = re.sub(r"\r\n?", "\n", text)
         """The decoded text with its code fences, which `text` does not have."""
         self.text = _CHAT_MARKS.sub("", text)
         """The decoded text, which is empty for a workbook."""

@@ -1,5 +1,6 @@
 """Loads YAML as plain text, lists and maps, and refuses YAML that would grow without bounds."""
 
+import re
 from typing import Any
 
 import yaml
@@ -9,10 +10,13 @@ from bot.refusal import Refusal
 
 MOST_GROWTH = 10
 """Aliases may make a document this many times as large as its text."""
+# Copied text may have colour codes and control characters, which YAML forbids.
+_UNWANTED = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def load(text: str) -> Any:
     """Return the data of one document, or raise `yaml.YAMLError` if it is malformed."""
+    text = _UNWANTED.sub("", text).replace("\xa0", " ")
     _require_bounded(text)
     # The base loader ignores every tag and builds only strings, lists and dictionaries. It also
     # leaves `010`, `1:30` and `no` as they were written.

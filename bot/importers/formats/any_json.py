@@ -65,7 +65,7 @@ def _groups(node: dict[str, Any], *, deep: bool = True) -> set[str]:
         field = field_called(key)
         if field in _GROUPS and (value or field in ("ac", "dac")):
             groups.add(_GROUPS[field])
-        elif deep and field is None and isinstance(value, dict) and "name" not in value:
+        elif deep and field in (None, "system") and isinstance(value, dict) and "name" not in value:
             groups |= _groups(value)
     return groups
 
@@ -122,7 +122,7 @@ def _is_nest(key: str, node: dict[str, Any], given: set[str]) -> bool:
     field, groups = field_called(key), _groups(node)
     if field == "stats" or (letters(key) in _HOLDERS and any(map(field_called, node))):
         return True
-    return bool(groups - given) and (field is None or len(groups) > 1)
+    return bool(groups - given) and (field in (None, "system") or len(groups) > 1)
 
 
 def _parts(field: str | None, node: dict[str, Any]) -> list[tuple[str, object]]:

@@ -23,7 +23,8 @@ def _read(source: Source) -> Found:
     by_id = {str(item["_id"]): item for item in objects(source.json, lambda node: "_id" in node)}
     for number, actor in enumerate(objects(source.json, _is_monster), 1):
         system, listed = actor["system"], actor.get("items")
-        items = [by_id.get(str(item), item) for item in listed] if isinstance(listed, list) else []
+        listed = listed if isinstance(listed, list) else []
+        items = [item if isinstance(item, dict) else by_id.get(str(item), {}) for item in listed]
         modifiers = {stat: whole_number(at(system, f"abilities.{stat}.mod")) for stat in STATS}
         record = Record(f"Sheet {number}", [("name", plain_text(actor.get("name")))])
         record.cells += [

@@ -13,9 +13,9 @@ from bot.importers.formats import any_json, fifth_edition
 from bot.importers.records import Format, Found, Record
 from bot.importers.stat_lines.labels import ESSENTIAL, field_called
 
-_FENCE = re.compile(r"(?m)^([> ]{0,8})(?:```+|~~~+) ?statblock[ \r]*$")
+_FENCE = re.compile(r"(?m)^([> ]{0,8})(?:```+|~~~+) ?statblock *$")
 _END_OF_BLOCK = re.compile(r"(?m)^[> ]{0,8}(?:```|~~~)|\Z")
-_FRONT_MATTER = re.compile(r"\s*---\r?\n(.*?)\n---", re.S)
+_FRONT_MATTER = re.compile(r"\s*---\n(.*?)\n---", re.S)
 _IS_STATBLOCK = re.compile(r"(?m)^statblock: *\"?true")
 
 

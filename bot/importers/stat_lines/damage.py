@@ -58,6 +58,7 @@ _TYPES = (
 # After the first dice, poison is a rider unless it is called damage. After later dice it is a type.
 _FIRST_TYPE = re.compile(rf"(?: points of)? ({_TYPES}|poison(?= damage))\b(?: damage)?", re.I)
 _LATER_TYPE = re.compile(rf" ({_TYPES}|poison)\b(?: damage)?", re.I)
+_BEST_OR_WORST = re.compile(r"\b([bw]) ?\[ ?(\dd\d+) ?\]")
 _LABELS = re.compile(r"\[[^][]*\]|\b(?:str|dex|con|int|wis|cha)\b", re.I)
 _WORD = re.compile(r"(?<![\da-z])[a-z]{2}", re.I)
 _JOINTS = re.compile(
@@ -119,6 +120,7 @@ def one_damage(text: str, said: list[str]) -> Damage:
     if (as_dice := six_sided(text)) != text:
         said.append(f"{text[:40]} is {as_dice[:40]}")
         text = as_dice
+    text = _BEST_OR_WORST.sub(lambda roll: roll[2] + ("kh1" if roll[1] == "b" else "kl1"), text)
     if _BROKEN.search(text) or is_date(text):
         raise unreadable(text, "damage", "1d6 or 2-8")
     if not _WORD.search(_LABELS.sub("", text)) and re.search(r"[*(\[]|\dd\d+[a-z!]", text):

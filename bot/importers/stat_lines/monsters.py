@@ -1,82 +1,39 @@
 """Turns a monster's fields into sheet options, with notes on how they were read."""
 
 import re
-from collections.abc import Callable, Sequence
-
-from msgspec import Struct
+from collections.abc import Sequence
 
 from bot.dice import STATS
 from bot.importers.files.text import one_line
 from bot.importers.stat_lines import numbers
-from bot.importers.stat_lines.attacks import NOTHING, Attack, arrange, read_attacks
+from bot.importers.stat_lines.arming import AttackReader
 from bot.importers.stat_lines.defenses import read_defenses
-from bot.importers.stat_lines.fields import Fields, plain_signs
+from bot.importers.stat_lines.fields import Fields
 from bot.importers.stat_lines.labels import LISTS
-from bot.importers.stat_lines.numbers import LARGEST, LONGEST_VALUE, HitDice, leading, unreadable
+from bot.importers.stat_lines.numbers import LARGEST, HitDice, leading, unreadable
+from bot.importers.stat_lines.reading import ONE_DIE, Customs, Reading, Unreadable, counts_dice
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
-from bot.rules.sheets.amounts import average, size_by
 from bot.rules.sheets.fields import YesNo
-from bot.rules.sheets.names import fold, listed
-from bot.rules.sheets.options import BY_NAME, MOST_WEAPONS, SUFFIXES, read_option
-from bot.rules.sheets.routines import compact, spell_routine
-from bot.rules.sheets.sheet import LONGEST_NOTES, MOST_XP, Options
-from bot.rules.sheets.weapons import NO_DAMAGE, Weapon, kind_of, weapon_called
+from bot.rules.sheets.names import fold
+from bot.rules.sheets.options import BY_NAME, read_option
+from bot.rules.sheets.routines import compact
+from bot.rules.sheets.sheet import LONGEST_NOTES, MOST_XP
+from bot.rules.sheets.weapons import Weapon, kind_of
 
-UNNAMED = "attack"
+__all__ = ["Customs", "Reading", "Unreadable", "counts_dice"]
+
 NO_ATTACK = "no attack is given, so a new sheet gets a sword"
 
 # Other games use these words for other things.
 _SHARED_WORDS = ("class", "size", "armor", "reach", "bonus", "system", *SAVES)
 _SHARED_WORDS += ("gp", "sp", "cp", "gear", "dead")
-_ONE_DIE = re.compile(r"d\d+", re.I)
-_RANGE = re.compile(r"\d+\D{1,4}\d+ is ")
 _UNLABELLED = re.compile(r"[,;] (?:\d\d? ?x? )?([a-z -]+) (?:[-+]\d+ )?\(?\d*d\d", re.I)
 _SIGNED = re.compile(r"[-+] ?\d+(?: to hit)?", re.I)
 
 
-class Reading(Struct):
-    options: Options = {}
-    notes: list[str] = []
-    """Remarks in plain text that say how the monster was read and what was guessed."""
-    filled: set[str] = set()
-    """The options that were not given, but were worked out from the hit dice or armor class."""
-    doubts: list[str] = []
-    """Those of the notes that tell of a guess or a default for armor class or attacks."""
-    each_hp: list[int] = []
-    """All the numbers of a list such as `hp 8, 8, 7`. The option `hp` is the first of them."""
-
-
-class Customs(Struct, frozen=True):
-    """Holds the conventions of a whole file. Where one is None, each monster is judged alone."""
-
-    descending: bool | None = None
-    hd_counts: bool = True
-    scores: bool | None = None
-    other_morale: bool = False
-    in_file: bool = False
-    told: bool = False
-    """True if the user has said whether armor class ascends or descends."""
-
-
-class Unreadable(Refusal):
-    """Refuses a monster. `problems` holds each field that cannot be read, with the reason."""
-
-    def __init__(self, problems: Sequence[tuple[str, str]]) -> None:
-        super().__init__(problems)  # Pickle makes an exception again from these arguments.
-        self.problems = problems
-
-    def __str__(self) -> str:
-        return " ".join(problem for _, problem in self.problems)
-
-
 def read_monster(fields: Fields, customs: Customs) -> Reading:
     return _Reader(fields, customs).read()
-
-
-def counts_dice(known: dict[str, str]) -> bool:
-    """Tell whether the fields give a number of hit dice, and not only a die such as `d8`."""
-    return "hit dice" in known or not _ONE_DIE.fullmatch(known.get("hd", "d6"))
 
 
 def descends(known: dict[str, str], ac: int, hd_counts: bool, *, in_file: bool = True) -> bool:
@@ -100,23 +57,11 @@ def traits_of(weapon: Weapon, shown: Sequence[str] = ("reach", "damage", "size")
     return f"{weapon.name} is {'' if kind_of(weapon.name) else 'assumed to be '}{traits}"
 
 
-class _Reader:
+class _Reader(AttackReader):
     def __init__(self, fields: Fields, customs: Customs) -> None:
-        self.known = {
-            field: plain_signs(text[:LONGEST_VALUE]) if field != "notes" else text
-            for field, text in fields.known.items()
-        }
-        self.customs, self.given_attacks = customs, fields.attacks
-        self.for_notes = [*filter(None, [fields.before]), *fields.rest]
-        self.reading = Reading()
-        self.options, self.said = self.reading.options, self.reading.notes
-        self.doubts: list[str] = []
-        self.dice: HitDice | None = None
-        self.descended = False
-        self.problems: list[tuple[str, str]] = []
+        super().__init__(fields, customs)
         self._settle_meanings()
         known = self.known.keys()
-        # `whole` is true for a whole stat line, and false for a few options given by name.
         self.whole = (customs.hd_counts and counts_dice(self.known)) or "level" in known
         has_attacks = bool({"thac0", "attacks"} & known) or {"hp", "damage"} <= known
         self.whole |= has_attacks and bool({"ac", "aac", "dac"} & known)
@@ -178,31 +123,11 @@ class _Reader:
         self.reading.notes = list(dict.fromkeys(self.doubts + self.said))
         return self.reading
 
-    def _step(self, read: Callable[[str, str], None], *fields: str) -> None:
-        """Call `read` on the first of these fields that is given, and record any refusal."""
-        if field := next((field for field in fields if field in self.known), None):
-            try:
-                read(field, self.known[field])
-            except Refusal as refusal:
-                self.problems.append((field, str(refusal).splitlines()[0]))
-
-    def _add_to_notes(self, label: str, text: str, rest: str | None = None) -> None:
-        """Put a field in the sheet's notes, unless its unread part, `rest`, has no words."""
-        if rest is None or re.search(r"[^\W_]", rest):
-            self.for_notes.append(f"{label} {text}")
-
     def _note_the_rest(self, label: str, text: str, number: numbers.Number) -> None:
         if number.first_of_several:
             remarks = self.doubts if label == "AC" else self.said
             remarks.append(f"of {label} {text}, the first is taken")
         self._add_to_notes(label, text, number.rest)
-
-    def _fill(self, option: str, value: int | str) -> bool:
-        if option in self.options:
-            return False
-        self.options[option] = value
-        self.reading.filled.add(option)
-        return True
 
     def _by_name(self, field: str, text: str) -> None:
         kind = BY_NAME[field].kind
@@ -266,13 +191,13 @@ class _Reader:
 
     def _hit_die(self, field: str, text: str) -> None:
         lead = re.split("[,;]", text)[0]
-        if _ONE_DIE.fullmatch(lead) or not self.customs.hd_counts:
+        if ONE_DIE.fullmatch(lead) or not self.customs.hd_counts:
             self.options["hd"] = read_option("hd", lead)
             self._add_to_notes("HD", text, text[len(lead) :])
             del self.known["hd"]
 
     def _hit_dice(self, field: str, text: str) -> None:
-        if _ONE_DIE.fullmatch(text):
+        if ONE_DIE.fullmatch(text):
             self.options["hd"] = read_option("hd", text)
             return
         if fold(text) == "none" and not self.customs.in_file:
@@ -328,11 +253,6 @@ class _Reader:
             self.options["attack"] = number.value
         self._note_the_rest("THAC0" if field == "thac0" else "to hit", text, number)
 
-    def _say_unless_file(self, remark: str) -> None:
-        """Add a remark, except in a file, where it would be repeated for every row."""
-        if not self.customs.in_file:
-            self.said.append(remark)
-
     def _saves(self, field: str, text: str) -> None:
         five = numbers.saves(text, level=field == "save as")
         if five is None:
@@ -380,123 +300,6 @@ class _Reader:
             self._add_to_notes(stat.upper(), text)
         else:
             read_option(stat, text)
-
-    def _attacks(self, field: str, text: str) -> None:
-        attacks, damage = self.known.get("attacks", ""), self.known.get("damage", "")
-        weapon = self.known.get("weapon", "")
-        if "damage" in self.known and not damage:
-            raise unreadable("", "damage", "1d6")
-        if not attacks and not damage and re.search(r"\(.*d\d", weapon):
-            attacks, weapon = weapon, ""
-        weapon = weapon and str(read_option("weapon", weapon))
-        if self.given_attacks:
-            read = arrange(self.given_attacks)
-            self.doubts += read.said
-            self._set_weapons(read.routine, read.others[: MOST_WEAPONS - len(read.routine)])
-            return
-        if self.given_attacks is not None:
-            attacks = "none"
-            self.doubts.append("no attack is given, so it has none")
-        if NOTHING.match(attacks) and (not damage or NOTHING.match(damage)):
-            self.options |= {"arsenal": "replaced", "weapon": "no attack", "damage": NO_DAMAGE}
-            self.options |= {"reach": "unarmed", "size": "raw"}
-            self._add_to_notes("attacks", attacks, NOTHING.sub("", attacks, 1))
-            self._say_unless_file("it has no attack")
-            return
-        if not attacks and not damage:
-            self.options |= {"weapon": weapon} if weapon else {}
-            return
-        read = read_attacks(attacks, damage, weapon or (UNNAMED if self.whole else ""))
-        if not read.routine:
-            raise unreadable(attacks, "attacks", "2 x claw (1d3), 1 x bite (1d6)")
-        for note in read.said:
-            (self._say_unless_file if _RANGE.match(note) else self.doubts.append)(note)
-        if read.keep:
-            written = ": ".join(filter(None, [attacks, damage]))
-            self._add_to_notes("attacks" if attacks else "damage", written)
-        self._set_weapons(read.routine, read.others)
-
-    def _set_weapons(self, routine: list[Attack], others: list[Attack]) -> None:
-        """Make a weapon of each kind of attack. The routine's strongest is the one in hand."""
-
-        def damage_of(attack: Attack) -> str:
-            return attack.damage or weapon_called(attack.name).damage
-
-        def strength(attack: Attack) -> float:
-            return average(damage_of(attack))
-
-        best = max(routine, key=strength)
-        weapons = {fold(best.name): best}
-        for attack in routine:
-            key = fold(attack.name)
-            weapons[key] = max(weapons.get(key, attack), attack, key=strength)
-        for attack in others:
-            weapons.setdefault(fold(attack.name), attack)
-        if len(weapons) > MOST_WEAPONS:
-            raise Refusal(f"Nobody has more than {MOST_WEAPONS} kinds of attack. Give fewer.")
-        options = self.options
-        enchanted = self._is_enchanted(best)
-        if best.bonus is not None and "attack" not in options and not enchanted:
-            options["attack"] = best.bonus
-            if "level" not in self.known and not self.given_attacks:
-                self.said.append(f"the {best.bonus:+} of {best.name or 'its attack'} is its to-hit")
-        if best.name and (self.whole or "attacks" in self.known):
-            options["arsenal"] = "replaced"
-        sized = self.whole or len(routine) > 1 or "attacks" in self.known
-        by_reach: dict[str, list[str]] = {}
-        for suffix, attack in zip(SUFFIXES, weapons.values(), strict=False):
-            usual = weapon_called(attack.name)
-            options |= {f"weapon{suffix}": usual.name} if attack.name else {}
-            if attack.damage:
-                options[f"damage{suffix}"] = attack.damage
-                if sized:
-                    self._fill(f"size{suffix}", size_by(attack.damage))
-            elif attack.name:
-                self.doubts.append(
-                    f"{attack.name} has no damage given, so {usual.damage} is assumed"
-                )
-            if attack.rider:
-                options[f"rider{suffix}"] = attack.rider
-            if attack.damage == NO_DAMAGE:
-                self._say_unless_file(f"{attack.name or 'it'} deals no damage")
-            if attack.ranged:
-                options.setdefault(f"reach{suffix}", "ranged")
-            elif attack.damage == NO_DAMAGE and not kind_of(attack.name):
-                options.setdefault(f"reach{suffix}", "unarmed")
-            elif attack.name and f"reach{suffix}" not in options:
-                assumed = "" if kind_of(attack.name) else "assumed to be "
-                size = options.get(f"size{suffix}", usual.size)
-                traits = usual.reach if size == "serious" else f"{usual.reach}, {size}"
-                by_reach.setdefault(assumed + traits, []).append(usual.name)
-            if attack.bonus is not None and (more := attack.bonus - int(options.get("attack", 0))):
-                if enchanted or (
-                    {"thac0", "to hit"} & self.known.keys() and not self.given_attacks
-                ):
-                    self.said.append(f"the {attack.bonus:+} of {attack.name} is left out")
-                else:
-                    options[f"bonus{suffix}"] = read_option("bonus", more)
-        for reach, names in by_reach.items():
-            self._say_unless_file(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {reach}")
-        if len(routine) > 1:
-            swings = [
-                Weapon(attack.name and weapon_called(attack.name).name, damage=damage_of(attack))
-                for attack in routine
-            ]
-            options["routine"] = spelled = spell_routine(swings)
-            self._say_unless_file(f"attacks {spelled}")
-        elif "attacks" in self.known and "arsenal" not in options:
-            options["routine"] = ""
-
-    def _is_enchanted(self, attack: Attack) -> bool:
-        """Tell whether the plus in `sword +2` is a magic bonus, and not the monster's to-hit."""
-        if self.given_attacks:
-            return False
-        if not self.dice or not counts_dice(self.known) or not 0 < (attack.bonus or 0) <= 5:
-            return False
-        same_plus = compact(attack.damage or "").endswith(f"+{attack.bonus}")
-        weaker = (attack.bonus or 0) < self.dice.to_hit
-        made = weapon_called(attack.name).reach != "unarmed"
-        return made and (self.descended or (same_plus and weaker))
 
     def _fill_in(self) -> None:
         options, dice, filled = self.options, self.dice, []
