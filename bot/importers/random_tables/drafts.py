@@ -96,9 +96,9 @@ def unusual_die(table: RandomTable) -> str:
 
 
 def _with_last_zero(spans: list[Span]) -> list[Span]:
-    """Read a last row of `00` as 100, and one of `0` after a 9 as 10."""
+    """Read a last row of `00` as 100, and one of `0` as the number after 9 or 99."""
     if len(spans) > 1 and spans[-1].zeros:
-        top = 10 ** spans[-1].zeros
+        top = 100 if spans[-2].high == 99 else 10 ** spans[-1].zeros
         if top > 10 or spans[-2].high == 9:
             return [*spans[:-1], Span(top, top)]
     return spans
