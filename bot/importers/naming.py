@@ -16,11 +16,13 @@ _MARKED = re.compile(r"(\*\*|__|\*|_)([^*_]{1,80}?)[:.]? ?\1$")
 _WORD = r"[A-ZÀ-ÞА-Я][\w'’-]*"
 _CAPITALS = re.compile(rf"(?<!\S){_WORD}(?:,? (?:(?:of|the|of the|de|von) )?{_WORD}|-\w+)*$")
 _CLAUSE = re.compile(r"(?<!\b[A-Z][a-z])[.!?] |[;|]|: | [-–—] |\) (?=\S)")
+_VERBS_AND_PRONOUNS = (
+    "is|are|was|were|be|has|have|had|will|may|can|it|they|them|he|she|you|here|there|each|this"
+    "|these|that|those|who|which|if|when|but|inside|within|nearby|below|above|stats?|statistics"
+)
+_SPEAKS = re.compile(rf"\b(?:{_VERBS_AND_PRONOUNS})\b", re.I)
 _OF_A_SENTENCE = re.compile(
-    r"\b(?:is|are|was|were|be|has|have|had|will|may|can|it|they|them|he|she|you|here|there|each"
-    r"|this|these|that|those|who|which|if|when|but|as|by|to|in|into|on|at|from|with|and|or"
-    r"|inside|within|nearby|below|above|stats?|statistics)\b",
-    re.I,
+    rf"\b(?:{_VERBS_AND_PRONOUNS}|as|by|to|in|into|on|at|from|with|and|or)\b", re.I
 )
 _LIKE_A_LABEL = re.compile(
     r"(?:room|area|level|note|example|tactics|encounter)s?(?: \w?\d+\w?)?", re.I
@@ -46,8 +48,15 @@ def tidied(text: str) -> str:
     return "" if is_label or not re.search(r"[^\W\d_]", name) else name
 
 
+def of_title(text: str) -> str:
+    """Tidy a heading or a title. Its writer chose that as the name, so it keeps a capital "The"."""
+    name = tidied(text)
+    return f"The {name}" if name and markdown.plain(text).startswith(f"The {name}") else name
+
+
 def name_before(text: str) -> tuple[str, bool]:
     """Return the name that ends this text, or "", and whether it is only a guess."""
+    is_entry = text.rstrip(" *_").endswith((":", "-", "–", "—"))
     # In `Goblin: small and mean, AC 6`, a remark stands between the name and the numbers.
     text = re.sub(r"(?::|\()[^.:()]{1,60}[,;] $", "", text[-300:])
     text = _TRAILING.sub(
@@ -60,6 +69,9 @@ def name_before(text: str) -> tuple[str, bool]:
     clause, suffix = (clause[: aside.start()], aside[0]) if aside else (clause, "")
     clause = clause.strip("*_ ,")
     whole, capitals = tidied(clause), _CAPITALS.search(clause)
+    is_plain = not (_SPEAKS.search(whole) or _AFTER_COUNT.match(whole))
+    if is_entry and is_plain and whole[:1].isupper() and len(whole.split()) <= 7:
+        return _unless_label(whole + suffix), False
     is_short = len(whole.split()) <= 4 and not _AFTER_COUNT.match(whole)
     if capitals and not (is_short and "," in whole and not _OF_A_SENTENCE.search(whole)):
         name = tidied(capitals[0])

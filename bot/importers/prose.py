@@ -208,6 +208,8 @@ def _end(text: str, start: int, opener: str) -> tuple[int, bool]:
         depth = 1
         for bracket in re.finditer(r"[][()]", text[start : start + _LONGEST]):
             depth += 1 if bracket[0] in "([" else -1
+            if not depth and text.startswith(":", start + bracket.end()):
+                break  # In `Wolf (HD 2): AC 7`, the stat line goes on after the bracket.
             if not depth and start + bracket.start() < following:
                 return start + bracket.start(), True
     cell = text[start:following].split("|")
@@ -243,7 +245,7 @@ def _next_monster(text: str, start: int) -> int:
 
 def _to_bracket(text: str, start: int) -> str:
     """Return the text from `start` to the end of its sentence, or of the brackets around it."""
-    within = next(re.finditer(r"(?:[^()]|\([^()]*(?:\)|$))*", text[start : start + 200]))[0]
+    within = next(re.finditer(r"(?:[^()]|\):|\([^()]*(?:\)|$))*", text[start : start + 200]))[0]
     ends = (stop.start() for stop in _SENTENCE_END.finditer(within))
     return within[: next((end for end in ends if not _goes_on(within, end)), None)]
 

@@ -45,7 +45,7 @@ def _title(above: list[Line]) -> str:
     titles = [line for line in above if line.heading] or [
         line for line in above if naming.is_title(line.text)
     ]
-    return naming.tidied(titles[-1].text) if titles else ""
+    return naming.of_title(titles[-1].text) if titles else ""
 
 
 def _attack(found: Found, name: str, inside: str) -> Attack:

@@ -39,7 +39,7 @@ def _name(text: str) -> str:
     """Return the name in a line, without its tags. A line of only tags has none."""
     first, *others = (part.strip() for part in text.strip("| ").split("|"))
     name = first if others else _TAGS.sub("", first)
-    return naming.tidied(name) if naming.is_title(name.strip(",:- ")) else ""
+    return naming.of_title(name) if naming.is_title(name.strip(",:- ")) else ""
 
 
 def _attack(name: str, inside: str, tags: str) -> Attack:

@@ -48,7 +48,7 @@ def _has_numbers(node: dict[str, Any]) -> bool:
 def is_monster(node: dict[str, Any]) -> bool:
     """Tell whether an object has an attack in this edition's words, or its rating and no other."""
     keys, fields = _by_letters(node), set(map(field_called, node))
-    if not _has_numbers(node) or fields & {"attacks", "attack", "damage", "thac0"}:
+    if not _has_numbers(node) or fields & {"attacks", "attack", "damage", "thac0", "weapon"}:
         return False
     described = (text for _, text in _named_texts(at(keys, *_ACTIONS)))
     is_rated = at(keys, *_RATINGS) is not None and "melee" not in keys

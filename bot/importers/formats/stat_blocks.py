@@ -22,6 +22,7 @@ _NO_NAME = re.compile(r"(?:game |combat )?(?:stats?|statistics|stat block)|conte
 _ONLY_A_KIND = re.compile(
     r"lesser|intermediate|greater|small|medium|large|huge|giant|normal|young|adult|leader", re.I
 )
+_HAS_DAMAGE = re.compile(r"\d[-d]\d")
 _FIRST_LABELS = {"ac", "hd", "hp", "name"}
 """When one of these labels appears a second time, another monster begins."""
 
@@ -92,13 +93,13 @@ def _read_blocks(found: Found, text: str) -> None:
 
 def _name(block: _Block, alone: bool, doubts: list[str]) -> str:
     """Name a block by the words before it, its title or its heading, which it may have `alone`."""
-    heading = naming.tidied(block.heading.text) if block.heading else ""
+    heading = naming.of_title(block.heading.text) if block.heading else ""
     lead = block.lines[0].lead
     name, guessed = naming.name_before(lead or "")
     if name and heading and _ONLY_A_KIND.fullmatch(name):
         name = f"{heading}, {name}"
     elif not name:
-        name = heading if alone else naming.tidied(block.title) or heading
+        name = heading if alone else naming.of_title(block.title) or heading
         guessed |= name == heading and (
             not alone or bool(block.heading and block.heading.text[:1].isdigit())
         )
@@ -172,7 +173,7 @@ def _blocks(lines: list[Line]) -> list[_Block]:
         else:
             block.lines.append(line)
             block.labels |= labels
-            block.closed |= line.whole
+            block.closed |= line.whole and _HAS_DAMAGE.search(line.text) is not None
     _add_prose(block, between)
     return _merge_unanchored(blocks)
 

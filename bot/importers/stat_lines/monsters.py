@@ -28,7 +28,7 @@ NO_ATTACK = "no attack is given, so a new sheet gets a sword"
 # Other games use these words for other things.
 _SHARED_WORDS = ("class", "size", "armor", "reach", "bonus", "system", *SAVES)
 _SHARED_WORDS += ("gp", "sp", "cp", "gear", "dead")
-_UNLABELLED = re.compile(r"[,;] (?:\d\d? ?x? )?([a-z -]+) (?:[-+]\d+ )?\(?\d*d\d", re.I)
+_UNLABELLED = re.compile(r"[,;:] (?:\d\d? ?x? )?([a-z -]+) (?:[-+]\d+ )?\(?\d*d\d", re.I)
 _SIGNED = re.compile(r"[-+] ?\d+(?: to hit)?", re.I)
 
 
