@@ -34,6 +34,7 @@ async def test_the_command_tree(table):
     assert 20 < len(commands) <= 100
     assert {it["name"] for it in commands if 1 in it["integration_types"]} == {
         "roll",
+        "check",
         "odds",
         "rules",
     }

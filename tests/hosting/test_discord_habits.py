@@ -23,7 +23,7 @@ SEND_MESSAGES, USE_COMMANDS = 1 << 11, 1 << 31
 
 
 def posted(discord, text):
-    return [each for each in discord.messages.values() if text in (each["content"] or "")]
+    return [each for each in discord.messages.values() if text in each["content"]]
 
 
 async def test_an_expired_command_changes_nothing_whatever_the_hosts_clock_says(discord, database):

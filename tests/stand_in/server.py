@@ -322,7 +322,7 @@ class StandIn:
             case [_, "channels", _, "messages", number] if number not in self.messages:
                 return error(404, 10008)
             case ["PATCH", "channels", _, "messages", number]:
-                self.messages[number] |= body
+                self.messages[number] |= body | {"content": body.get("content") or ""}
                 return as_json(self.messages[number])
             case ["DELETE", *_, number]:
                 self.messages.pop(number, None)
@@ -363,4 +363,5 @@ class StandIn:
         empty = {key: [] for key in ("embeds", "components", "mentions", "mention_roles")}
         fixed = {"id": str(self._new_id()), "channel_id": channel, "author": user(APP), "type": 0}
         times = {"timestamp": NEW_YEAR, "edited_timestamp": None}
-        return {"content": "", **unset, **empty, **body, **fixed, **times, "attachments": []}
+        filled = {"content": body.get("content") or "", "attachments": []}
+        return {**unset, **empty, **body, **fixed, **times, **filled}
