@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.cogs.framework.responder import Responder
 from bot.refusal import Refusal
-from bot.ui.kit.message import Button, Form, Panel
+from bot.ui.kit.message import Button, Form, Panel, Upload
 from bot.ui.kit.refusals import refusal
 from bot.ui.kit.text import escape, plain
 
@@ -35,5 +35,10 @@ async def reopen(responder: Responder, form: Form) -> None:
     stored = clicked.embeds[0].description if clicked and clicked.embeds else None
     lines = (line.partition(": ") for line in (stored or "").split("\n"))
     typed = {key: plain(value) for key, _, value in lines}
-    fields = [replace(field, default=typed.get(field.key, field.default)) for field in form.fields]
+    fields = [
+        replace(field, default=typed[field.key])
+        if field.key in typed and not isinstance(field, Upload)
+        else field
+        for field in form.fields
+    ]
     await responder.show(replace(form, fields=fields))

@@ -89,10 +89,23 @@ class Responder:
 
     @property
     def form_values(self) -> dict[str, str]:
-        """The text in each box of a submitted form, by its key. Blank boxes are left out."""
+        """What was typed or chosen in a submitted form, by key. Blanks and files are left out."""
         form: Any = self.interaction.data
         boxes = (label["component"] for label in form["components"])
-        return {box["custom_id"]: box["value"] for box in boxes if (box.get("value") or "").strip()}
+        values = {
+            box["custom_id"]: box.get("value") or "".join(box.get("values") or ())
+            for box in boxes
+            if box["type"] != discord.ComponentType.file_upload.value
+        }
+        return {key: value for key, value in values.items() if value.strip()}
+
+    @property
+    def form_file(self) -> discord.Attachment | None:
+        """The file that was uploaded in a submitted form, if there is one."""
+        form: Any = self.interaction.data
+        for file in form.get("resolved", {}).get("attachments", {}).values():
+            return discord.Attachment(data=file, state=self.interaction._state)
+        return None
 
     def require_permissions(self) -> None:
         """Refuse a click by a member who could not have typed a command here."""

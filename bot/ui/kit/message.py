@@ -1,5 +1,6 @@
 """A message as plain data, so that a worker process can make one without importing discord."""
 
+from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 from msgspec import Struct
@@ -75,10 +76,29 @@ class Field(Struct):
     paragraph: bool = False
 
 
+class Menu(Struct):
+    """A select in a form, from which one option can be chosen."""
+
+    key: str
+    label: str
+    options: dict[str, str]
+    """The label of each option, by its value. Discord allows up to 25."""
+    default: str | None = None
+    required: bool = False
+
+
+class Upload(Struct):
+    """A place for one file in a form."""
+
+    key: str
+    label: str
+    required: bool = False
+
+
 class Form(Struct):
     title: str
     address: str
-    fields: list[Field]
+    fields: Sequence[Field | Menu | Upload]
 
 
 class Panel(Struct):

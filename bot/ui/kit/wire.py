@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord import AllowedMentions
 
-from bot.ui.kit.message import Form, Message, Panel, Select
+from bot.ui.kit.message import Field, Form, Menu, Message, Panel, Select, Upload
 from bot.ui.kit.text import clip
 
 WITHOUT_CONTROLS: dict[str, Any] = {"view": None, "allowed_mentions": AllowedMentions.none()}
@@ -86,14 +86,34 @@ def _view(message: Message) -> discord.ui.View:
 def to_modal(form: Form) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=form.title, custom_id=form.address, timeout=None)
     for field in form.fields:
-        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
-            custom_id=field.key,
-            placeholder=field.placeholder,
-            default=field.default,
-            required=field.required,
-            max_length=field.longest,
-            style=discord.TextStyle.paragraph if field.paragraph else discord.TextStyle.short,
-        )
-        modal.add_item(discord.ui.Label(text=field.label, component=box))
+        modal.add_item(discord.ui.Label(text=field.label, component=_input(field)))
     modal.stop()
     return modal
+
+
+def _input(field: Field | Menu | Upload) -> discord.ui.Item[Any]:
+    if isinstance(field, Upload):
+        return discord.ui.FileUpload(
+            custom_id=field.key, required=field.required, min_values=int(field.required)
+        )
+    if isinstance(field, Menu):
+        options = [
+            discord.SelectOption(
+                label=clip(label, 100), value=value, default=value == field.default
+            )
+            for value, label in field.options.items()
+        ]
+        return discord.ui.Select(
+            custom_id=field.key,
+            options=options,
+            required=field.required,
+            min_values=int(field.required),
+        )
+    return discord.ui.TextInput(
+        custom_id=field.key,
+        placeholder=field.placeholder,
+        default=field.default,
+        required=field.required,
+        max_length=field.longest,
+        style=discord.TextStyle.paragraph if field.paragraph else discord.TextStyle.short,
+    )
