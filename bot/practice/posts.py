@@ -13,7 +13,7 @@ from bot import clock
 from bot.practice.server import Server
 from bot.ui.kit.text import counted
 
-REFERENCE = re.compile(r"(?<!\\)<(@|#|t:)(\d+)(:[a-zA-Z])?>")
+REFERENCE = re.compile(r"(?<!\\)<(@|#|t:|/[\w -]+:)(\d+)(:[a-zA-Z])?>")
 _UNITS = (("day", 86_400, 2), ("hour", 3600, 1), ("minute", 60, 0))
 
 
@@ -44,8 +44,10 @@ def controls(message: Message) -> list[dict[str, Any]]:
 
 
 def spell(server: Server, reference: re.Match[str]) -> str:
-    """Write a mention of a member, a channel or a time as Discord's client shows it."""
+    """Write a mention of a member, a channel, a command or a time in words."""
     kind, number = reference[1], int(reference[2])
+    if kind.startswith("/"):
+        return f"`{kind.removesuffix(':')}`"
     if kind == "@":
         return f"@{server.name_of(number)}"
     if kind == "#":

@@ -77,9 +77,13 @@ class Server:
         ]
 
     def commands(self) -> dict[str, dict[str, Any]]:
-        """Return what the bot told Discord about each command, by the command's full name."""
-        roots = self.env.backend.commands[None].values()
+        """Return what the bot told Discord about each slash command, by its full name."""
+        roots = self._roots(discord.AppCommandType.chat_input)
         return {" ".join(path): leaf for root in roots for path, leaf in command_leaves(root)}
+
+    def message_commands(self) -> list[str]:
+        """Name the commands that are offered by a right click on a message."""
+        return [root["name"] for root in self._roots(discord.AppCommandType.message)]
 
     def messages(self, channel: ChannelHandle) -> list[Message]:
         """List the messages that the bot has posted in a channel."""
@@ -118,6 +122,10 @@ class Server:
         with self.env._bot_scope():
             self.env.bot.dispatch(event)
         await self.env.settle()
+
+    def _roots(self, kind: discord.AppCommandType) -> list[dict[str, Any]]:
+        roots = self.env.backend.commands[None].values()
+        return [root for root in roots if root["type"] == kind.value]
 
     def _resolve_mentions(self, event: str, payload: Any) -> None:
         """Add the members who are mentioned in text options to an interaction, as Discord does.

@@ -18,6 +18,12 @@ export function startComposer(to) {
     event.preventDefault();
     send();
   };
+  byId("messages").onclick = ({ target }) => {
+    if (!target.matches(".command")) return;
+    box.value = `${target.textContent} `;
+    box.focus();
+    changed();
+  };
   byId("attach").onclick = () => byId("file").click();
   byId("file").onchange = async ({ target }) => {
     await attach(target.files[0]);

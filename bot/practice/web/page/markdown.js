@@ -12,6 +12,7 @@ const INLINE = [
   [/```(?:[\w+-]*\n)?(.+?)\n?```\n?/sy, (match) => element("pre", {}, match[1])],
   [/(``?)(.+?)\1(?!`)/sy, (match) => element("code", {}, match[2])],
   [/<(@|#|t:)\d+(?::[a-z])?>/iy, reference],
+  [/<(\/[\w -]+):\d+>/y, (match) => element("button.mention.command", {}, match[1])],
   [/\[((?:\\.|[^\]\\])+)\]\(<?(https?:\/\/[^\s)>]+)>?\)/y, (match, names) => link(match[2], inline(match[1], names))],
   [/<(https?:\/\/[^\s>]+)>/y, (match) => link(match[1], match[1])],
   [/https?:\/\/[^\s<]*[^\s<.,:;"')\]]/y, (match) => link(match[0], match[0])],
