@@ -47,7 +47,7 @@ def spell(server: Server, reference: re.Match[str]) -> str:
     """Write a mention of a member, a channel, a command or a time in words."""
     kind, number = reference[1], int(reference[2])
     if kind.startswith("/"):
-        return f"`{kind.removesuffix(':')}`"
+        return kind.removesuffix(":")
     if kind == "@":
         return f"@{server.name_of(number)}"
     if kind == "#":
