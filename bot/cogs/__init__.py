@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 
+from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.framework.dispatcher import Dispatcher
@@ -28,6 +29,10 @@ async def install(client: commands.AutoShardedBot, dispatcher: Dispatcher) -> No
     await client.add_cog(dispatcher)
     await client.add_cog(Deadlines(client, dispatcher))
     for feature in features():
-        await client.add_cog(feature(dispatcher))
+        await client.add_cog(cog := feature(dispatcher))
+        # discord.py does not find a right-click command in a cog by itself.
+        for member in vars(cog).values():
+            if isinstance(member, app_commands.ContextMenu):
+                client.tree.add_command(member)
     if unhandled := Control.declared.keys() - dispatcher.clicks.keys():
         raise ValueError(f"These controls have no @click handler: {', '.join(sorted(unhandled))}.")

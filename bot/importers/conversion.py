@@ -24,6 +24,10 @@ _HOW_TO_NAME = "Give each monster its name and then its numbers, as in Wolf: AC 
 _RENAMED = "renamed, since another has the same name"
 
 
+class NoSheets(Refusal):
+    """Refuses a file or a text that has nothing in it that looks like a sheet."""
+
+
 class Imported(Struct):
     characters: list[Character] = []
     said: list[str] = []
@@ -55,7 +59,7 @@ class Converter(Struct):
         if found.unread and not found.records:
             raise Refusal(f"{' '.join(found.unread[:5])} {_HOW_TO_NAME} Nothing was saved.")
         if not found.headings and not found.records and not found.export:
-            raise Refusal(
+            raise NoSheets(
                 "No monsters or characters were found in that. A table needs a column headed "
                 "“name” or “monster”; a stat block needs labels such as AC and HD. Nothing was "
                 "saved."
@@ -67,7 +71,7 @@ class Converter(Struct):
         if len(imported.characters) + imported.unread > MOST_SHEETS:
             raise too_many()
         if not imported.characters and not imported.problems:
-            raise Refusal("That file has no sheets in it. Put one in each row under the headings.")
+            raise NoSheets("That file has no sheets in it. Put one in each row under the headings.")
         return imported
 
     def _convert(self, found: Found) -> Imported:

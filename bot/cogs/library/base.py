@@ -12,6 +12,7 @@ from bot.cogs.framework.responder import UNDELIVERED, Responder
 from bot.importers.files.source import require_small
 from bot.refusal import Refusal
 from bot.services.library.library import FileFormat, Library
+from bot.ui.kit.message import Control, Form, Upload
 from bot.ui.library.contents import deleted, exported
 
 T = TypeVar("T")
@@ -27,8 +28,7 @@ class LibraryFeature(Feature):
 
         `read` must be a module's function, or a `partial` of one.
         """
-        require_small(file.size)
-        return await self.in_worker(responder, partial(read, await _download(file)))
+        return await self.in_worker(responder, partial(read, await download(file)))
 
     async def in_worker(self, responder: Responder, job: Callable[[], T]) -> T:
         return await self.dispatcher.workers.run(responder.caller.user_id, job)
@@ -46,6 +46,27 @@ class LibraryFeature(Feature):
         self, responder: Responder, library: Library[Any], name: str, remark: str = ""
     ) -> None:
         await responder.send(deleted(library, await library.delete(self.database, name), remark))
+
+
+async def uploaded_file(
+    responder: Responder, control: Control, title: str
+) -> discord.Attachment | None:
+    """Handle both steps of an import that starts from a button of this control.
+
+    When the button is pressed, show a form and return None. When the form is sent, return its file.
+    """
+    if responder.interaction.type is not discord.InteractionType.modal_submit:
+        box = Upload("file", "The file to import", required=True)
+        await responder.show(Form(title, control.address(), [box]))
+        return None
+    if responder.form_file is None:
+        raise Refusal("No file came with the form. Press the button again, and choose one.")
+    return responder.form_file
+
+
+async def download(file: discord.Attachment) -> bytes:
+    require_small(file.size)
+    return await _download(file)
 
 
 async def file_beside_button(responder: Responder, ending: str) -> bytes:

@@ -11,7 +11,7 @@ from bot.cogs.framework import options as shared
 from bot.cogs.framework.feature import About, click, slash
 from bot.cogs.framework.options import suggest
 from bot.cogs.framework.responder import Responder
-from bot.cogs.library.base import FORMAT_OPTION, file_beside_button
+from bot.cogs.library.base import FORMAT_OPTION, file_beside_button, uploaded_file
 from bot.cogs.library.sheets import PARTIAL, SHEET_OPTIONS, TRAITS, SheetFeature
 from bot.importers import sheet_files
 from bot.importers.sheet_files import ArmorClassOption, HitDiceOption
@@ -127,7 +127,14 @@ class Bestiary(SheetFeature, commands.GroupCog, group_name="bestiary"):
         if file:
             await self.import_sheets(responder, file, partial, ac=ac, hd=hd)
         else:
-            await responder.send(cards.starter_offer(starter_sets()))
+            offer = cards.starter_offer(starter_sets())
+            offer.rows.append(imports.own_monster_buttons())
+            await responder.send(offer)
+
+    @click(imports.UPLOAD, private=True)
+    async def upload(self, responder: Responder) -> None:
+        if file := await uploaded_file(responder, imports.UPLOAD, "Import monsters"):
+            await self.import_sheets(responder, file, partial=False)
 
     @click(cards.STARTER, private=True)
     async def starter(self, responder: Responder, system: str) -> None:

@@ -4,12 +4,13 @@ from bot.rules.sheets.names import listed
 from bot.rules.sheets.routines import spell_routine
 from bot.rules.sheets.sheet import Character
 from bot.services.library.importing import Outcome, short_hash
-from bot.ui.kit.message import Control, Field, File, Form, Message
+from bot.ui.kit.message import Button, Control, Field, File, Form, Message
 from bot.ui.kit.refusals import MARK
 from bot.ui.kit.text import CONTENT, bold, clip, counted, escape, length, names, signed
 
 PASTE_FORM = Control("pasted")
 CORRECT = Control("repaste")
+UPLOAD = Control("upload-monsters")
 ACCEPT_OFFER = Control("stock")
 
 PASTED = "pasted.txt"
@@ -22,6 +23,10 @@ _OLD_SCHOOL = (
     "old-school, though. The button saves it again with hd as a count of dice, and with ac "
     "descending if most are 9 or less."
 )
+
+
+def own_monster_buttons() -> list[Button]:
+    return [UPLOAD.button("Upload a file"), CORRECT.button("Paste stat blocks")]
 
 
 def paste_form(text: str | None = None) -> Form:
