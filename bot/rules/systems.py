@@ -1,5 +1,7 @@
 """The fights' systems: how attacks are rolled, and whether there are rounds."""
 
+from collections.abc import Iterable
+
 from bot.rules.attacks import d20, two_d6
 from bot.rules.fight import Fight
 from bot.rules.harm import HARM_MODELS
@@ -33,10 +35,29 @@ SYSTEMS: dict[str, System] = {
     )
 }
 
+# These are the fields of a sheet that some system has no use for, under the systems that use them.
+_D20_FIELDS = {"ac", "attack", "damage", "bonus", "save"}
+_OWN_FIELDS = {
+    "stagger": {"hd", *_D20_FIELDS},
+    "hp": {"hp", "hit_dice", *_D20_FIELDS},
+    "armor": {"wounds", "armor", "resilience", "size", "proficient"},
+}
+
+
+def in_play(fight: Fight) -> set[str]:
+    """Return the fight's own system, and those by which any of its fighters are harmed."""
+    return {fight.system, *map(fight.system_of, fight.fighters.values())}
+
+
+def unused_fields(systems: Iterable[str]) -> set[str]:
+    """Return the fields of a sheet that a table with only these systems has no need to see."""
+    used = {field for system in systems for field in _OWN_FIELDS[system]}
+    return {field for fields in _OWN_FIELDS.values() for field in fields} - used
+
 
 def rules_in_force(fight: Fight) -> list[str]:
     """Return the house rules that have an effect on this fight and its fighters."""
-    harmed = {fight.system, *map(fight.system_of, fight.fighters.values())}
+    harmed = in_play(fight)
     idle = {
         rule
         for name, model in HARM_MODELS.items()

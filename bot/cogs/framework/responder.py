@@ -50,14 +50,21 @@ class Responder:
 
     `private` says whether the reply is expected to be private. Deferring has to choose that before
     the reply is known. `blocked` says that Discord has lately refused the bot's posts here.
+    `link` turns the commands that a message names into mentions.
 
     Discord shows the response to a click as a reply to the clicked message, which may be private
     or soon deleted. So a click's public answer is posted in the channel instead, where allowed.
     """
 
     def __init__(
-        self, interaction: discord.Interaction, *, private: bool, blocked: bool = False
+        self,
+        interaction: discord.Interaction,
+        *,
+        private: bool,
+        blocked: bool = False,
+        link: Callable[[Message], Message] = lambda message: message,
     ) -> None:
+        self._link = link
         self.interaction = interaction
         self.caller = caller_of(interaction)
         self.private = private
@@ -131,6 +138,7 @@ class Responder:
 
     async def send(self, message: Message) -> int | None:
         """Send a message and return its id, or None if it could not be delivered."""
+        message = self._link(message)
         if not message.private and permissions.member_lacks(self.interaction):
             message = replace(message, private=True)
         self.posted |= not message.private
@@ -157,7 +165,7 @@ class Responder:
         """Replace the clicked message if both messages are private. Otherwise send a new one."""
         clicked = self.interaction.message
         in_place = clicked and clicked.flags.ephemeral and message.private
-        if not (in_place and await self._edit_clicked(wire.to_edit(message))):
+        if not (in_place and await self._edit_clicked(wire.to_edit(self._link(message)))):
             await self.send(message)
 
     async def retire_controls(self) -> None:
