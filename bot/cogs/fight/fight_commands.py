@@ -12,6 +12,7 @@ from bot.cogs.fight.log import Log
 from bot.cogs.fight.roster import Roster, person
 from bot.cogs.framework.feature import About, click, one_of, slash
 from bot.cogs.framework.responder import Responder
+from bot.cogs.framework.single_use import close_picker
 from bot.refusal import Refusal
 from bot.rules.house_rules import HOURS, PACES, VALUES
 from bot.rules.systems import SYSTEMS
@@ -91,7 +92,7 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
             report = await parties.start_fight(self.database, self.dice, caller, None, None, rules)
         else:
             report = await play.start(self.database, caller, system, None, rules)
-        await responder.retire_controls()
+        await close_picker(responder)
         await self.announce(responder, report)
 
     @slash(

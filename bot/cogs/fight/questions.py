@@ -3,6 +3,7 @@
 from bot.cogs.framework.feature import About, Feature, click, one_of, slash
 from bot.cogs.framework.options import ROLLS, from_fight
 from bot.cogs.framework.responder import Responder
+from bot.cogs.framework.single_use import close_picker
 from bot.refusal import Refusal
 from bot.rules.questions import KINDS
 from bot.services.fight import intents
@@ -85,5 +86,5 @@ class Questions(Feature):
         report = await play.answer(
             self.database, self.dice, responder.caller, choice, always=always, serial=serial
         )
-        await responder.retire_controls()
+        await close_picker(responder)
         await self.announce(responder, report)

@@ -1,12 +1,15 @@
-"""A picker is a private message of choices. It changes the fight once, and loses its buttons."""
+"""A picker is a private message of choices. It acts once, and then says what was chosen."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+
+import discord
 
 from bot.cogs.framework.responder import Responder
 from bot.refusal import Refusal
 from bot.services.session.sessions import AlreadyDone
 from bot.ui.kit.message import Message
+from bot.ui.kit.text import bold
 
 
 class AskFirst(Exception):
@@ -40,4 +43,29 @@ async def single_use(responder: Responder) -> AsyncIterator[None]:
             "you fresh ones."
         ) from None
     if on_picker:
-        await responder.retire_controls()
+        await close_picker(responder)
+
+
+async def close_picker(responder: Responder) -> None:
+    """Replace the question on the clicked private message with what was chosen.
+
+    A public message only loses its buttons, because the answer is posted for all to see.
+    """
+    clicked = responder.interaction.message
+    if not (clicked and clicked.flags.ephemeral):
+        return await responder.retire_controls()
+    # A GM's secret reply may tell what happened before it asks a question. That part stays.
+    story, _, _ = clicked.content.rpartition("❓")
+    label = _chosen_label(clicked, dict(responder.interaction.data or {}))
+    choice = f"You chose {bold(label)}." if label else "You filled in the form."
+    await responder.replace(Message(story + choice, private=True))
+
+
+def _chosen_label(clicked: discord.Message, click: dict[str, object]) -> str | None:
+    for item in discord.ui.View.from_message(clicked).children:
+        if isinstance(item, discord.ui.Button) and item.custom_id == click["custom_id"]:
+            return item.label
+        if isinstance(item, discord.ui.Select) and item.custom_id == click["custom_id"]:
+            chosen = (each.label for each in item.options if [each.value] == click["values"])
+            return next(chosen, None)
+    return None

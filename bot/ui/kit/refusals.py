@@ -6,7 +6,7 @@ from bot.services.privacy.deletion import DAYS_AFTER_LEAVING
 from bot.services.session.sessions import NoFight
 from bot.ui.fight.setting_up import START_BUTTON
 from bot.ui.kit.message import Message
-from bot.ui.kit.text import CONTENT, clip, escape
+from bot.ui.kit.text import CONTENT, clip, escape, escape_advice
 
 MARK = "⛔"
 
@@ -19,7 +19,7 @@ _NO_TRACKER = "⚠️ The fight goes on, but its tracker cannot be kept up:"
 
 
 def refusal(reason: Exception | str) -> Message:
-    text = escape(str(reason))
+    text = escape_advice(str(reason))
     if isinstance(reason, DiceError) and reason.pointer:
         text = f"{escape(reason.problem)}\n```\n{reason.pointer.replace('`', 'ˋ')}\n```"
     message = Message(clip(f"{MARK} {text}", CONTENT), private=True)

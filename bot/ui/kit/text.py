@@ -11,13 +11,29 @@ DESCRIPTION = 4096
 """Discord allows this many characters in a message's text and in an embed's description."""
 
 _MARKUP = re.compile(
-    r"[\\*_~`|\[\]<>@]|:(?=//|[\w+-]+:)|^[#+-]|(?:(?<=^\d)|(?<=^\d\d))\.(?= )", re.M
+    r"[\\*_~`|\[\]<>@]|:(?=//|[\w+-]+:)|^[#+-]|(?:(?<=^\d)|(?<=^\d\d))\.(?= )"
+    r"|(?<![^\s(])/(?=[a-z])",
+    re.M,
 )
+# These match a quotation, a list of names to choose from, or else the escaped slash of a command.
+_QUOTED_OR_COMMAND = re.compile(r"(“.*?”|(?:Did you mean|Choose from) .*?[.?](?= |$))|\\(/)")
 _ESCAPED_OR_MARKUP = re.compile(r"\\([^\w\s]|_)|\*\*|__|^-# ", re.M)
 
 
 def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def escape_advice(text: str) -> str:
+    """Escape a refusal or a note, but let the commands that it advises become mentions.
+
+    Such a text starts with the cause, in which any word may be a user's. The advice comes after.
+    """
+    cause, *advice = re.split(r"(?<=[.;]) ", escape(text), maxsplit=1)
+    if cause.count("“") > cause.count("”"):
+        return escape(text)
+    unescaped = (_QUOTED_OR_COMMAND.sub(r"\1\2", part) for part in advice)
+    return " ".join([cause, *unescaped])
 
 
 def plain(markdown: str) -> str:
