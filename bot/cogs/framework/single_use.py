@@ -53,7 +53,8 @@ async def close_picker(responder: Responder) -> None:
     """
     clicked = responder.interaction.message
     if not (clicked and clicked.flags.ephemeral):
-        return await responder.retire_controls()
+        await responder.retire_controls()
+        return
     # A GM's secret reply may tell what happened before it asks a question. That part stays.
     story, _, _ = clicked.content.rpartition("❓")
     label = _chosen_label(clicked, dict(responder.interaction.data or {}))
