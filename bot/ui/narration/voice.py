@@ -7,6 +7,7 @@ from bot.dice import parse_amount
 from bot.rules.events import Event, Roll
 from bot.rules.fight import Fight
 from bot.rules.secrets import is_known
+from bot.rules.systems import in_play, unused_fields
 from bot.ui.kit.text import DICE, escape
 
 E = TypeVar("E", bound=Event)
@@ -22,6 +23,8 @@ class Voice:
         self.for_gm = for_gm
         self.invoker: str | None = None
         """The owner of the last ability that was told. It is remembered between calls."""
+        self.unused = unused_fields(in_play(fight)) if fight else set()
+        """The fields of a sheet that no system in play uses."""
         self._known: set[str] | None = None
         if fight and fight.rules.secrets == "on" and not for_gm:
             self._known = {
@@ -33,7 +36,7 @@ class Voice:
         if known is None or self._known is None:
             return self
         then = Voice()
-        then._known = set(known)
+        then._known, then.unused = set(known), self.unused
         return then
 
     @property
