@@ -40,6 +40,7 @@ def _openings(table: Table, speaker: str | None, text: str) -> Iterator[Offer]:
     server = table.server
     commands = {f"/{name}": spec["description"] for name, spec in server.commands().items()}
     openings = commands | dict.fromkeys(lines.WORDS, "")
+    openings |= {f"right-click {name}": "" for name in server.message_commands()}
     if not speaker:
         openings |= {f"{member.name}:": "a member" for member in server.members.values()}
     member = server.members.get((speaker or "").casefold(), table.member)

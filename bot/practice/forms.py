@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from discord import TextStyle
+from discord import ComponentType, TextStyle
 
-from bot.practice.lines import Spec, split_options
+from bot.practice.lines import File, Spec, Uploads, read_file, split_options
 from bot.refusal import Refusal
 from bot.rules.sheets.names import fold, listed
 
-Filled = dict[str, str | list[str]]
+Value = str | list[str] | list[File]
 
 
 def describe(form: Spec) -> str:
@@ -28,12 +28,19 @@ def read(form: Spec, text: str) -> dict[str, str]:
     return {key: it.replace("\\n", "\n") if key in paragraphs else it for key, it in typed.items()}
 
 
-def fill(form: Spec, typed: Mapping[str, str]) -> Filled:
+def fill(form: Spec, typed: Mapping[str, str], uploads: Uploads | None) -> dict[str, Value]:
     """Return a value for every box. A box that was not typed keeps its starting value."""
-    return {key: _value(key, box, typed.get(key)) for key, box in _boxes(form).items()}
+    filled = {}
+    for key, box in _boxes(form).items():
+        filled[key] = _value(key, box, typed.get(key), uploads)
+        if box.get("required") and not filled[key]:
+            raise Refusal(f"{key}: needs a value. The form is still open.")
+    return filled
 
 
-def _value(key: str, box: Spec, text: str | None) -> str | list[str]:
+def _value(key: str, box: Spec, text: str | None, uploads: Uploads | None) -> Value:
+    if _is_upload(box):
+        return [read_file(text, uploads)] if text else []
     if "options" not in box:
         return box.get("value") or "" if text is None else text
     options = box["options"]
@@ -47,13 +54,22 @@ def _value(key: str, box: Spec, text: str | None) -> str | list[str]:
 
 
 def _hint(box: Spec) -> str:
-    labels = " | ".join(option["label"] for option in box.get("options", ()))
+    if _is_upload(box):
+        return "the path of a file"
+    labels = " | ".join(
+        f"**{option['label']}**" if option.get("default") else option["label"]
+        for option in box.get("options", ())
+    )
     return str(labels or box.get("value") or box.get("placeholder") or "").replace("\n", "\\n")
 
 
 def _boxes(form: Spec) -> dict[str, dict[str, Any]]:
     boxes = (label["component"] for label in form["components"] if "component" in label)
     return {box["custom_id"]: box for box in boxes}
+
+
+def _is_upload(box: Spec) -> bool:
+    return bool(box["type"] == ComponentType.file_upload.value)
 
 
 def _is_paragraph(box: Spec) -> bool:

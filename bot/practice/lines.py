@@ -10,11 +10,14 @@ from discord import AppCommandOptionType as Kind
 from bot.practice.server import Server
 from bot.refusal import Refusal
 from bot.rules.sheets.names import find, fold, listed
+from bot.ui.kit.text import CONTENT
 
 Spec = Mapping[str, Any]
 Uploads = Mapping[str, bytes]
+File = tuple[str, bytes]
 
-WORDS = ("click", "choose", "submit", "dice", "wait", "channel", "thread", "restart", "help")
+_TAKE_ANY_TEXT = ("click", "choose", "submit", "say")
+WORDS = (*_TAKE_ANY_TEXT, "right-click", "dice", "wait", "channel", "thread", "restart", "help")
 """A line that is not a slash command begins with one of these words."""
 
 _SPEAKER = re.compile(rf"\s*([^\s:/][^:/]{{0,31}}):\s*(?=/|(?:{'|'.join(WORDS)})\b|$)(.*)", re.S)
@@ -26,7 +29,8 @@ _LARGEST = 2**53 - 1
 
 
 def split_speaker(line: str) -> tuple[str | None, str]:
-    match = None if line.startswith(("click ", "choose ", "submit ")) else _SPEAKER.match(line)
+    word, space, _ = line.partition(" ")
+    match = None if space and word in _TAKE_ANY_TEXT else _SPEAKER.match(line)
     return (match[1].strip(), match[2]) if match else (None, line.lstrip())
 
 
@@ -44,6 +48,17 @@ def read_span(text: str) -> int:
     if _SPAN.sub("", text) or not 0 < seconds <= _LONGEST_WAIT:
         raise Refusal("Wait for minutes, hours or days, up to a year: wait 90m, 25h or 3d.")
     return seconds
+
+
+def read_post(text: str, uploads: Uploads | None) -> tuple[str, list[File]]:
+    """Read what follows `say`: the text of a message, and then perhaps `file:PATH`."""
+    content, *paths = re.split(r"(?:^|\s)file:(?=\S)", text)
+    content = content.replace("\\n", "\n").strip()
+    if not content and not paths:
+        raise Refusal("Give the message, as in say Hello, or a file, as in say file:foes.csv.")
+    if len(content) > CONTENT:
+        raise Refusal(f"A message has at most {CONTENT:,} characters. Attach a longer text.")
+    return content, [read_file(path, uploads) for path in paths]
 
 
 def split_command(text: str, commands: Iterable[str]) -> tuple[str, str]:
@@ -94,10 +109,7 @@ def split_options(
 def read_options(
     spec: Spec, text: str, server: Server, uploads: Uploads | None
 ) -> dict[str, object]:
-    """Read a command's options, and convert each value to its type.
-
-    A file's name is looked up in `uploads`. Only if `uploads` is None is it read as a local path.
-    """
+    """Read a command's options, and convert each value to its type."""
     options = {option["name"]: option for option in spec.get("options", [])}
     typed = split_options(text, options)
     for name, option in options.items():
@@ -121,7 +133,7 @@ def _value(option: Spec, text: str, server: Server, uploads: Uploads | None) -> 
             raise Refusal(f"{name}: takes true or false, not “{text[:40]}”.")
         return _TRUTH[fold(text)]
     if kind is Kind.attachment:
-        return _file(text.strip("\"'"), uploads)
+        return read_file(text, uploads)
     if kind is Kind.user:
         return server.member(text.removeprefix("@"))
     return server.with_mentions(text)
@@ -138,7 +150,9 @@ def _number(option: Spec, text: str, *, whole: bool) -> float:
     raise Refusal(f"{option['name']}: takes a {kind}{limits}, not “{text[:40]}”.")
 
 
-def _file(name: str, uploads: Uploads | None) -> tuple[str, bytes]:
+def read_file(typed: str, uploads: Uploads | None) -> File:
+    """Look a file's name up in `uploads`. Only if that is None is the name read as a local path."""
+    name = typed if typed in (uploads or ()) else typed.strip().strip("\"'")
     if uploads is not None:
         if name not in uploads:
             raise Refusal(f"{name[:80]} cannot be attached: choose it with the + button first.")

@@ -3,6 +3,7 @@
 import re
 import tempfile
 import time
+from itertools import count, product
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from bot.practice.server import Server
 from bot.ui.kit.text import counted
 
 REFERENCE = re.compile(r"(?<!\\)<(@|#|t:|/[\w -]+:)(\d+)(:[a-zA-Z])?>")
+_CONSONANTS = "bcdfgjklmnqrstvwz"
 _UNITS = (("day", 86_400, 2), ("hour", 3600, 1), ("minute", 60, 0))
 
 
@@ -72,6 +74,9 @@ class Reader:
     def __init__(self, server: Server, folder: Path | None) -> None:
         self._server = server
         self._folder = folder
+        self._prefixes = (
+            "".join(letters) for size in count(1) for letters in product(_CONSONANTS, repeat=size)
+        )
 
     def read(self, message: Message, *, edited: bool) -> Post:
         embed = message.embeds[0] if message.embeds else {}
@@ -99,6 +104,8 @@ class Reader:
 
     def _save(self, attachment: dict[str, Any]) -> Path:
         self._folder = self._folder or Path(tempfile.mkdtemp(prefix="swordbreaker-"))
-        path = self._folder / f"{attachment['id'][-4:]}-{attachment['filename']}"
+        # Letters keep the files apart, because digits could be taken for a number in the reply.
+        while (path := self._folder / f"{next(self._prefixes)}-{attachment['filename']}").exists():
+            pass
         path.write_bytes(self._server.download(attachment))
         return path

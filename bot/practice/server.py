@@ -87,9 +87,19 @@ class Server:
 
     def messages(self, channel: ChannelHandle) -> list[Message]:
         """List the messages that the bot has posted in a channel."""
-        backend = self.env.backend
-        posted = backend.messages.get(channel.id, {}).values()
-        return [message for message in posted if message.author_id == backend.bot_user.id]
+        return [message for message in self.all_messages(channel) if self.is_from_bot(message)]
+
+    def all_messages(self, channel: ChannelHandle) -> list[Message]:
+        """List the bot's and the members' messages, without notices such as a new thread's."""
+        posted = self.env.backend.messages.get(channel.id, {}).values()
+        return [
+            message
+            for message in posted
+            if self.is_from_bot(message) or message.type == discord.MessageType.default.value
+        ]
+
+    def is_from_bot(self, message: Message) -> bool:
+        return message.author_id == self.env.backend.bot_user.id
 
     def download(self, attachment: dict[str, Any]) -> bytes:
         return self.env.backend.cdn.get(attachment["url"]) or b""

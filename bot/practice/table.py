@@ -19,7 +19,7 @@ from bot.practice.loaded_dice import LoadedDice
 from bot.practice.posts import Post, Reader, controls
 from bot.practice.server import Server
 from bot.refusal import Refusal
-from bot.rules.sheets.names import checked, fold, listed
+from bot.rules.sheets.names import checked, find, fold, listed
 from bot.services.fight import export
 from bot.storage.database import StorageFailure
 from bot.ui.fight.prompts import ANSWER
@@ -29,6 +29,7 @@ HELP = """\
 `ann: /attack target:Orc` ann types a command. Leave `ann:` out to stay the same member.
 `ann: click Next` presses a button, `choose LABEL` picks from a select, and \
 `submit name:Mira` fills in a form.
+`say Orc: AC 6, HD 1` posts an ordinary message, and `right-click Add to bestiary` reads it.
 `dice 15 5` queues the next faces. `channel NAME` and `thread NAME` go elsewhere.
 `wait 25h` moves the clock on, and `restart` restarts the bot.
 Only `admin` has Manage Server. `/help` explains the game."""
@@ -55,6 +56,8 @@ class Table:
         self.forms: dict[int, InteractionResult] = {}
         self._busy = asyncio.Lock()
         self.dice = LoadedDice(seed)
+        self.refused: set[tuple[int, str]] = set()
+        """The channel and the text of each line that was refused since the last public reply."""
 
     async def __aenter__(self) -> Self:
         self.bot = self._new_bot()
@@ -83,7 +86,10 @@ class Table:
         await self._stack.aclose()
 
     async def send(self, line: str, uploads: lines.Uploads | None = None) -> Result:
-        return await self._watch(lambda: self._do(line, uploads))
+        result = await self._watch(lambda: self._do(line, uploads))
+        if not result.ok:
+            self.refused.add((self.channel.id, line))
+        return result
 
     async def press(
         self, message: Message, control: str, values: list[str] | None = None
@@ -91,8 +97,13 @@ class Table:
         """Click a button of this message, or choose `values` in its select."""
         return await self._watch(lambda: self._press(message, control, values))
 
-    async def submit(self, typed: Mapping[str, str]) -> Result:
-        return await self._watch(lambda: self._submit(typed))
+    async def right_click(self, message: Message, command: str) -> Result:
+        return await self._watch(lambda: self._right_click(message, command))
+
+    async def submit(
+        self, typed: Mapping[str, str], uploads: lines.Uploads | None = None
+    ) -> Result:
+        return await self._watch(lambda: self._submit(typed, uploads))
 
     async def fight(self) -> dict[str, Any] | None:
         try:
@@ -146,6 +157,8 @@ class Table:
             if not ok or any(post.private and post.text.startswith(MARK) for post in said):
                 ok = False
                 self.dice.take_back_line()
+            elif not all(post.private for post in posts):
+                self.refused.clear()
             text = "\n\n".join(filter(None, [*(post.whole for post in posts), note]))
             return Result(
                 ok, text, self.dice.rolled, await self.fight(), posts, note, await self.party()
@@ -176,7 +189,13 @@ class Table:
             case "click" | "choose":
                 return await self._press(*await self._labelled(rest.strip()))
             case "submit":
-                return await self._submit(forms.read(self._form().modal or {}, rest))
+                return await self._submit(forms.read(self._form().modal or {}, rest), uploads)
+            case "say":
+                content, files = lines.read_post(self.server.with_mentions(rest), uploads)
+                await self.member.send(self.channel, content, attachments=files)
+                return f"{self.member.name} has posted a message."
+            case "right-click":
+                return await self._right_click(self._newest_message(), rest.strip())
             case "dice":
                 self.dice.queue.extend(parse_faces(rest))
                 return f"Queued dice: {' '.join(map(str, self.dice.queue)) or 'none'}."
@@ -242,6 +261,20 @@ class Table:
             return self._opened(await self.member.click(shown, custom_id=control))
         return self._opened(await self.member.select(shown, values, custom_id=control))
 
+    def _newest_message(self) -> Message:
+        """Return the newest message of a member, or if there is none, the bot's newest one."""
+        posted = self.server.all_messages(self.channel)
+        seen = [message for message in posted if message.visible_to(self.member.id)]
+        if not seen:
+            raise Refusal("There is no message here. Post one first, as in say Orc: AC 6, HD 1.")
+        return max(seen, key=lambda message: (not self.server.is_from_bot(message), message.id))
+
+    async def _right_click(self, message: Message, command: str) -> str:
+        names = self.server.message_commands()
+        name = find(command or names[0], names, "message command")
+        shown = ResponseMessage(self.server.env, message)
+        return self._opened(await self.member.context_menu(self.channel, name, shown))
+
     def _opened(self, result: InteractionResult) -> str:
         if not result.modal:
             return ""
@@ -253,10 +286,10 @@ class Table:
             raise Refusal(f"{self.member.name} has no form open. Try click Join.")
         return self.forms[self.member.id]
 
-    async def _submit(self, typed: Mapping[str, str]) -> str:
+    async def _submit(self, typed: Mapping[str, str], uploads: lines.Uploads | None) -> str:
         form = self._form()
         self.server.forget_deleted_source(form)
-        await self.member.submit_modal(form, forms.fill(form.modal or {}, typed))
+        await self.member.submit_modal(form, forms.fill(form.modal or {}, typed, uploads))
         del self.forms[self.member.id]
         return ""
 

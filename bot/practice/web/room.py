@@ -18,7 +18,7 @@ from bot.ui.kit.text import escape
 
 MOST_LINES = 1000
 
-_TAKES_A_BLOCK = re.compile(r"submit\b|/.*\bstats:", re.S)
+_TAKES_A_BLOCK = re.compile(r"(?:submit|say)\b|/.*\bstats:", re.S)
 _OPENS_A_LINE = re.compile(rf"/|# |(?:{'|'.join(lines.WORDS)})(?: |$)")
 
 
@@ -104,8 +104,16 @@ class Room:
                     return
         raise Refusal("That button is gone, so nothing changed.")
 
-    async def submit(self, values: Mapping[str, str]) -> None:
-        await self._follow("submit", self.table.submit(values))
+    async def right_click(self, message_id: str, command: str) -> None:
+        table = self.table
+        for message in table.server.all_messages(table.channel):
+            if str(message.id) == message_id:
+                await self._follow(command, table.right_click(message, command))
+                return
+        raise Refusal("That message is gone, so nothing changed.")
+
+    async def submit(self, values: Mapping[str, str], uploads: lines.Uploads) -> None:
+        await self._follow("submit", self.table.submit(values, uploads))
 
     def close_form(self) -> None:
         self.table.forms.pop(self.table.member.id, None)
@@ -117,10 +125,10 @@ class Room:
         fresh = (it for it in server.messages(table.channel) if it.id > since)
         if reply := next((it for it in fresh if it.interaction_metadata), None):
             self.causes[reply.id] = table.member.name, cause
-        # The page shows an opened form and a change of channel by itself, so they need no note.
+        # The page itself shows an opened form, a posted message and a change of channel.
         opened = table.forms.get(table.member.id) not in (None, forms.get(table.member.id))
-        moved = result.ok and cause.lower().startswith(("channel", "thread"))
-        if result.note and not opened and not moved:
+        shown = result.ok and cause.lower().startswith(("channel", "thread", "say"))
+        if result.note and not opened and not shown:
             self._note(result.note)
         return result
 
@@ -144,12 +152,12 @@ class Room:
 
 
 def _split_lines(text: str) -> list[str]:
-    """Split pasted text into lines. A stat block after `stats:` or `submit` stays in that line."""
+    """Split pasted text into lines. A block after `stats:`, `submit` or `say` stays in its line."""
     found: list[str] = []
-    for line in filter(None, map(str.strip, text.splitlines())):
+    for line in map(str.strip, text.strip().splitlines()):
         last = lines.split_speaker(found[-1])[1] if found else ""
         if _TAKES_A_BLOCK.match(last) and not _OPENS_A_LINE.match(lines.split_speaker(line)[1]):
-            found[-1] += f" {line}" if last.startswith("/") else f"\\n{line}"
-        else:
+            found[-1] += f" {line}".rstrip() if last.startswith("/") else f"\\n{line}"
+        elif line:
             found.append(line)
-    return found
+    return [re.sub(r"(?:\\n)+$", "", line) for line in found]

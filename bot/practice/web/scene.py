@@ -21,7 +21,7 @@ async def scene(room: Room) -> dict[str, Any]:
     member, channel = table.member, table.channel
     shown = {
         message.id: _message(room, message)
-        for message in server.messages(channel)
+        for message in server.all_messages(channel)
         if message.visible_to(member.id)
     }
     for note in room.notes:
@@ -39,6 +39,7 @@ async def scene(room: Room) -> dict[str, Any]:
             for it in (parent, *threads)
         ],
         "messages": [shown[number] for number in sorted(shown)[-MOST_MESSAGES:]],
+        "menu": server.message_commands(),
         "form": form and form.modal,
         "guide": {"line": line, "reason": reason},
     }
@@ -49,6 +50,7 @@ def _message(room: Room, message: Message) -> dict[str, Any]:
     references = REFERENCE.finditer(f"{message.content} {message.embeds}")
     return {
         "id": str(message.id),
+        "author": None if server.is_from_bot(message) else server.name_of(message.author_id),
         "cause": room.causes.get(message.id),
         "content": message.content,
         "embeds": message.embeds,
@@ -63,10 +65,11 @@ def _message(room: Room, message: Message) -> dict[str, Any]:
 def _file(server: Server, attachment: dict[str, Any]) -> dict[str, Any]:
     """Describe an attachment. With a picture's size, the page does not jump as it loads."""
     data = server.download(attachment)
+    is_picture = data.startswith(b"\x89PNG") and len(data) >= 24
     return {
         "url": f"/files/{attachment['id']}",
         "name": attachment["filename"],
-        "about": attachment["description"],
+        "about": attachment.get("description"),
         "bytes": len(data),
-        "picture": struct.unpack(">II", data[16:24]) if data.startswith(b"\x89PNG") else None,
+        "picture": struct.unpack(">II", data[16:24]) if is_picture else None,
     }

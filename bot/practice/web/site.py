@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -56,8 +57,14 @@ class Press(_Request):
     values: list[str] | None = None
 
 
+class RightClick(_Request):
+    message: str
+    command: str
+
+
 class Submit(_Request):
     values: dict[str, str]
+    uploads: dict[str, bytes] = {}
 
 
 class Cancel(_Request):
@@ -68,7 +75,7 @@ class Complete(_Request):
     line: str
 
 
-_REQUESTS = msgspec.json.Decoder(Sit | Send | Press | Submit | Cancel | Complete)
+_REQUESTS = msgspec.json.Decoder(Sit | Send | Press | RightClick | Submit | Cancel | Complete)
 
 
 @asynccontextmanager
@@ -143,8 +150,8 @@ class _Site:
 
     async def attachment(self, request: web.Request) -> web.Response:
         server = self._room.table.server
-        messages = (it for channel in server.channels.values() for it in server.messages(channel))
-        for file in (it for message in messages for it in message.attachments):
+        messages = chain.from_iterable(map(server.all_messages, server.channels.values()))
+        for file in chain.from_iterable(message.attachments for message in messages):
             if file["id"] == request.match_info["id"]:
                 saved_as = f"attachment; filename*=UTF-8''{quote(file['filename'])}"
                 headers = _HEADERS | {"Content-Disposition": saved_as}
@@ -185,8 +192,10 @@ class _Site:
                     await room.play(text, uploads)
                 case Press(message, control, values):
                     await room.press(message, control, values)
-                case Submit(values):
-                    await room.submit(values)
+                case RightClick(message, command):
+                    await room.right_click(message, command)
+                case Submit(values, uploads):
+                    await room.submit(values, uploads)
                 case Cancel():
                     room.close_form()
         self._tabs[outbox] = tab

@@ -1,7 +1,7 @@
 // This is the box to type in. Enter sends, unless the arrow keys have just picked a suggestion.
 import { byId, element } from "./element.js";
+import { encode } from "./uploads.js";
 
-const LARGEST_FILE = 10 << 20;
 const box = byId("line"), list = byId("offers");
 const uploads = new Map(), history = [];
 let table, offers = [], picked = -1, recalled = 0, asking = false;
@@ -33,7 +33,10 @@ export function startComposer(to) {
   document.addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    attach(event.dataTransfer.files[0]);
+    const inForm = document.querySelector("dialog[open] [type=file]");
+    if (!inForm) return attach(event.dataTransfer.files[0]);
+    inForm.files = event.dataTransfer.files;
+    inForm.setCustomValidity("");
   });
 }
 
@@ -109,11 +112,11 @@ function send() {
 
 async function attach(file) {
   if (!file) return;
-  if (file.size > LARGEST_FILE) return table.warn(`${file.name} is over 10 MB, so it cannot be attached.`);
-  const reader = new FileReader();
-  await new Promise((done) => Object.assign(reader, { onloadend: done }).readAsDataURL(file));
-  if (reader.error) return table.warn(`${file.name} cannot be read.`);
-  uploads.set(file.name, reader.result.split(",")[1] ?? "");
+  try {
+    uploads.set(file.name, await encode(file));
+  } catch (error) {
+    return table.warn(error.message);
+  }
   const line = box.value.trimEnd() || "/bestiary import";
   const option = /\bfile:.*?(?= [a-z_-]+:|$)/m;
   box.value = option.test(line) ? line.replace(option, () => `file:${file.name}`) : `${line} file:${file.name}`;

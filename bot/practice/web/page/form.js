@@ -2,8 +2,9 @@
 import { byId, element } from "./element.js";
 import { markdown } from "./markdown.js";
 import { drawOptions } from "./messages.js";
+import { encode } from "./uploads.js";
 
-const PARAGRAPH = 2;
+const PARAGRAPH = 2, FILE_UPLOAD = 19;
 const dialog = byId("form");
 
 export function openForm({ title, components }, submit, cancel = () => {}) {
@@ -11,10 +12,23 @@ export function openForm({ title, components }, submit, cancel = () => {}) {
     dialog.close();
     cancel();
   };
-  const onsubmit = (event) => {
+  const onsubmit = async (event) => {
     event.preventDefault();
+    const values = Object.fromEntries(new FormData(event.target)), uploads = {};
+    for (const box of event.target.querySelectorAll("[type=file]")) {
+      const [file] = box.files;
+      values[box.name] = file?.name ?? "";
+      try {
+        if (file) uploads[file.name] = await encode(file);
+      } catch (error) {
+        box.setCustomValidity(error.message);
+        return box.reportValidity();
+      }
+    }
+    // A second click on Submit may have come while the file was read.
+    if (!dialog.open) return;
     dialog.close();
-    submit(Object.fromEntries(new FormData(event.target)));
+    submit(values, uploads);
   };
   const buttons = [
     element("button.button", { type: "button", onclick: leave }, "Cancel"),
@@ -38,7 +52,10 @@ function drawPart({ label, description, component: box, content }) {
 
 function drawBox(box, required) {
   const common = { name: box.custom_id, required };
-  if (box.options) return element("select", common, drawOptions(box));
+  if (box.options) return element("select", common, drawOptions(box, required));
+  if (box.type === FILE_UPLOAD) {
+    return element("input", { ...common, type: "file", onchange: ({ target }) => target.setCustomValidity("") });
+  }
   return element(box.style === PARAGRAPH ? "textarea" : "input", {
     ...common,
     value: box.value ?? "",

@@ -4,16 +4,22 @@ import { inline, markdown } from "./markdown.js";
 
 const STYLES = { 1: "primary", 2: "secondary", 3: "success", 4: "danger" };
 
-export function drawMessage(message, press) {
-  const { names, files = [] } = message;
+export function drawMessage(message, press, showMenu) {
+  const { author, names, files = [] } = message;
   const embeds = message.embeds ?? [];
   const use = (control, values) => press({ message: message.id, control: control.custom_id, values });
   const kinds = ["note", "private", "pinged"].filter((kind) => message[kind]);
+  const menu = (event) => {
+    event.preventDefault();
+    showMenu(message.id, event.type === "click" ? event.target.getBoundingClientRect() : event);
+  };
+  // The browser's own menu stays for selected text, links and pictures, so they can be copied.
+  const oncontextmenu = (event) =>
+    message.note || !getSelection().isCollapsed || event.target.closest("a, .picture") || menu(event);
   return element(
-    ["article", ...kinds].join("."), {},
+    ["article", ...kinds].join("."), { oncontextmenu },
     message.cause && drawCause(...message.cause),
-    !message.note && element("img.face", { src: "icon.svg", alt: "" }),
-    !message.note && element("div.author", {}, "Swordbreaker", element("span.tag", {}, "APP")),
+    !message.note && [drawAuthor(author), element("button.apps", { ariaLabel: "Apps", onclick: menu }, "⋯")],
     message.content && element("div.text", {}, markdown(message.content, names)),
     files.map(drawFile),
     embeds.map((embed) => drawEmbed(embed, names)),
@@ -27,6 +33,14 @@ export function drawFace(name) {
   const hue = [...name].reduce((sum, letter) => (sum * 47 + letter.codePointAt(0)) % 360, 0);
   face.style.background = `hsl(${hue} 45% 40%)`;
   return face;
+}
+
+function drawAuthor(member) {
+  if (member) return [element("div.face", {}, drawFace(member)), element("div.author.member", {}, member)];
+  return [
+    element("img.face", { src: "icon.svg", alt: "" }),
+    element("div.author", {}, "Swordbreaker", element("span.tag", {}, "APP")),
+  ];
 }
 
 function drawCause(member, line) {
@@ -67,20 +81,36 @@ function drawButton(button, use) {
   );
 }
 
-export function drawOptions(select) {
+export function drawOptions(select, required = true) {
   return [
-    element("option", { value: "", hidden: true }, select.placeholder ?? "Make a selection"),
+    element("option", { value: "", hidden: required }, select.placeholder ?? "Make a selection"),
     select.options.map(({ value, label, description, default: selected }) =>
       element("option", { value, selected: Boolean(selected) }, description ? `${label} — ${description}` : label),
     ),
   ];
 }
 
+// A browser reports a change for each arrow key or letter in a closed list. Those only move
+// through the options here, and Enter chooses.
 function drawSelect(select, use) {
-  const onchange = ({ target }) => {
-    use(select, [target.value]);
-    target.value = "";
+  const list = element("select", { ariaLabel: select.placeholder, disabled: Boolean(select.disabled) }, drawOptions(select));
+  const start = list.value;
+  let byKey = false;
+  const reset = () => (list.value = start);
+  const choose = () => {
+    use(select, [list.value]);
+    reset();
   };
-  const properties = { ariaLabel: select.placeholder, disabled: Boolean(select.disabled), onchange };
-  return element("select", properties, drawOptions(select));
+  list.onkeydown = list.onkeypress = (event) => {
+    if (event.key === "Enter" && list.value !== start) {
+      event.preventDefault();
+      choose();
+    }
+    if (event.key === "Escape" || event.key === " ") reset();
+    byKey = true;
+    setTimeout(() => (byKey = false));
+  };
+  list.onchange = () => byKey || choose();
+  list.onblur = list.onpointerdown = () => void reset();
+  return list;
 }

@@ -46,6 +46,17 @@ const sit = (member, channel) => act({ do: "sit", member, channel }, false);
 // Ignore a second click until the reply arrives, because the first click may change the buttons.
 const press = (control) => awaited.length || act({ do: "press", ...control });
 
+// Offer the bot's message commands at a point of the window.
+function showMenu(message, { x, y }) {
+  const menu = byId("menu");
+  const item = (command) =>
+    element("button", { role: "menuitem", onclick: () => act({ do: "rightclick", message, command }) }, command);
+  menu.replaceChildren(...scene.menu.map(item));
+  menu.showModal();
+  menu.style.left = `${Math.min(x, innerWidth - menu.offsetWidth - 8)}px`;
+  menu.style.top = `${Math.min(y, innerHeight - menu.offsetHeight - 8)}px`;
+}
+
 function sitAsAddressed() {
   const address = new URLSearchParams(location.hash.slice(1));
   sit(address.get("member") || "gm", address.get("channel") ?? "");
@@ -80,7 +91,7 @@ function drawMessages() {
   drawn = new Map();
   for (const message of scene.messages) {
     const source = JSON.stringify(message);
-    if (!before.has(source)) changed.push({ id: message.id, node: drawMessage(message, press) });
+    if (!before.has(source)) changed.push({ id: message.id, node: drawMessage(message, press, showMenu) });
     drawn.set(source, before.get(source) ?? changed.at(-1).node);
   }
   for (const [source, node] of before) if (!drawn.has(source)) node.remove();
@@ -131,7 +142,7 @@ function drawForm() {
     shownForm = null;
     act(request);
   };
-  if (source) openForm(scene.form, (values) => answer({ do: "submit", values }), () => answer({ do: "cancel" }));
+  if (source) openForm(scene.form, (values, uploads) => answer({ do: "submit", values, uploads }), () => answer({ do: "cancel" }));
   else closeForm();
 }
 
@@ -153,6 +164,7 @@ byId("play").onclick = () => awaited.length || send(scene.guide.line);
 byId("show-guide").onclick = () => showGuide(byId("guide").hidden);
 for (const id of ["where", "who", "shade"]) byId(id).onclick = () => document.body.classList.toggle("choosing");
 for (const button of document.querySelectorAll("[data-line]")) button.onclick = () => send(button.dataset.line);
+byId("menu").onclick = () => byId("menu").close();
 window.onhashchange = sitAsAddressed;
 
 // Keep the newest messages in view when the box to type in grows or a phone's keyboard opens.
