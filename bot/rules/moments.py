@@ -75,6 +75,8 @@ class Moments(Struct, Generic[Ref], frozen=True):
     """An attacker has missed a target."""
     attack_ended: Sequence[Callable[[Ref], None]]
     """One attack is over, whether it hit or missed."""
+    ability_used: Sequence[Callable[[Ref], None]]
+    """An ability that spends a turn has taken effect."""
 
     raw_hit: Sequence[Callable[[Ref, Blow], None]]
     """A raw weapon has hit a target who takes wounds, so it deals none."""

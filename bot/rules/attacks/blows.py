@@ -3,15 +3,13 @@
 from bot.dice import Amount
 from bot.rules.actions import Kind
 from bot.rules.attacks import damage, immunity
-from bot.rules.attacks.damage import as_points, as_wounds, dice_of, wounds_of
+from bot.rules.attacks.damage import as_wounds, wounds_of
 from bot.rules.events import Remarked, Wounding
 from bot.rules.harm import harm_model_of
 from bot.rules.moments import Blow
 from bot.rules.referee import Referee
 from bot.rules.sheets.immunities import names_of
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
-
-__all__ = ["as_points", "as_wounds", "deal", "dice_of", "kind_of", "strike", "wounds_of"]
 
 
 def kind_of(weapon: Weapon) -> Kind:

@@ -1,4 +1,4 @@
-"""Abilities that a table defines: when each happens, whom it reaches and what it does."""
+"""Abilities that a table defines: giving and using them, whom they reach and what they do."""
 
 from functools import partial
 
@@ -10,24 +10,14 @@ from bot.rules.actions import Give, Use, handles
 from bot.rules.attacks import immunity, orders
 from bot.rules.attacks.damage import filled
 from bot.rules.effects import care, conditions, hits
-from bot.rules.events import Deprived, Given, Invoked, Reduced, Remarked
+from bot.rules.events import Deprived, Given, Invoked, Remarked
 from bot.rules.field import gear, turns
 from bot.rules.fight import Fight, Fighter
-from bot.rules.harm import harm_model_of
-from bot.rules.moments import Blow
-from bot.rules.questions import ABILITY, standing_key
+from bot.rules.questions import standing_key
 from bot.rules.referee import Referee
-from bot.rules.sheets.ability import MOST_ABILITIES, Ability, Condition, When
+from bot.rules.sheets.ability import MOST_ABILITIES, Ability, Condition
 from bot.rules.sheets.names import find, fold
 from bot.rules.sheets.sheet import Character
-from bot.rules.sheets.weapons import Weapon, singulars
-
-_REACHES = {
-    "weapon": ("melee", "ranged"),
-    "unarmed": ("unarmed",),
-    "melee": ("melee", "unarmed"),
-    "ranged": ("ranged",),
-}
 
 
 def give(character: Character, ability: Ability, remove: bool = False) -> Ability:
@@ -106,94 +96,10 @@ def take_turn_using(ref: Referee, owner: Fighter, ability: Ability, named: list[
         if owner.status == "up":
             turns.spend_turn(ref, owner)
             targets = reached(ref.fight, owner, ability, named)
-            _pay(ref, owner, ability, targets)
-            _take_effect(ref, owner, ability, targets)
-            after_falls(ref)
-
-
-def after_hit(ref: Referee, blow: Blow, weapon: Weapon, landed: bool) -> None:
-    """Set off the attacker's `hit` abilities, and then the target's `struck` abilities."""
-    assert blow.source
-    if landed:
-        _trigger(ref, "hit", blow.source, blow.target, weapon)
-    _trigger(ref, "struck", blow.target, blow.source, weapon, blow.reducers, landed)
-
-
-def after_miss(ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon) -> None:
-    _trigger(ref, "missed", target, attacker, weapon)
-
-
-def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
-    """Set off the `fall` abilities of those whom a condition felled, then `turn` abilities."""
-    after_falls(ref)
-    for fighter in takers:
-        for ability in fighter.sheet.abilities:
-            if ability.when == "turn" and fighter.status == "up":
-                _happen(ref, fighter, ability, None, reached(ref.fight, fighter, ability, []))
-        after_falls(ref)
-
-
-def _trigger(
-    ref: Referee,
-    when: When,
-    owner: Fighter,
-    other: Fighter,
-    weapon: Weapon,
-    reducers: tuple[str, ...] = (),
-    landed: bool = True,
-) -> None:
-    """Set off the owner's abilities for this moment, unless another ability caused it.
-
-    `other` is the other fighter in the attack. `reducers` names the abilities that reduced the
-    blow. They have spent their use already, so only their other effects happen here.
-    """
-    if ref.in_ability:
-        return
-    for ability in owner.sheet.abilities:
-        if ability.when != when or owner.status != "up":
-            continue
-        if ability.name in reducers:
-            _take_effect(ref, owner, ability, reached(ref.fight, owner, ability, [other]))
-        elif landed and not ability.reduce and _answers(ability, weapon):
-            _happen(ref, owner, ability, other, reached(ref.fight, owner, ability, [other]))
-
-
-def after_falls(ref: Referee) -> None:
-    """Set off the `fall` abilities of everyone who has fallen since the last call."""
-    while ref.falls and not ref.in_ability:
-        fall = ref.falls.pop(0)
-        owner, others = fall.fighter, [fall.by] if fall.by else []
-        for ability in owner.sheet.abilities:
-            if ability.when == "fall":
-                targets = reached(ref.fight, owner, ability, others, fall.engaged)
-                _happen(ref, owner, ability, fall.by, targets)
-
-
-def could_reduce(ref: Referee, blow: Blow) -> bool:
-    return bool(_reducers(blow))
-
-
-def reduce(ref: Referee, blow: Blow, amount: int) -> int:
-    owner = blow.target
-    for ability in _reducers(blow):
-        if amount and _agrees(ref, owner, ability, blow.source):
-            _pay(ref, owner, ability, [])
-            amount = max(0, amount - ability.reduce)
-            blow.reducers += (ability.name,)
-            ref.tell(Reduced(owner.name, ability.reduce, amount))
-    return amount
-
-
-def _reducers(blow: Blow) -> list[Ability]:
-    """Return the target's abilities that can reduce this blow."""
-    owner, weapon = blow.target, blow.damage
-    if not blow.attack or not isinstance(weapon, Weapon) or owner.status != "up":
-        return []
-    reducers = []
-    for ability in owner.sheet.abilities:
-        if ability.reduce and _answers(ability, weapon) and _is_ready(owner, ability):
-            reducers.append(ability)
-    return reducers
+            pay(ref, owner, ability, targets)
+            take_effect(ref, owner, ability, targets)
+            for listener in ref.listeners.ability_used:
+                listener(ref)
 
 
 def affects_anyone(ability: Ability) -> bool:
@@ -231,56 +137,12 @@ def reached(
     return targets if ability.heal else [fighter for fighter in targets if fighter.status == "up"]
 
 
-def _answers(ability: Ability, weapon: Weapon) -> bool:
-    """Return whether an attack with this weapon meets the ability's `only` option."""
-    return not ability.only or _is_such(ability.only, weapon.name, weapon.reach)
-
-
-def _is_such(only: str, name: str, reach: str) -> bool:
-    if reaches := _REACHES.get(fold(only)):
-        return reach in reaches
-    # The word `claws` also matches `claw` and `filthy claw`.
-    wanted, held = ([{*singulars(word)} for word in fold(text).split()] for text in (only, name))
-    return len(wanted) <= len(held) and all(map(set.intersection, wanted, held[-len(wanted) :]))
-
-
-def _happen(
-    ref: Referee, owner: Fighter, ability: Ability, other: Fighter | None, targets: list[Fighter]
-) -> None:
-    """Let a triggered ability happen, if it would change something and its owner agrees."""
-    if affects_anyone(ability) and not any(
-        _touches(ref, owner, ability, fighter) for fighter in targets
-    ):
-        return
-    if _is_ready(owner, ability) and _agrees(ref, owner, ability, other):
-        _pay(ref, owner, ability, targets)
-        _take_effect(ref, owner, ability, targets)
-
-
-def _touches(ref: Referee, owner: Fighter, ability: Ability, target: Fighter) -> bool:
-    """Return whether the ability could change anything about this target."""
-    if ability.heal and (target.status != "up" or harm_model_of(ref.fight, target).is_hurt(target)):
-        return True
-    if ability.damage or ability.condition:
-        return target.status == "up"
-    return bool(ability.do) and (ability.do != "attack" or _can_attack(owner, target))
-
-
-def _can_attack(owner: Fighter, target: Fighter) -> bool:
+def can_attack(owner: Fighter, target: Fighter) -> bool:
     able = owner.status == "up" and owner.can_act
     return able and target is not owner and orders.reaches(owner, target)
 
 
-def _is_ready(owner: Fighter, ability: Ability) -> bool:
-    return uses_left(owner, ability) != 0 and (not ability.may or owner.can_act)
-
-
-def _agrees(ref: Referee, owner: Fighter, ability: Ability, other: Fighter | None) -> bool:
-    name = other.name if other else ""
-    return not ability.may or ref.ask(ABILITY, owner, ["yes", "no"], name, 0, ability.name) == "yes"
-
-
-def _pay(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter]) -> None:
+def pay(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter]) -> None:
     """Spend one use of an ability, and tell that it happens."""
     ref.spend(len(targets) or 1)
     if ability.uses is not None:
@@ -292,7 +154,7 @@ def _pay(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter])
     ref.tell(told)
 
 
-def _take_effect(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter]) -> None:
+def take_effect(ref: Referee, owner: Fighter, ability: Ability, targets: list[Fighter]) -> None:
     ref.in_ability = True
     if ability.damage or ability.condition or ability.do:
         damage = parse_amount(ability.damage) if ability.damage else None
@@ -326,7 +188,7 @@ def _condition(ability: Ability, name: str, owner: Fighter) -> Condition:
 def _do(ref: Referee, owner: Fighter, effect: str, target: Fighter) -> None:
     weapon = target.sheet.in_hand
     if effect == "attack":
-        if _can_attack(owner, target):
+        if can_attack(owner, target):
             orders.make_attack(ref, owner, target)
     elif effect == "take-out":
         ref.fell(target, owner)

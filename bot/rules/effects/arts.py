@@ -12,6 +12,7 @@ from bot.dice import parse_amount
 from bot.refusal import Refusal
 from bot.rules.actions import Attack
 from bot.rules.attacks import blows
+from bot.rules.attacks.damage import dice_of
 from bot.rules.chances.averages import average
 from bot.rules.effects import saves
 from bot.rules.events import Blocked, Disarmed, Gored, Remarked, Sundered
@@ -53,7 +54,7 @@ def _better_off_without(foe: Fighter, defender: Fighter) -> bool:
     arts = known(defender)
     stopped = ARTS.index(arts[-1]) + 1 if ARTS[0] in arts else 0
     now, then = (
-        average(blows.dice_of(weapon, foe).text, 0 if weapon.reach == "unarmed" else stopped)
+        average(dice_of(weapon, foe).text, 0 if weapon.reach == "unarmed" else stopped)
         for weapon in (foe.sheet.in_hand, foe.sheet.arsenal[gear.next_weapon(foe)])
     )
     return then < now

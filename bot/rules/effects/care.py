@@ -5,7 +5,7 @@ from typing import Literal
 from bot.dice import Amount, parse_amount
 from bot.refusal import Refusal
 from bot.rules.actions import Heal, Repair, Rest, handles
-from bot.rules.attacks import blows
+from bot.rules.attacks.damage import as_points, as_wounds
 from bot.rules.effects import conditions
 from bot.rules.events import Debility, Event, Healed, Remarked, Repaired, Rested, Roll, Steadied
 from bot.rules.exploring import resting
@@ -51,8 +51,8 @@ def heal_one(ref: Referee, target: Fighter, amount: Amount | None, by: Fighter) 
     if model.measure:
         gain, extra = rolled, None
         if model.unit != ref.system.unit and gain:
-            extra = blows.as_points(ref, by, gain) if model.unit == "points" else None
-            gain = extra.total if extra else blows.as_wounds(gain)
+            extra = as_points(ref, by, gain) if model.unit == "points" else None
+            gain = extra.total if extra else as_wounds(gain)
         _restore(ref, target, model.measure, gain, roll, extra)
     for what in others:
         ref.tell(restored(target, what, rolled, roll))

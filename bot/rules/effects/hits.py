@@ -9,7 +9,7 @@ from bot.dice import Amount, parse_amount
 from bot.refusal import Refusal
 from bot.rules.actions import Hit, Kind, handles
 from bot.rules.attacks import blows, immunity
-from bot.rules.attacks.damage import Parts, roll, roll_weapon, total
+from bot.rules.attacks.damage import Parts, roll, roll_weapon, total, wounds_of
 from bot.rules.effects import conditions, saves
 from bot.rules.events import Caught, LeftToGm, Struck
 from bot.rules.field import groups
@@ -91,7 +91,7 @@ def at_once(ref: Referee, hazard: Hazard, targets: list[Fighter]) -> None:
             continue
         parts = rolled.get(unit, [])
         if parts and isinstance(damage, Weapon) and unit == "wounds":
-            parts = [(immunity.weakest_label(target, damage), blows.wounds_of(damage))]
+            parts = [(immunity.weakest_label(target, damage), wounds_of(damage))]
         amount, saved = immunity.soften(ref, target, parts, names), False
         if hazard.save and not _is_spared(hazard, target, parts, amount):
             half = amount // 2 if amount and hazard.half_if_saved else None
@@ -107,7 +107,7 @@ def _roll_once(ref: Referee, hazard: Hazard, targets: list[Fighter]) -> dict[Uni
         return {ref.system.unit: roll(ref, by, damage, ref.system.unit, targets)}
     if not damage or damage.damage == NO_DAMAGE:
         return {}
-    rolled: dict[Unit, Parts] = {"wounds": [("", blows.wounds_of(damage))]}
+    rolled: dict[Unit, Parts] = {"wounds": [("", wounds_of(damage))]}
     if any(harm_model_of(ref.fight, target).unit == "points" for target in targets):
         rolled["points"] = roll_weapon(ref, by, damage, targets)
     return rolled

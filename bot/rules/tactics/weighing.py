@@ -2,6 +2,7 @@
 
 from bot.dice import parse_amount
 from bot.rules.attacks import blows, totals
+from bot.rules.attacks.damage import dice_of, wounds_of
 from bot.rules.chances.averages import average
 from bot.rules.effects import abilities, arts, conditions
 from bot.rules.field import gear
@@ -86,7 +87,7 @@ def _hit_worth(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon)
     if weapon.damage == NO_DAMAGE:
         damage = 0.0
     elif harm_model_of(fight, target).unit == "wounds":
-        damage = blows.wounds_of(weapon) * _WOUND
+        damage = wounds_of(weapon) * _WOUND
     else:
         damage = _damage(attacker, weapon, _stopped(fight, attacker, target, weapon))
     share = moves.share_of(weapon, target)
@@ -95,7 +96,7 @@ def _hit_worth(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon)
 
 def _damage(attacker: Fighter, weapon: Weapon, reduction: int) -> float:
     added = totals.damage_bonus(attacker, weapon)
-    return average(blows.dice_of(weapon, attacker).text, reduction, added)
+    return average(dice_of(weapon, attacker).text, reduction, added)
 
 
 def _riders_worth(fight: Fight, target: Fighter, weapon: Weapon) -> float:
