@@ -12,6 +12,8 @@ from bot.refusal import Refusal
 from bot.rules.sheets.names import listed
 
 LARGEST_FILE = 1024 * 1024
+LARGEST_JSON = 4 * LARGEST_FILE
+"""JSON is quick to read, and a whole bestiary in it is often over the usual limit."""
 
 # Text that is copied from a chat keeps its code fences and its colour codes.
 _CHAT_MARKS = re.compile(r"(?m)^```\w*(?=\r?$)|\x1b\[[0-9;]{0,20}m")
@@ -20,9 +22,11 @@ _JSON_COMMENT = re.compile(r"(?m)^[ \t]*//.*")
 _STRAY_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]},])')
 
 
-def require_small(size: int) -> None:
-    if size > LARGEST_FILE:
-        raise Refusal("That file is over the limit of 1 MB. Split it into smaller ones.")
+def require_small(size: int, limit: int = LARGEST_JSON) -> None:
+    if size > limit:
+        raise Refusal(
+            "That file is over the limit of 1 MB, or 4 MB for JSON. Split it into smaller ones."
+        )
 
 
 def unreadable_json(cause: str) -> Refusal:
@@ -52,6 +56,8 @@ class Source:
         """The decoded text with its code fences, which `text` does not have."""
         self.text = _CHAT_MARKS.sub("", text)
         """The decoded text, which is empty for a workbook."""
+        if not _JSON_OPENING.match(self.text):
+            require_small(len(self._data), LARGEST_FILE)
 
     @cached_property
     def _all_worksheets(self) -> list[Worksheet]:
