@@ -4,15 +4,22 @@ from bot.rules.bookkeeping import Died
 from bot.rules.fight import Fight, Fighter
 
 
-def is_slain(fight: Fight, fighter: Fighter) -> bool:
+def _is_slain(fight: Fight, fighter: Fighter) -> bool:
     """Say whether a PC or a hireling is out in a way that kills under this fight's rules."""
     is_mortal = fighter.owner is not None or fighter.origin is not None
     is_out = fighter.status == "out" and not fighter.yielded
-    return fight.rules.death == "zero" and is_mortal and is_out
+    return fight.rules.death == "zero" and is_mortal and is_out and not fighter.sheet.dead
 
 
 def news_of(dead: list[Fighter]) -> Died:
     return Died([fighter.name for fighter in dead], any(fighter.owner for fighter in dead))
+
+
+def slain_on_leaving(before: Fight, after: Fight) -> list[Fighter]:
+    """Return those who die because the fight has just ended, or they were removed from it."""
+    staying = () if after.ended else after.fighters | after.hidden
+    leaving = (fighter for key, fighter in before.fighters.items() if key not in staying)
+    return [fighter for fighter in leaving if _is_slain(before, fighter)]
 
 
 def slain_between(before: Fight, after: Fight) -> list[Fighter]:
@@ -21,5 +28,5 @@ def slain_between(before: Fight, after: Fight) -> list[Fighter]:
         member
         for member in after.fighters.values()
         if (old := before.fighters.get(member.id)) and old.status != "out"
-        if is_slain(after, member)
+        if _is_slain(after, member)
     ]

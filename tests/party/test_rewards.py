@@ -201,3 +201,63 @@ async def test_harm_from_outside_outlasts_every_undo_in_the_fight(table, leaving
         gm: /undo
         expect party Mira: hp=5
     """)
+
+
+async def test_harm_from_outside_outlasts_a_question_that_an_undone_end_brings_back(table):
+    await table.play(f"""{PARTY.replace("system:hp", "system:armor")}
+        ann: /character edit wounds:9
+        gm: /fight start party:true
+        gm: /hit target:Mira damage:1
+        gm: /hit target:Mira, Wen damage:2
+        expect question: fighter=Wen
+        gm: /fight end
+        thread camp
+        gm: /hit target:Mira damage:3
+        channel table
+        gm: click Undo
+        expect Mira: wounds=3
+        restart
+        bob: /answer choice:yield
+        expect Mira: wounds=3
+        gm: /undo
+        expect Mira: wounds=5
+        gm: /undo
+        expect Mira: wounds=6
+        gm: /fight end
+        expect party Mira: wounds=6
+    """)
+
+
+async def test_leaving_the_fight_is_no_escape_from_death(table):
+    await table.play(f"""{PARTY}
+        gm: /fight rules death:zero
+        thread crypt
+        gm: /fight start
+        gm: click Bring the party
+        gm: /hit target:Mira damage:99
+        ann: /fight remove fighter:Mira
+        says Mira is dead
+        expect party Mira: dead=true
+        gm: /undo
+        expect Mira: dead=false, status=out
+        expect party Mira: dead=false
+        gm: /redo
+        expect party Mira: dead=true
+        bob: /fight remove fighter:Wen
+        expect party Wen: dead=false
+    """)
+
+
+async def test_the_party_is_shown_in_its_own_system(table):
+    await table.play(f"""{PARTY}
+        ann: /character edit armor:heavy wounds:3
+        gm: /party show
+        says Mira 10/10 hp
+        never heavy
+        never armor
+        gm: /fight start party:true system:armor
+        dice 1 1
+        gm: /hit target:Mira damage:1
+        gm: /party show
+        says 2/3 wounds left
+    """)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from bot.refusal import Refusal
-from bot.rules import changes, death, lasting
+from bot.rules import changes, death, engine, lasting, patch
 from bot.rules.actions import Action, Edit, Enlist, Heal, Use
 from bot.rules.events import Began, Event
 from bot.rules.field.arrivals import BringParty
@@ -19,6 +19,9 @@ from bot.services.party import holds
 from bot.services.session.base import Session, patched, require_consistent
 from bot.storage.database import Connection
 from bot.storage.queries import fights, lasting_sheets, parties
+
+States = dict[int, Lasting]
+"""The lasting state of each saved character in a fight, by the fighter's id."""
 
 
 class FightSession(Session):
@@ -52,20 +55,19 @@ class FightSession(Session):
     async def set_state(self, fight: Fight, *, undoing: bool = False) -> list[Event]:
         before = self.record.fight
         events = await self._move_to(fight, undoing=undoing)
-        slain = []
-        if fight.ended and not before.ended:
-            slain = [each for each in fight.fighters.values() if death.is_slain(fight, each)]
-            slain = [fighter for fighter in slain if not fighter.sheet.dead]
+        # A death is saved at once, whether it comes from /fight edit or from the rule.
+        deaths = [
+            changes.death(fighter, fighter.sheet.dead)
+            for fighter in lasting_harm.by_sheet(fight).values()
+            if before.fighters.get(fighter.id, fighter).sheet.dead != fighter.sheet.dead
+        ]
+        slain = [] if undoing else death.slain_on_leaving(before, fight)
         for fighter in slain:
-            fighter.sheet.dead = True
-        # A death is saved at once, whether it comes from the rule or from /fight edit.
-        await self.change_sheets(
-            [
-                changes.death(fighter, fighter.sheet.dead)
-                for fighter in lasting_harm.by_sheet(fight).values()
-                if before.fighters.get(fighter.id, fighter).sheet.dead != fighter.sheet.dead
-            ]
-        )
+            if fighter.id in fight.fighters:
+                fight.fighters[fighter.id].sheet.dead = True
+            if fighter.origin:
+                deaths.append(changes.death(fighter))
+        await self.change_sheets(deaths)
         return [*events, death.news_of(slain)] if slain else events
 
     async def _move_to(self, fight: Fight, *, undoing: bool) -> list[Event]:
@@ -85,11 +87,8 @@ class FightSession(Session):
         record, now = self.record, self.record.fight
         as_left = record.as_left.get(record.undo, {}) if undoing else {}
         restored = patched(entry, _with_states(now, as_left))
-        plain = _states(restored)
-        for key in as_left.keys() & plain.keys() & now.fighters.keys():
-            fighter, state = restored.fighters[key], lasting.of(now, now.fighters[key])
-            state = lasting.carried_over(state, fighter.sheet, as_left[key], plain[key])
-            lasting.move_to(restored, fighter, state)
+        plain, unasked = _states(restored), _states(engine.before_question(restored))
+        _shift(restored, _states(now), as_left, plain)
         if record.as_left:
             _disengage_the_fallen(restored)
         events = await self._move_to(require_consistent(restored), undoing=undoing)
@@ -100,6 +99,14 @@ class FightSession(Session):
             record.as_left[entry.below] = differing | record.as_left.get(entry.below, {})
         if real != plain:
             _disengage_the_fallen(restored)
+            if undoing and restored.pending:
+                # An answer runs its command again from the state before it. That state needs the
+                # difference too, and so does the entry below that command.
+                earlier = engine.before_question(restored)
+                _shift(earlier, unasked, plain, real)
+                restored.pending.rewind = patch.between(replace(restored, pending=None), earlier)
+                below = (await self.entry(entry.below)).below
+                record.as_left[below] = unasked | record.as_left.get(below, {})
         return events
 
     async def _check_returning(self, before: Fight) -> None:
@@ -122,15 +129,23 @@ class FightSession(Session):
         return Entry("command", self.caller.user_id, "/fight start", 1, [began])
 
 
-def _states(fight: Fight) -> dict[int, Lasting]:
+def _states(fight: Fight) -> States:
     return {each.id: lasting.of(fight, each) for each in lasting_harm.by_sheet(fight).values()}
 
 
-def _with_states(fight: Fight, states: dict[int, Lasting]) -> Fight:
+def _with_states(fight: Fight, states: States) -> Fight:
     copy = fight.copy() if states else fight
     for key in states.keys() & copy.fighters.keys():
         lasting.move_to(copy, copy.fighters[key], states[key])
     return copy
+
+
+def _shift(fight: Fight, start: States, before: States, after: States) -> None:
+    """Give each fighter their state in `start`, changed as it does from `before` to `after`."""
+    for key in fight.fighters.keys() & start.keys() & before.keys() & after.keys():
+        fighter = fight.fighters[key]
+        state = lasting.carried_over(start[key], fighter.sheet, before[key], after[key])
+        lasting.move_to(fight, fighter, state)
 
 
 def _disengage_the_fallen(fight: Fight) -> None:
@@ -154,7 +169,12 @@ async def new_fight(
             "This channel already has a fight. See it with /fight show, end it with "
             "/fight end, or start yours in a thread."
         )
-    rules = decode(await fights.house_rules(connection, caller.channel_id) or "{}", HouseRules)
+    stored = await fights.house_rules(connection, caller.channel_id)
+    rules = decode(stored or "{}", HouseRules)
+    if not stored and caller.home != caller.channel_id:
+        # A thread shares its channel's party, so its first fight follows that rule for death.
+        at_home = decode(await fights.house_rules(connection, caller.home) or "{}", HouseRules)
+        rules = replace(rules, death=at_home.death)
     row = await fights.create(connection, caller.guild_id, caller.channel_id)
     fight = Fight(system, title, [caller.user_id], rules.but(house_rules))
     return FightSession(connection, caller, row, Record(fight))

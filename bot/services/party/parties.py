@@ -288,7 +288,6 @@ async def fight_with_party(
     new = await new_fight(connection, caller, system or party.system, title, house_rules)
     await holds.require_not_held(connection, _present_ids(party))
     fight = _with_party(new.record.fight, session)
-    fight.rules = replace(fight.rules, death=party.rules.death)
     fight.gms = [gm for gm in dict.fromkeys([*fight.gms, *party.gms]) if gm]
     await new.set_state(fight)
     entry = new.first_entry()

@@ -36,7 +36,7 @@ def roll_call(standing: Standing, page: int = 1) -> Message:
         heading += f", with {counted(view.waiting, 'command')} in line." if view.waiting else "."
         buttons.insert(0, SHOW_QUESTION.button("Answer", view.id, style="primary"))
     footer = [f"a party of {len(members)} in {party.system}"]
-    if any(map(armor_dice, members)):
+    if any(_armor(party, member) for member in members):
         footer.append(f"armor dice: {WHOLE} whole, {BROKEN} broken")
     if len(pages) > 1:
         footer.append(f"page {page} of {len(pages)}")
@@ -65,6 +65,12 @@ def _pack(party: Fight) -> str:
     return f"🎒 The pack holds {goods.coins_text(coins)}, with {counted(kinds, 'kind')} of gear."
 
 
+def _armor(party: Fight, member: Fighter) -> list[str]:
+    """Draw the armor dice in `armor`. In another system, draw only pieces that need a repair."""
+    in_play = party.system_of(member) == "armor"
+    return [piece for piece in armor_dice(member) if in_play or BROKEN in piece]
+
+
 def _member(party: Fight, member: Fighter, fighting_in: int | None) -> str:
     now, system, sheet = state(party, member, veiled=False), party.system_of(member), member.sheet
     indent = "↳ " if member.master else ""
@@ -77,9 +83,9 @@ def _member(party: Fight, member: Fighter, fighting_in: int | None) -> str:
         facts.append(f"{member.hp}/{sheet.hp} hp")
     if member.harm.wounds and shown != "armor":
         facts.append(f"{member.wounds}/{sheet.wounds} wounds left")
-    if party.system != "armor":
+    if system != "armor":
         facts.append(f"AC {member.ac}")
-    facts += armor_dice(member) + debilities(member)
+    facts += _armor(party, member) + debilities(member)
     if member.harm.weapons:
         facts.append(f"{names(member.harm.weapons)} broken")
     for name, condition in member.conditions.items():
