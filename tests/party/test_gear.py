@@ -72,8 +72,6 @@ def test_an_exported_list_comes_back_unchanged():
 async def test_who_may_move_what(table):
     await table.play(f"""{PARTY}
         ann: /gear items:10 gp, 3 torches, rope
-        refused ann: /gear items:5 gp who:Wen
-        says Add from:
         refused bob: /gear items:5 gp from:Mira
         refused ann: /gear items:-5 gp from:Mira who:Wen
         refused cat: /gear who:Mira
@@ -175,4 +173,15 @@ async def test_a_character_with_no_party_has_gear(table):
         ann: /gear items:5 gp
         ann: /undo
         expect Mira: gp=1, sp=9, gear=1 @everyone **rope**
+    """)
+
+
+async def test_a_player_can_add_to_another_member_but_never_take(table):
+    await table.play(f"""{PARTY}
+        ann: /gear items:2 gp, rope who:Wen
+        says To give your own, add from:
+        expect party Wen: gp=2, gear=1 rope
+        refused ann: /gear items:torch, -1 gp who:Wen
+        refused ann: /gear items:1 gp from:Wen
+        refused cat: /gear items:1 gp who:Wen
     """)

@@ -16,6 +16,7 @@ from bot.rules.sheets.names import fold, tidy
 from bot.services.caller import Caller
 from bot.services.party.ledger import Ledger, Outcome, Person, load_ledger, open_ledger
 from bot.services.party.session import NoParty
+from bot.services.session.base import Report
 from bot.storage.database import Database
 
 PACK = "party"
@@ -81,15 +82,19 @@ async def change(
         giver = await _carrier(ledger, source) if source is not None else None
         if split and target.person:
             raise Refusal("A split is among all the party's living PCs. Leave who out.")
-        _require_allowed(ledger, target, giver)
+        if giver and giver.person:
+            ledger.require_may_change(giver.person)
         if items and fold(tidy(items)) in _EVERYTHING:
             if not giver:
                 raise Refusal("To move everything, add from: with the one who gives it.")
             wanted = Goods(goods.coins_of(giver.holder), goods.items_of(giver.holder))
         else:
             wanted = read_goods(items, roll) if items else Goods()
-        if (giver or split) and min([0, *wanted.coins.values(), *wanted.items.values()]) < 0:
-            raise Refusal("A move or a split takes no minus. Name only what is handed over.")
+        if min([0, *wanted.coins.values(), *wanted.items.values()]) < 0:
+            if giver or split:
+                raise Refusal("A move or a split takes no minus. Name only what is handed over.")
+            if target.person:
+                ledger.require_may_change(target.person)
         changes: list[Change] = []
         events: list[Event] = []
         if giver and giver.account == target.account:
@@ -105,18 +110,11 @@ async def change(
             shares, told = _split(ledger, target, wanted.coins if items else None)
             changes, events = [*changes, *shares], [*events, told]
         names = " → ".join(each.told_as or PACK for each in (giver, target) if each)
-        return await ledger.commit(f"/gear ({'split' if split else names})", changes, events)
-
-
-def _require_allowed(ledger: Ledger, target: Carrier, giver: Carrier | None) -> None:
-    if giver:
-        if giver.person:
-            ledger.require_may_change(giver.person)
-    elif target.person and not ledger.may_change(target.person):
-        raise Refusal(
-            f"You don't run {target.name}, so you can only give them something. Add from: with "
-            "your character or party."
-        )
+        outcome = await ledger.commit(f"/gear ({'split' if split else names})", changes, events)
+        is_gift = target.person and not ledger.may_change(target.person)
+        if is_gift and not giver and isinstance(outcome, Report):
+            outcome.notes = ["This came from nobody. To give your own, add from: and your name"]
+        return outcome
 
 
 def _moved(giver: Carrier | None, target: Carrier, what: Goods) -> list[Change]:

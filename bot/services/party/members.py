@@ -51,11 +51,16 @@ class Members:
         rules = rules or await fights.house_rules(self._connection, self._caller.home)
         self._rules = decode(rules or "{}", HouseRules).but(_PARTY_RULES)
 
-    def refreshed(self, stored: Fight) -> Fight:
-        """Return the party with each member rebuilt from their sheet, if it still exists."""
+    def refreshed(self, stored: Fight, only: Collection[int] | None = None) -> Fight:
+        """Return the party with each member rebuilt from their sheet, if it still exists.
+
+        `only` limits this to the sheets with those ids, and keeps the other members as they are.
+        """
         party = replace(stored, fighters={}, rules=self._rules, areas=[])
         for key, old in stored.fighters.items():
-            if old.origin and (row := self._rows.get(old.origin.id)):
+            if old.origin and only is not None and old.origin.id not in only:
+                party.fighters[key] = old
+            elif old.origin and (row := self._rows.get(old.origin.id)):
                 try:
                     party.fighters[key] = _member_from_sheet(party, old, row)
                 except DamagedDocument:

@@ -38,6 +38,8 @@ class PartySession(Session):
     ) -> None:
         super().__init__(connection, caller, row, record)
         self.members = Members(connection, caller, row)
+        self._refreshed: Fight | None = None
+        self._changed_ids: set[int] = set()
 
     async def prepare(self, action: Action) -> tuple[Action, list[Event]]:
         self.refresh()
@@ -79,6 +81,7 @@ class PartySession(Session):
         applied = await saved_changes.apply(self.connection, wanted, {self.row.id: party.pack})
         party.pack = applied.packs[self.row.id].stored()
         self.members.remember(applied.rows)
+        self._changed_ids |= applied.rows.keys()
         return applied
 
     def check_redo_of_waiting(self, undo: Entry) -> None:
@@ -111,7 +114,10 @@ class PartySession(Session):
     def refresh(self) -> None:
         """Update the members from their sheets, unless an open question needs the old state."""
         if not self.record.fight.pending:
-            self.record.fight = self.members.refreshed(self.record.fight)
+            # If no rule has run since the last time, only the sheets that changed are read again.
+            only = self._changed_ids if self.record.fight is self._refreshed else None
+            self.record.fight = self._refreshed = self.members.refreshed(self.record.fight, only)
+            self._changed_ids = set()
 
     def require_insider(self) -> "PartySession":
         """Refuse unless the caller is a GM, runs a member, or has a command waiting."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.dice import DiceSource, parse_faces
 from bot.refusal import Refusal
 from bot.rules import actions, engine, patch
+from bot.rules.bookkeeping import Note
 from bot.rules.changes import Change, opposite
 from bot.rules.events import Backstage, Dropped, Ended, Event, Remarked
 from bot.rules.field import hiding
@@ -77,9 +78,13 @@ async def run(session: Session, dice: DiceSource, order: Order) -> None:
     """Run one command. No question may be open."""
     action, warnings = await session.prepare(order.action)
     before, roller = session.record.fight, order.user if order.own_dice else None
-    fight, events = engine.act(before, action, dice, order.faces, session.next_number, roller)
-    changed = await session.change_sheets(order.changes)
-    events += [*warnings, *changed, *await session.set_state(fight)]
+    if isinstance(action, Note) and not action.edits:
+        # Coins, gear and XP change no fighter, so the rules need no copy of the fight.
+        events = [*action.events, *await session.change_sheets(order.changes)]
+    else:
+        fight, events = engine.act(before, action, dice, order.faces, session.next_number, roller)
+        changed = await session.change_sheets(order.changes)
+        events += [*warnings, *changed, *await session.set_state(fight)]
     await _record_command(session, order.user, order.label, events, before)
     await _let_npcs_play(session, dice, before, order.action)
 
