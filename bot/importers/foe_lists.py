@@ -19,7 +19,8 @@ _MULTIPLES = {"pair": 2, "couple": 2, "trio": 3, "dozen": 12, "score": 20, "hund
 _DICE = r"\d*d\d+!?(?: ?[-+x×*] ?\d+(?![\dd]))?|\d+ ?(?:[-–—]| to ) ?\d+"
 _NUMBER_WORD = rf"(?:{'|'.join(_NUMBERS)})\b(?:[- ](?:{'|'.join(_UNITS.split()[:9])})\b)?"
 _MULTIPLE = rf"(?:half[- ])?(?:a |{_NUMBER_WORD} )?(?:half[- ])?(?:{'|'.join(_MULTIPLES)})(?: of)?"
-_BAND = r"(?:an? |the )(?:\w+ )?(?:pack|band|group|gang|party|patrol|swarm|horde|flock|nest) of "
+_BANDS = "pack|band|warband|group|gang|party|patrol|swarm|horde|flock|nest"
+_BAND = rf"(?:(?:an? |the )(?:\w+ )?)?(?:{_BANDS}) of "
 _COUNT = re.compile(
     rf"(?:{_BAND}|the )?(?:(?P<digits>{_DICE}|\d+)(?: \([^()]*d\d[^()]*\))?(?: ?[x×])?"
     rf"|(?P<words>{_MULTIPLE}|{_NUMBER_WORD}|an?|the|lone|another|their|its))"
@@ -35,7 +36,8 @@ _MOST_WORDS = 6
 _LONGEST_PHRASE = 80
 _LINKS = r"and|or|plus|with|led by|riding|ridden by|guarded by|accompanied by|mounted on"
 _LINK = re.compile(rf"(?:{_LINKS}) ", re.I)
-_BEGINS_CLAUSE = re.compile(rf"(?:^|[^\w\s] ?|\n|\b(?:{_LINKS}) )$", re.I)
+_MORE_WORDS = re.compile(rf" (?!(?:{_LINKS}|AC|HD)\b|x ?\d)[^\W\d]", re.I)
+_BEGINS_CLAUSE = re.compile(rf"(?:^|[^\w\s] ?|\n|\b(?:{_LINKS}|(?:{_BANDS}) of) )$", re.I)
 _ENDS_NAME = re.compile(
     rf" (?:{_LINKS}|of|in|on|at|by|from|under|near|who|that|which|is|are|armed|carrying)\b", re.I
 )
@@ -50,9 +52,12 @@ _NEXT_GROUP = re.compile(rf"(?:[;.]| (?:{_LINKS})) ", re.I)
 # A result that names one of these beside a monster is about a thing, and not about a foe.
 _THINGS = """dead slain corpse body carcass remain bone skull head tooth teeth pelt hide skin fur
     egg track footprint dropping statue statuette figurine idol carving painting mask helmet
-    potion scroll room post lair den trap hole sound smell howl sign"""
+    potion scroll room post lair den trap hole sound smell howl sign cloak boot shoe rail mural"""
 _THING = rf"\b(?:{'|'.join(_THINGS.split())}|bodie)s?\b"
-_NOT_PRESENT = re.compile(rf"(?:{_THING} of|\bor|\blike|\bin|\bunder) $", re.I)
+_NOT_PRESENT = re.compile(rf"(?:{_THING} of|\b(?:or|like|in|under|showing|depicting)) $", re.I)
+# In `5 orcs hunt for their ogre king`, the ogre is only mentioned.
+_MENTIONED = re.compile(r"(?<=\bfor )(?:the|its)|(?<=\bto )(?:the|its)", re.I)
+_POSSESSIVE = re.compile(r"\w['’]s\b|s['’] \w")
 
 
 class Foes(Struct):
@@ -99,7 +104,8 @@ def _scan(text: str, is_known: IsKnown, *, in_prose: bool) -> Iterator[Foes]:
         if count and is_known(text[start : _longest_known(text, start, is_known)]):
             count = None
         if count:
-            foes, at = _group(text, count.end(), is_known, in_prose=in_prose), count.end()
+            at, alone = count.end(), count[0].lower() in ("a ", "an ")
+            foes = _group(text, at, is_known, in_prose=in_prose, alone=alone)
         elif _BEGINS_CLAUSE.search(before):
             foes = _group(text, start, is_known, in_prose=in_prose, counted=False)
         if not foes:
@@ -107,7 +113,7 @@ def _scan(text: str, is_known: IsKnown, *, in_prose: bool) -> Iterator[Foes]:
         if count and not (foes.count and _number(count) == "1"):
             foes.count = _number(count)
         foes.start, at = start, foes.end
-        if not (in_prose and _NOT_PRESENT.search(before)):
+        if not (in_prose and (_NOT_PRESENT.search(before) or _MENTIONED.match(text, start))):
             yield foes
 
 
@@ -123,9 +129,18 @@ def _number(count: re.Match[str]) -> str:
 
 
 def _group(
-    text: str, start: int, is_known: IsKnown, *, in_prose: bool, counted: bool = True
+    text: str,
+    start: int,
+    is_known: IsKnown,
+    *,
+    in_prose: bool,
+    counted: bool = True,
+    alone: bool = False,
 ) -> Foes | None:
-    """Read the name at `start`, and the words, count and stat line that follow it."""
+    """Read the name at `start`, and the words, count and stat line that follow it.
+
+    `counted` says that a count came before the name, and `alone` that it was `a` or `an`.
+    """
     known_end = _longest_known(text, start, is_known)
     end = _phrase_end(text, start, known_end)
     link = _ENDS_NAME.search(text, known_end, end)
@@ -138,9 +153,14 @@ def _group(
     _read_details(text, foes, is_known)
     if not re.search(r"[^\W\d]", foes.name) or _ONLY_LINKS.fullmatch(foes.name):
         return None
-    if not in_prose or foes.stats or is_known(foes.name):
+    if not in_prose or foes.stats:
         return foes
-    if counted and (name := _known_part(foes.name, is_known)):
+    if _POSSESSIVE.search(text, max(start, known_end - 3), known_end + 3):
+        return None
+    if is_known(foes.name):
+        return foes
+    is_band = re.search(rf" (?:{_BANDS})$", foes.name, re.I)
+    if (counted or is_band) and (name := _known_part(foes.name, is_known, alone)):
         foes.name = name
         return foes
     return None
@@ -150,7 +170,12 @@ def _longest_known(text: str, start: int, is_known: IsKnown) -> int:
     """Return the end of the longest known name that begins at `start`, or else `start`."""
     words = list(_WORD.finditer(text, start, start + _LONGEST_PHRASE))[:_MOST_WORDS]
     ends = (word.end() + text.startswith(")", word.end()) for word in reversed(words))
-    return next((end for end in ends if is_known(text[start:end])), start)
+    for end in ends:
+        # `Rat, Giant` is one name, but `rat, giant spider` is two.
+        splits_name = "," in text[start:end] and _MORE_WORDS.match(text, end)
+        if not splits_name and is_known(text[start:end]):
+            return end
+    return start
 
 
 def _phrase_end(text: str, start: int, known_end: int) -> int:
@@ -191,13 +216,14 @@ def _is_group(text: str, start: int, is_known: IsKnown) -> bool:
     return known_end > count.end() or bool(has_line)
 
 
-def _known_part(phrase: str, is_known: IsKnown) -> str | None:
+def _known_part(phrase: str, is_known: IsKnown, alone: bool) -> str | None:
     """Find `wolves` in `hungry gray wolves howling`, but nothing in `wolf pelts`."""
     words = phrase.split()
     for size in range(min(len(words), _MOST_WORDS), 0, -1):
         for first in reversed(range(min(len(words) - size, 3) + 1)):
             name, after = " ".join(words[first : first + size]), words[first + size :][:1]
-            if is_known(name):
+            # In `a basilisk guards its nest`, what looks like a plural is a verb.
+            if is_known(name) and not (alone and singular(name) != name):
                 # After a plural, the next word is a verb. After a singular, it may be the noun.
                 beside = words[:first] + (after if singular(name) == name else [])
                 return None if re.search(_THING, " ".join(beside), re.I) else name

@@ -30,6 +30,7 @@ def spelled(table):
         ("1-99 a; 0 b", "1d100", ["1–99 a", "100 b"]),
         ("00-49 a; 50-99 b", "d00-99", ["0–49 a", "50–99 b"]),
         ("2 or less a; 3-11 b; 12+ c", "2d6", ["2 or less a", "3–11 b", "12+ c"]),
+        ("6 or less a; 7-9 b; 10+ c", "2d6", ["6 or less a", "7–9 b", "10+ c"]),
         ("3-10 a; 11-18 b", "3d6", ["3–10 a", "11–18 b"]),
         ("11-36 a; 41-66 b", "d66", ["11–36 a", "41–66 b"]),
         ("1-36 a; 37-66 b", "1d66", ["1–36 a", "37–66 b"]),
@@ -61,7 +62,7 @@ def test_rows_and_their_die(rows, die, expected):
         ("T", "1-3 a; 3-6 b", "1–3 and 3–6 overlap at 3"),
         ("T (d8)", "1-3 a; 4-6 b", "no row has 7–8"),
         ("T", "11-26 a; 41-66 b", "no row has 31–36"),
-        ("T", "6 or less a; 7-9 b; 10+ c", "No die runs from 6 to 10"),
+        ("T", "5 or less a; 6-10 b; 11+ c", "No die runs from 5 to 11"),
         ("T (d6)", "a; b", "d6 needs 6 rows"),
         ("T (99d99)", "1 a; 2 b", "too large"),
         ("T", "a;" * 1001, "limit is 1,000"),
@@ -78,6 +79,7 @@ def test_a_refusal_names_its_cause(name, rows, cause):
 def test_chances_are_exact():
     moves = typed("6- a; 7-9 b; 10+ c", "Move (2d6)")
     assert moves.chances() == [Fraction(15, 36), Fraction(15, 36), Fraction(6, 36)]
+    assert typed("1-5 a; 6 b", "Luck (2d6kh1)").chances() == [Fraction(25, 36), Fraction(11, 36)]
     assert typed(D66).chances() == [Fraction(1, 6)] * 6
     assert typed("1-4 a; 5 b", "d4 with a bonus").chances() == [1, 0]
 
@@ -88,6 +90,7 @@ def test_chances_are_exact():
         ("2d4 goblins and d6+1 orcs", "<2d4> goblins and <1d6+1> orcs"),
         ("3d6 × 1,000gp", "<3d6×1000>gp"),
         ("Orc (HD 1, D 1d6) with 1d4 rats", "Orc (HD 1, D 1d6) with <1d4> rats"),
+        ("2d6kh1 rats and 4d6dl1 bats", "<2d6kh1> rats and <4d6dl1> bats"),
         (":( 1d4 rats", ":( <1d4> rats"),
         ("{2d4}, [[/r 2d4 # count]] and ({d6})", "<2d4>, <2d4> and (<1d6>)"),
         ("[[/r 1d6]]{1d6 rats}", "<1d6> rats"),

@@ -4,10 +4,11 @@ from typing import Literal
 
 from discord.app_commands import Range
 
+from bot.cogs.fight.encounters import with_foes
 from bot.cogs.framework.feature import About, Feature, click, slash
 from bot.cogs.framework.options import suggest
 from bot.cogs.framework.responder import Responder
-from bot.cogs.tables.table_commands import rollable, with_foes
+from bot.cogs.tables.table_commands import rollable
 from bot.refusal import Refusal
 from bot.services.caller import Caller
 from bot.services.exploring import steps

@@ -5,21 +5,29 @@ from msgspec.structs import replace
 from bot.cogs.advice.odds import show_odds_against
 from bot.cogs.framework.feature import Feature, click, slash
 from bot.cogs.framework.responder import Responder
-from bot.cogs.tables.rolling import roll_reaction
+from bot.cogs.library.base import file_beside_button
+from bot.importers.random_tables.shipped import REACTION
 from bot.rules.events import Began
 from bot.services.caller import Caller
 from bot.services.fight import encounters, result_foes
 from bot.services.session.sessions import Report
+from bot.services.tables import rolling
+from bot.services.tables.library import TableLibrary
 from bot.storage.database import Database
 from bot.ui.fight import encounters as buttons
-from bot.ui.kit.message import Button, Message
+from bot.ui.kit.message import Message
 from bot.ui.kit.text import CONTENT, clip, escape, plain
+from bot.ui.tables import results
 
 
-async def result_buttons(database: Database, caller: Caller, result: str) -> list[Button]:
-    """Return the buttons for the message that shows a result. There are none without foes."""
-    offer = await result_foes.offer(database, caller, result)
-    return buttons.result_buttons(offer, caller.user_id) if offer else []
+async def with_foes(
+    database: Database, caller: Caller, roll: rolling.Rolled, message: Message
+) -> Message:
+    """Add the buttons that lead to a fight, if the results name foes."""
+    text = "\n".join(result.bare for result in roll.results)
+    if offer := await result_foes.offer(database, caller, text):
+        message.rows.append(buttons.result_buttons(offer, caller.user_id))
+    return message
 
 
 class Encounters(Feature):
@@ -41,7 +49,7 @@ class Encounters(Feature):
         assert clicked
         # With the message as its receipt, a double click adds the foes only once.
         caller = replace(responder.caller, receipt=clicked.id)
-        shown = _shown(responder)
+        shown = await _shown(responder)
         report = await result_foes.fight(self.database, self.dice, caller, roller, ticket, shown)
         await responder.retire_controls()
         await self._announce(responder, replace(report, notes=[]))
@@ -52,12 +60,18 @@ class Encounters(Feature):
 
     @click(buttons.REACTION, private=True)
     async def reaction(self, responder: Responder, roller: str) -> None:
-        await result_foes.require_gm(self.database, responder.caller, roller)
-        await roll_reaction(self, responder)
+        """Roll on the caller's own Reaction table, or else on the shipped one."""
+        caller = responder.caller
+        async with self.database.read() as connection:
+            await result_foes.require_gm(connection, caller, roller)
+            table = await TableLibrary(caller).exactly(connection, REACTION)
+            assert table
+            roll = await rolling.roll(connection, self.dice, caller, table)
+        await responder.send(results.rolled(roll, private=True))
 
     @click(buttons.ODDS, private=True)
     async def odds(self, responder: Responder, roller: str, ticket: str) -> None:
-        caller, shown = responder.caller, _shown(responder)
+        caller, shown = responder.caller, await _shown(responder)
         fight, groups = await result_foes.match_up(self.database, caller, roller, ticket, shown)
         await show_odds_against(self, responder, fight, groups)
 
@@ -76,9 +90,8 @@ class Encounters(Feature):
             await self.announce(responder, replace(report, entries=[both, *later]))
 
 
-def _shown(responder: Responder) -> str:
-    """Return the plain text of the message that was clicked."""
+async def _shown(responder: Responder) -> str:
+    """Return the plain text of the result that was clicked. A long one is in a file."""
     message = responder.interaction.message
     assert message
-    panels = (panel.description or "" for panel in message.embeds)
-    return plain("\n".join([message.content, *panels]))
+    return (await file_beside_button(responder, results.WHOLE)).decode() or plain(message.content)

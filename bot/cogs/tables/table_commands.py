@@ -8,11 +8,11 @@ from discord import app_commands
 from discord.ext import commands
 from msgspec.structs import replace
 
-from bot.cogs.fight.encounters import result_buttons
+from bot.cogs.fight.encounters import with_foes
 from bot.cogs.framework.feature import About, click, slash
 from bot.cogs.framework.options import ROLLS, Bonus, suggest
 from bot.cogs.framework.responder import Responder
-from bot.cogs.library.base import FORMAT_OPTION, LibraryFeature, file_beside_button
+from bot.cogs.library.base import FORMAT_OPTION, LibraryFeature, file_beside_button, uploaded_file
 from bot.importers.random_tables import reading
 from bot.importers.random_tables.drafts import unusual_die
 from bot.refusal import Refusal
@@ -21,7 +21,7 @@ from bot.services.library.library import Contents, FileFormat
 from bot.services.tables import rolling, saving
 from bot.services.tables.library import TableLibrary
 from bot.storage.database import Database
-from bot.ui.kit.message import Button, Message, rows_of
+from bot.ui.kit.message import Button, File, Message, rows_of
 from bot.ui.kit.offers import TYPED, Filled, Offer
 from bot.ui.kit.refusals import refusal
 from bot.ui.library.contents import exported
@@ -38,16 +38,6 @@ async def rollable(database: Database, caller: Caller, filled: Filled) -> list[O
 async def _own(database: Database, caller: Caller, filled: Filled) -> list[Offer]:
     tables = await TableLibrary(caller).search(database, filled[TYPED], 25)
     return [(table.name, table.die) for table in tables]
-
-
-async def with_foes(
-    database: Database, caller: Caller, roll: rolling.Rolled, message: Message
-) -> Message:
-    """Add the buttons that lead to a fight, if the results name foes and are shown whole."""
-    text = "\n".join(result.bare for result in roll.results)
-    if not message.files and (buttons := await result_buttons(database, caller, text)):
-        message.rows.append(buttons)
-    return message
 
 
 class Tables(LibraryFeature, commands.GroupCog, group_name="table"):
@@ -78,7 +68,7 @@ class Tables(LibraryFeature, commands.GroupCog, group_name="table"):
             owned = await TableLibrary(caller).to_roll(connection, name)
             roll = await rolling.roll(connection, self.dice, caller, owned, times, bonus, rolls)
         message = await with_foes(self.database, caller, roll, results.rolled(roll, private=secret))
-        if secret and not message.files:
+        if secret:
             message.rows.append([results.REVEAL.button("Reveal")])
         await responder.send(message)
 
@@ -93,8 +83,10 @@ class Tables(LibraryFeature, commands.GroupCog, group_name="table"):
             for item in discord.ui.View.from_message(hidden).children
             if isinstance(item, discord.ui.Button) and item.custom_id != results.REVEAL.address()
         ]
+        whole = await file_beside_button(responder, results.WHOLE)
+        files = [File(results.WHOLE, whole)] if whole else []
         await responder.retire_controls()
-        await responder.send(Message(hidden.content, rows=rows_of(buttons)))
+        await responder.send(Message(hidden.content, rows=rows_of(buttons), files=files))
 
     @slash(
         "Save a table; without rows, a form opens",
@@ -173,6 +165,14 @@ class Tables(LibraryFeature, commands.GroupCog, group_name="table"):
     async def import_file(
         self, responder: Responder, file: discord.Attachment, partial: bool = False
     ) -> None:
+        await self._import(responder, file, partial)
+
+    @click(cards.UPLOAD, private=True)
+    async def upload(self, responder: Responder) -> None:
+        if file := await uploaded_file(responder, cards.UPLOAD, "Import tables"):
+            await self._import(responder, file, partial=False)
+
+    async def _import(self, responder: Responder, file: discord.Attachment, partial: bool) -> None:
         read = functools.partial(reading.read_file, file.filename)
         found, library = await self.read_file(responder, file, read), TableLibrary(responder.caller)
         if found.problems and not (partial and found.tables):

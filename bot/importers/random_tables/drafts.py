@@ -34,6 +34,11 @@ class Draft(Struct, kw_only=True):
     doubtful: bool = False
     """True if this may be no random table at all, so that a fault in it is not an error."""
 
+    def extend(self, rest: "Draft") -> None:
+        self.spans += rest.spans
+        self.cells += rest.cells
+        self.problem = self.problem or rest.problem
+
 
 def from_lines(lines: list[str], *, die_named: bool = False) -> Draft:
     """Use the rows' own numbers if every row has some and they ascend."""
@@ -134,12 +139,16 @@ def _implied(spans: list[Span], above: str) -> str:
             end in totals for span in spans for end in (span.low, span.high) if abs(end) != OPEN
         ):
             return die
-    if low == 1:
+    # A last row such as `5+` does not say how high the die goes, but the prose may.
+    is_open, written = spans[-1].high == OPEN, named_die(above)
+    if low == 1 and not (is_open and written):
         return f"1d{high}"
     if several := _sum_of_dice(low, high):
         return several
-    if written := named_die(above):
+    if written:
         return _spelled(written, spans)
+    if is_open and low == 6 and high in (10, 12):
+        return "2d6"  # These are the rows of a move: 6 or less, 7-9, and 10+.
     for one, two in pairwise(spans):
         if two.low > one.high + 1 and low < 11:
             raise Refusal(f"There is a gap: no row has {one.high + 1}.")

@@ -38,6 +38,8 @@ def _read_one(grid: Grid) -> list[Draft]:
     rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
     if len(columns) < 2:
         return _lone_column([row[0] for row in rows])
+    if _runs_sideways(rows):
+        rows, columns = [list(column) for column in columns], [tuple(row) for row in rows]
     header = [""] * len(columns)
     # The lowest of several header rows is the real one. A row may also repeat it further down.
     if not in_cell(rows[0][0]) and not _DATE.fullmatch(rows[0][0]):
@@ -60,6 +62,23 @@ def _read_one(grid: Grid) -> list[Draft]:
         for start, end in pairwise([*starts, len(header)])
     ]
     return _unfolded(parts)
+
+
+def _runs_sideways(rows: Grid) -> bool:
+    """Recognize a row of ranges above one row of results."""
+    if len(rows) != 2 or len(rows[0]) < 3 or in_cell(rows[1][0]):
+        return False
+    return (bool(in_cell(rows[0][0])) or is_header(rows[0])) and all(map(in_cell, rows[0][1:]))
+
+
+def with_die_first(grid: Grid) -> Grid:
+    """If the first column has words, and a later one has the die, move that to the front."""
+    header, *rows = grid = _padded(grid)
+    if not any(in_cell(row[0]) for row in rows):
+        for place, heading in enumerate(header):
+            if heading and _means_roll(heading) and all(in_cell(row[place]) for row in rows):
+                return [[row[place], *row[:place], *row[place + 1 :]] for row in grid]
+    return grid
 
 
 def _padded(grid: Grid) -> Grid:
@@ -148,7 +167,5 @@ def _unfolded(parts: list[Draft]) -> list[Draft]:
         ):
             tables.append(part)
         elif part.cells:
-            last.spans += part.spans
-            last.cells += part.cells
-            last.problem = last.problem or part.problem
+            last.extend(part)
     return tables

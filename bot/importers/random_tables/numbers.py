@@ -22,7 +22,7 @@ _LISTED = re.compile(r"\d{1,5}(?:(?:, ?| or | ?/ ?)\d{1,2})+")
 _START = re.compile(
     rf"\(?{_RANGE}(?![,.]\d|[-–]\d)(?P<mark>[.:),;|=]+ *| +[-–—:=|] +| +|[-–—](?=\D)|$)", re.I
 )
-_ONE_DIE = r"\d{0,2}[dD](?:\d{1,5}|%)"
+_ONE_DIE = r"\d{0,2}[dD](?:\d{1,5}|%)(?:k[hl]?\d?|d[hl]\d?)?"
 _DIE = re.compile(rf"(?<![^\W_]){_ONE_DIE}(?: ?\+ ?{_ONE_DIE}|(?: ?\+ ?|-)\d{{1,3}}\b)*(?![^\W_])")
 
 

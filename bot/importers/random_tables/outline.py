@@ -108,9 +108,7 @@ class Outline:
             return False
         if last.columns != draft.columns or draft.die not in (None, last.die):
             return False
-        last.spans += draft.spans
-        last.cells += draft.cells
-        last.problem = last.problem or draft.problem
+        last.extend(draft)
         self._places[-1].stray &= stray and last.spans[0].low > 1
         return True
 

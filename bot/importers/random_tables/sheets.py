@@ -41,7 +41,7 @@ def read(rows: list[Row], title: str) -> list[Draft]:
         lone = lone and not in_cell(cells[0])
         unnumbered_after_gap = row.number > above + 1 and cells[0] and not in_cell(cells[0])
         if grid and (lone or grids.is_header(cells) or unnumbered_after_gap):
-            outline.add(grids.read(grid))
+            outline.add(grids.read(grids.with_die_first(grid)))
             grid = []
         if lone:
             outline.prose(cells[-1].removeprefix("# "))
@@ -49,7 +49,7 @@ def read(rows: list[Row], title: str) -> list[Draft]:
             grid.append(cells)
         above = row.number
     if grid:
-        outline.add(grids.read(grid))
+        outline.add(grids.read(grids.with_die_first(grid)))
     return outline.drafts()
 
 

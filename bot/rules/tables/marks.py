@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.dice import Amount, DiceError, parse_amount
 
-_DIE = r"\d*d(?:\d+|%)(?:k[hl]\d*)?"
+_DIE = r"\d*d(?:\d+|%)(?:!|(?:k[hl]?|d[hl])\d*)?"
 _NUMBER = r"\d+(?:,\d{3})*"
 _ENDS = r"(?=[gscep]p\b|ft\b|\W|$)"
 _MARK = re.compile(

@@ -47,11 +47,8 @@ class Step(Struct):
 async def take(database: Database, dice: DiceSource, caller: Caller, wish: Wish) -> Step:
     async with database.write(caller.channel_id) as connection:
         session = await _between_fights(connection, caller)
-        # A player can only reach this through the card's button.
-        if not session.access.is_gm and not (caller.fight_id and wish == Wish(light="torch")):
-            raise Refusal(
-                "Only the party's GM passes its turns. You can press Light a torch on their card."
-            )
+        if not session.access.is_gm and wish not in (Wish(light="torch"), Wish(light="lantern")):
+            raise Refusal("Only the party's GM passes its turns. You can light a torch or lantern.")
         if wish == Wish():
             return Step(Report(session.view, []))
         action, secret = Explore(wish.turns, wish.light), None

@@ -14,7 +14,7 @@ from bot.services.library.saved_sheets import bestiary, character_of
 from bot.storage.database import Connection
 from bot.storage.queries import sheets
 
-_ONLY_WORDS = re.compile(r"[\w'’ -]+")
+_ONLY_WORDS = re.compile(r"[\w'’ -]+(?:, [\w'’ -]+)?")
 
 
 class FoeNames:
@@ -33,7 +33,7 @@ class FoeNames:
 
     def entry(self, typed: str) -> str | None:
         """Return the folded name of the member's entry, or else a stock monster's label."""
-        by_stem = self._names.get(f"{stem(typed)}*") if _ONLY_WORDS.fullmatch(typed) else None
+        by_stem = self._names.get(_stem_key(typed)) if _ONLY_WORDS.fullmatch(typed) else None
         exact = self._names.get(fold(typed))
         return exact if exact in self._own else by_stem or exact
 
@@ -63,16 +63,16 @@ def plain_name(entry: str) -> str:
 
 def stock_monster(typed: str) -> str | None:
     """Return the name of the stock monster that `typed` is the singular or plural of."""
-    return stock.unlabelled(_stock_index().get(f"{stem(typed)}*", ""))
+    return stock.unlabelled(_stock_index().get(_stem_key(typed), ""))
+
+
+def _stem_key(name: str) -> str:
+    """Return the key that `Giant Rats` shares with `Rat, Giant`. A `*` sets it apart from names."""
+    return f"{stem(' '.join(reversed(name.split(', '))))}*"
 
 
 def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Map each name, and its stem with a `*`, to its entry. `Rat, Giant` is also `Giant Rat`."""
-    index = {}
-    for name, entry in pairs:
-        index[fold(name)] = entry
-        index[f"{stem(' '.join(reversed(name.split(', '))))}*"] = entry
-    return index
+    return {key: entry for name, entry in pairs for key in (fold(name), _stem_key(name))}
 
 
 @cache

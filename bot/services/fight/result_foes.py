@@ -84,7 +84,7 @@ def _redeem(names: FoeNames, ticket: str, shown: str) -> list[Foes]:
     return found
 
 
-async def _require_gm(connection: Connection, caller: Caller, roller: str) -> Session | None:
+async def require_gm(connection: Connection, caller: Caller, roller: str) -> Session | None:
     """Refuse anyone but a GM of the fight, or else of the party, and return that session.
 
     If the channel has neither, the member who rolled on the table counts as its GM.
@@ -102,17 +102,12 @@ async def _require_gm(connection: Connection, caller: Caller, roller: str) -> Se
     return session
 
 
-async def require_gm(database: Database, caller: Caller, roller: str) -> None:
-    async with database.read() as connection:
-        await _require_gm(connection, caller, roller)
-
-
 async def fight(
     database: Database, dice: DiceSource, caller: Caller, roller: str, ticket: str, shown: str
 ) -> Report:
     """Add the ticket's foes. `shown` is the plain text of the message that has the result."""
     async with database.write(caller.channel_id) as connection:
-        await _require_gm(connection, caller, roller)
+        await require_gm(connection, caller, roller)
         session = await encounters.fight_for_foes(connection, caller)
         names = await FoeNames.load(connection, caller)
         found = _redeem(names, ticket, shown)
@@ -129,7 +124,7 @@ async def match_up(
 ) -> tuple[Fight, list[Enlist]]:
     """Return the party as it stands, in its fight if it is in one, and the ticket's foes."""
     async with database.read() as connection:
-        session = await _require_gm(connection, caller, roller)
+        session = await require_gm(connection, caller, roller)
         names = await FoeNames.load(connection, caller)
         if not session:
             raise NoParty

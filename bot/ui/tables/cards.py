@@ -15,6 +15,7 @@ CORRECT = Control("table-correct")
 LIST_PAGE = Control("tables")
 ROWS_PAGE = Control("table-rows")
 SAVE_READABLE = Control("table-readable")
+UPLOAD = Control("upload-tables")
 
 TYPED = "typed.txt"
 READABLE = "readable.json"
@@ -63,9 +64,9 @@ def listing(page: Page, user_id: int) -> Message:
     footer = (
         f"/table roll rolls one, and /table save makes one · page {page.number} of {page.pages}"
     )
-    buttons = LIST_PAGE.page_buttons(page.number, page.pages)
+    buttons = [*LIST_PAGE.page_buttons(page.number, page.pages), UPLOAD.button("Upload a file")]
     panel = Panel("Random tables", "\n".join(lines), footer)
-    return Message(panel=panel, rows=[buttons] if buttons else [], private=True)
+    return Message(panel=panel, rows=[buttons], private=True)
 
 
 def about(owned: Owned, user_id: int) -> str:

@@ -5,6 +5,8 @@ from bot.ui.kit.message import Control, File, Message
 from bot.ui.kit.text import CONTENT, bold, escape, length, paginate, plain, signed
 
 REVEAL = Control("table-reveal")
+WHOLE = "rolls.txt"
+"""The file that has all of a result that is too long for a message."""
 
 # This leaves room for a line that says whose roll it is.
 _ROOM = CONTENT - 150
@@ -26,7 +28,7 @@ def rolled(roll: Rolled, *, private: bool, before: str = "") -> Message:
         return Message(text, private=private)
     first = paginate(text.splitlines(), _ROOM // 2 - 40)[:2]
     shown = "\n".join(line for page in first for line in page)
-    files = [File("rolls.txt", plain(text).encode())]
+    files = [File(WHOLE, plain(text).encode())]
     return Message(f"{shown}\n-# … All of it is in the file.", files=files, private=private)
 
 
