@@ -1,5 +1,6 @@
 """Warn about rolls that are valid but probably do not mean what the user wanted."""
 
+import re
 from collections.abc import Iterator
 
 from bot.dice import words
@@ -8,6 +9,7 @@ from bot.dice.scanner import fold
 from bot.dice.tree import Command, Dice, Roll
 
 _ADVICE = "Put it before the words, or put the words in brackets, as in 1d8[fire]+2."
+_IN_SIX = re.compile(r"in[- ][0-9]", re.I)
 
 
 def cautions(command: Command) -> list[str]:
@@ -23,6 +25,8 @@ def cautions(command: Command) -> list[str]:
         found.append("d66 is one die of 66 sides. For two d6 read as digits, write d6*10+d6.")
     if factor := next((roll.small_x for roll in command.rolls if roll.small_x), None):
         found.append(f"x{factor} multiplies. To roll several times, write {factor}x in front.")
+    if any(not roll.dice and _IN_SIX.match(roll.comment or "") for roll in command.rolls):
+        found.append("That rolls no dice. For a chance, write it with hyphens, as in 2-in-6.")
     return found
 
 

@@ -25,7 +25,7 @@ _LABEL = re.compile(r" ?\[([^][]*)\]")
 _MARK = re.compile(r" ?#| !(?!=)")
 _NEXT = re.compile(r" ?; ?")
 _END = re.compile(r" ?(?:;|$)")
-_NEXT_ROLL = re.compile(r"; ?[-(]*(?:[0-9]*d(?:[0-9%]|f\b)|[0-9]+ ?(?:[-+*/x#]|% ?(?:$|;)))|; ?$")
+_NEXT_ROLL = re.compile(r"; ?[-(]*(?:[0-9]*d(?:[0-9%]|f\b)|[0-9]+ ?[-+*/x#])|; ?$")
 _NOT_A_COMMENT = re.compile(
     r" (?:vs\.? ?)?\(? ?(?:\.?[0-9]|[-+*/<>=^%)[\]]|!=|[a-z]{1,3}[<>=]*[0-9]|d%|df\b"
     r"|(?:min|max|mi|ma|rr|ro|r|x|d) [0-9]|[ek]\b(?!['’-]))"

@@ -26,7 +26,7 @@ SCORE_TARGET = re.compile(
 )
 """This matches a target that is a character's score, as in `d20 under dex` or `under dex-2`."""
 CHANCE = re.compile(
-    rf" ?([0-9]+)(?:[- ]?in[- ]?([0-9]+)(?![0-9a-z])| ?%(?= ?(?:$|[;#])| (?![-+]|{_TERM})))"
+    rf" ?([0-9]+)(?:-?in[- ]?([0-9]+)(?![0-9a-z])| ?%(?= ?(?:$|[;#])| (?![-+]|{_TERM})))"
 )
 """This matches `2-in-6` and `35%`. If a term follows the `%`, it is the remainder instead."""
 

@@ -90,6 +90,13 @@ async def test_armor_rolls_2d6_and_names_the_band(table):
         ann: /join
         ann: /check what:str rolls:3 4
         says = 9. Partial success
+        dice 3 3
+        ann: /roll dice:2d6+str
+        says partial success
+        ann: /roll dice:2d6+1
+        never That is
+        gm: /fight end
+        gm: /party create name:Rogues system:armor
         dice 4 4
         ann: /roll dice:2d6+1
         says partial success

@@ -14,7 +14,7 @@ def rolled(text, faces, stats=None):
     ("text", "sides", "last_success"),
     [
         ("2-in-6", 6, 2),
-        ("1 in 8 listen", 8, 1),
+        ("1-in-8 listen", 8, 1),
         ("3–In–6", 6, 3),
         ("35%", 100, 35),
         ("35 % hide in shadows", 100, 35),
@@ -79,6 +79,12 @@ def test_real_percentile_dice_show_00_for_100():
     assert parse_faces("00 07 0") == (100, 7, 0)
 
 
-def test_a_percentage_in_a_comment_is_a_new_roll_only_if_it_stands_alone():
-    assert len(parse("d20 sneak; 50% of the time").rolls) == 1
-    assert len(parse("d20 sneak; 50%").rolls) == 2
+@pytest.mark.parametrize("text", ["d20 sneak; 50% of the time", "d20 sneak; 50%", "2 in 6"])
+def test_a_released_comment_stays_a_comment(text):
+    (only,) = parse(text).rolls
+    assert only.comment
+    assert only.target is None
+
+
+def test_a_chance_with_spaces_is_warned_of():
+    assert "2-in-6" in cautions(parse("2 in 6"))[0]

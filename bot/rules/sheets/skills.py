@@ -1,5 +1,6 @@
 """A skill is a roll that a character has saved under a name, such as `2-in-6` for Listen."""
 
+import re
 from contextlib import suppress
 
 from bot.dice import STATS, Command, DiceError, SeededDice, parse, refuse_hidden_modifier, roll
@@ -68,7 +69,8 @@ def set_skill(character: Character, skill: str, dice: str | None, remove: bool) 
         raise Refusal(f"A character has at most {MOST_SKILLS} skills. Remove one first.")
     if stat_called(name) or _is_dice(name):
         raise Refusal(f"/roll already reads “{name}” as a roll. Give the skill another name.")
-    command = read_skill(checked(dice, "A skill's roll", _LONGEST_ROLL))
+    dice = re.sub(r"^(\d+) in (?=\d)", r"\1-in-", checked(dice, "A skill's roll", _LONGEST_ROLL))
+    command = read_skill(dice)
     if not any(each.dice for each in command.rolls):
         raise Refusal(f"“{dice[:40]}” rolls no dice. Write it as 2-in-6, 35% or d20+2.")
     # This test roll finds a missing score or a division by 0 now, and not in the middle of play.

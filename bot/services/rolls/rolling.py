@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.dice import Command, DiceError, parse
+from bot.dice.tree import Roll
 from bot.refusal import Refusal
 from bot.rules.checks import is_move
 from bot.rules.fight import Fight
@@ -28,9 +29,15 @@ _REMEMBERED = 25
 class Roller(Struct):
     name: str | None = None
     stats: dict[str, int] | None = None
-    system: str | None = None
-    """The system of the channel's fight, or else of its party."""
     skills: dict[str, str] = {}
+    on_armor: bool = False
+    """Whether the channel's fight, or else its party, is on `armor`."""
+    party_on_armor: bool = False
+
+    def names_band(self, roll: Roll) -> bool:
+        """On `armor`, 2d6 with a stat names its band. In a party on `armor`, plain 2d6 does too."""
+        with_stat = roll.uses_stats and [dice.spelling for dice in roll.dice] == ["2d6"]
+        return self.on_armor and (with_stat or (self.party_on_armor and is_move(roll)))
 
 
 class Request(Struct):
@@ -84,10 +91,12 @@ async def roller(database: Database, caller: Caller) -> Roller:
     async with database.read() as connection:
         here = await places(connection, caller)
         character, _ = await own_character(connection, caller, here)
-    system = here[0].system if here else None
-    if character is None:
-        return Roller(system=system)
-    return Roller(character.name, roll_stats(character), system, character.sheet.skills)
+    found = Roller()
+    if character:
+        found = Roller(character.name, roll_stats(character), character.sheet.skills)
+    found.on_armor = bool(here) and here[0].system == "armor"
+    found.party_on_armor = any(place.between and place.system == "armor" for place in here)
+    return found
 
 
 async def understand(database: Database, caller: Caller, typed: str) -> Request:
@@ -97,9 +106,7 @@ async def understand(database: Database, caller: Caller, typed: str) -> Request:
             if any(map(is_move, command.rolls)):
                 # The band is only a remark, so the roll goes ahead without it.
                 with suppress(Refusal, StorageFailure):
-                    async with database.read() as connection:
-                        if here := await places(connection, caller):
-                            return Request(command, Roller(system=here[0].system))
+                    return Request(command, await roller(database, caller))
             return Request(command, Roller())
     found = await roller(database, caller)
     if skill := same_as(typed, found.skills):

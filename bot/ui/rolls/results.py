@@ -4,7 +4,6 @@ import hashlib
 
 from bot.dice import Command, Outcome, cautions, render
 from bot.rules.attacks.two_d6 import band
-from bot.rules.checks import is_move
 from bot.services.caller import Caller
 from bot.services.rolls.rolling import Request
 from bot.ui.kit.message import Control, Message
@@ -40,8 +39,8 @@ def rolled(
     if again and not secret:
         # Discord names whoever types a command, but not whoever presses a button.
         before = f"{bold(caller.name)} rolls again:\n{before}"
-    moves = [BANDS[band(result.total)] for result in outcome.results if is_move(result.roll)]
-    after = f"\nThat is {'; '.join(moves[:6])}." if moves and roller.system == "armor" else ""
+    moves = [BANDS[band(each.total)] for each in outcome.results if roller.names_band(each.roll)]
+    after = f"\nThat is {'; '.join(moves[:6])}." if moves else ""
     after += warnings(command)
     room = CONTENT - SPARE - length(before + after)
     text = render(outcome, DICE, room)
