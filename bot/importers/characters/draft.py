@@ -16,7 +16,10 @@ from bot.rules.sheets.names import LONGEST_NAME, fighters_name, fold, listed, ti
 from bot.rules.sheets.options import MOST_WEAPONS, SUFFIXES, new_character, read_option, set_skills
 from bot.rules.sheets.sheet import LONGEST_NOTES, Character, Options
 
-_ARMORS = {"heavy": "plate|chain|mail|scale|splint|banded", "light": "leather|hide|padded"}
+_ARMORS = {
+    "heavy": "heavy|plate|chain|mail|scale|splint|banded",
+    "light": "light|leather|hide|padded",
+}
 
 
 class Draft(Struct):

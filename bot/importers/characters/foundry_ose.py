@@ -25,15 +25,21 @@ from bot.rules.sheets.names import LONGEST_NAME
 from bot.rules.sheets.options import read_option
 
 _EXPLORING = {"ld": "Listen", "od": "Open doors", "sd": "Secret doors", "ft": "Room traps"}
-_THIEF_SKILLS = {
-    "climb": "Climb",
-    "trap": "Traps",
+# An ability whose name has these words is the skill that we already have under a shorter name.
+_SKILLS = {
+    "climb sheer": "Climb",
+    "treasure traps": "Traps",
     "hear noise": "Listen",
-    "hide": "Hide",
+    "listen": "Listen",
+    "hide in shadows": "Hide",
     "move silently": "Sneak",
-    "lock": "Locks",
-    "pocket": "Pockets",
+    "open locks": "Locks",
+    "pick pockets": "Pockets",
+    "secret doors": "Secret doors",
+    "room traps": "Room traps",
 }
+# The system's own coins have names such as `[01.00] Gold (gp)`, which sort them by value.
+_VALUE_IN_NAME = re.compile(r"^\[[\d.]+\] ")
 _COIN = re.compile(r"(?:(?:gold|silver|copper)(?: pieces| coins)? )?[(\[]?([gsc]p)[)\]]?", re.I)
 _UNARMORED = 10
 _ASCENDING_PLUS_DESCENDING = 19
@@ -73,9 +79,10 @@ def _read(actor: dict[str, Any], draft: Draft) -> None:
         if item.get("type") == "spell":
             draft.leave_out("spells", name)
         elif item.get("type") == "ability":
+            ours = next((_SKILLS[words] for words in _SKILLS if words in name.lower()), None)
             if roll := _roll_of(details):
-                skills[_thief_name(name) if is_thief else name[:LONGEST_NAME]] = roll
-            else:
+                skills[ours or name[:LONGEST_NAME]] = roll
+            elif not (ours and is_thief):
                 draft.leave_out("abilities", name)
         else:
             _carry(name, details, draft)
@@ -116,16 +123,18 @@ def _arm(name: str, weapon: dict[str, Any], system: object, draft: Draft) -> Non
     ranged = bool(weapon.get("missile")) and not weapon.get("melee")
     bonus = number_at(weapon, "bonus") or 0
     tweak = number_at(system, f"thac0.mod.{'missile' if ranged else 'melee'}") or 0
-    more = (0 if at(system, "config.ignoreBonusDamage") else bonus) + (0 if ranged else tweak)
-    damage = with_bonus(str(weapon.get("damage") or "1d6"), more)
+    dice = str(weapon.get("damage") or "1d6").replace(" ", "")
+    # Some of the system's magic weapons have their bonus in the dice already, and others do not.
+    is_counted = dice.endswith(f"{bonus:+}") or at(system, "config.ignoreBonusDamage")
+    damage = with_bonus(dice, (0 if is_counted else bonus) + (0 if ranged else tweak))
     reach = "ranged" if ranged else "melee"
     draft.arm(name, {"damage": damage, "bonus": bonus + tweak, "reach": reach})
 
 
 def _carry(name: str, item: dict[str, Any], draft: Draft) -> None:
-    count = number_at(item, "quantity.value")
-    if coin := _COIN.fullmatch(name):
-        draft.carry(coin[1], count)
+    count, (name, is_coin) = number_at(item, "quantity.value"), _VALUE_IN_NAME.subn("", name)
+    if (coin := _COIN.fullmatch(name)) or is_coin:
+        draft.carry(coin[1] if coin else name, count or 0)
     else:
         # An item that nobody counts has a quantity of 0 out of 0.
         draft.carry(name, count if count or number_at(item, "quantity.max") else None)
@@ -140,11 +149,6 @@ def _roll_of(ability: dict[str, Any]) -> str:
         return f"{dice} vs {target}"
     short = {"d100": f"{target}%", "d6": f"{target}-in-6"}
     return short.get(dice.removeprefix("1"), f"{dice} under {target}")
-
-
-def _thief_name(name: str) -> str:
-    ours = (skill for word, skill in _THIEF_SKILLS.items() if word in name.lower())
-    return next(ours, name[:LONGEST_NAME])
 
 
 FORMAT = CharacterFormat("a Foundry actor of Old-School Essentials", _find, _read)

@@ -14,12 +14,14 @@ from bot.importers.characters.draft import CharacterFormat, Draft
 from bot.importers.files.source import Source
 from bot.importers.stat_lines.characters import split_character
 from bot.importers.stat_lines.command_options import read_character
+from bot.importers.stat_lines.fields import opening_label
 from bot.importers.stat_lines.labels import NO_RULE, field_called
 from bot.refusal import Refusal
 from bot.rules.sheets.classes import nearest_class
 from bot.rules.sheets.goods_text import read_goods
 from bot.rules.sheets.names import tidy
-from bot.rules.sheets.options import SUFFIXES
+from bot.rules.sheets.options import MOST_WEAPONS, SUFFIXES
+from bot.rules.sheets.weapons import kind_of
 
 _STAT = r"(?:str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?"
 _HAS_AC = re.compile(r"\b(?:a?ac|armou?r class)\b\W{0,9}\d", re.I)
@@ -29,12 +31,15 @@ _OF_A_PC = re.compile(
     r"|\b(?:fighter|cleric|thief|magic.user|dwarf|elf|halfling|monk|wizard|priest|ranger) \d",
     re.I,
 )
+_SCORE = re.compile(rf"\b{_STAT}\W{{1,9}}(?<![-+])\d", re.I)
+_OF_A_MONSTER = re.compile(r"\b(?:hd|lv|hit dice|challenge|cr)\b", re.I)
 _OF_SHADOWDARK = re.compile(r"shadowdark|\bancestry\b|\bgear slots\b", re.I)
 _BETWEEN_CHARACTERS = [rf"(?m)^(?=#{{{depth}}} )" for depth in (1, 2, 3)] + [r"\n\s*\n", r"\n"]
 _FRAME = re.compile(r"[│║|\t]")
 _DECORATION = re.compile(r"[*_`\u2500-\u257f]+|^\s*(?:#+|>|[-•+](?= )|\d+[.)](?= ))|[-=]{3,}")
 _SECTIONS = {
-    "gear": r"gear|equipment|inventory|items|possessions|backpack|treasure|money|coins|wealth",
+    "gear": r"gear|equipment|inventory|items|possessions|stuff|treasure|money|coins?|currency"
+    r"|wealth|backpack(?=:)",
     "weapons": r"weapons?|attacks?|melee|missile|ranged",
     "armor": r"armou?r",
     "spells": r"spells(?: known| memori[sz]ed| prepared)?|spell ?book",
@@ -45,27 +50,48 @@ _SECTION = re.compile(rf"({'|'.join(_SECTIONS.values())}) ?(?::|$)(.*)", re.I)
 _SPELLINGS = [
     (re.compile(pattern, re.I), spelling)
     for pattern, spelling in [
-        (rf"^({_STAT}):? (\d\d?) ([-+]\d) [a-z].*", r"\1 \2 (\3)"),
+        (rf"^(\d\d?) ({_STAT})\b(?= \(|$)", r"\2 \1"),
+        # After a score comes its modifier, a remark on what it does, or exceptional strength.
+        (rf"^({_STAT}):? (\d\d?) ([-+]\d)(?: (?!{_STAT}\b).*)?$", r"\1 \2 (\3)"),
+        (rf"\b({_STAT}:? \d\d?)(?: \([^()]*[a-z][^()]*\)|/\d\d\b)", r"\1"),
+        (r"^(\d\d?) ((?:death|magic wand|wand|paraly|dragon b|breath|rod,)[a-z /,]*):?$", r"\2 \1"),
+        (r"(?<=\d)\.0(?= (?:gold|gp))", ""),
         (r"\b(?:hp|hit points) \([^)]*d[^)]*\):?", "hp"),
         (r"\b(?:hp|hit points):? \d+ ?(?:/|of) ?(\d+)", r"hp \1"),
         (r"\b(?:base )?attack bonus\b", "AB"),
-        (r"^(?:death|poison)\b[a-z /,]*:? (\d+)$", r"death \1"),
-        (r"^(?:magic )?wands?\b[a-z /,]*:? (\d+)$", r"wands \1"),
+        (r"^(?:[a-z /,]*death|poison)\b[a-z /,]*:? ([1-9]\d?)$", r"death \1"),
+        (r"^[a-z /,]*\bwands?\b[a-z /,]*:? (\d+)$", r"wands \1"),
         (r"^(?:paraly|petrif)[a-z /,]*:? (\d+)$", r"paralysis \1"),
         (r"^(?:dragon )?breath\b[a-z /,]*:? (\d+)$", r"breath \1"),
-        (r"^(?:spells?|rods)\b[a-z /,]*:? (\d\d)$", r"spells \1"),
+        (r"^(?:spells?|rods?)\b[a-z /,-]*:? (\d\d)$", r"spells \1"),
         (r"^(gold|silver|copper):? ([\d,]+)$", r"\2 \1"),
     ]
 ]
 _COINS = re.compile(r"(?:[\d,]+ ?(?:[gsc]p|gold|silver|copper)(?: pieces)?[, ]*)+", re.I)
+_WEAPON = re.compile(r"(?:\d+ )?((?:[a-z-]+ ){0,2}([a-z]+)(?: \+\d)?)( \(.*\))?", re.I)
+_NOT_WEAPONS = ("arrow", "bolt", "quarrel", "rock", "pick", "hammer")
+_HEADING = re.compile(r"\s*(?:#+ |==+ ?\w|\*\*[^*]+\*\*\s*$)")
 _NAME = re.compile(r"(?:(?:character )?name:? )?([^,:;(]+?)(?:(?:[,:;(]| [-–—] |\. )(.*))?", re.I)
 _NAME_AND_LEVEL = re.compile(r"(.+?) (?:the )?((?:level|lvl) \d+ .+|[\w-]+ (?:level )?\d\d?)", re.I)
 
 
 def _find(source: Source) -> list[Any]:
     text = source.text
-    if source.json is not None or not _OF_A_PC.search(text) or _is_a_table(text):
+    if source.json is not None or _is_a_table(text):
         return []
+    parts = _split_characters(text)
+    # A list of monsters may speak of a level here and there.
+    return parts if 2 * sum(map(_is_a_pc, parts)) >= len(parts) else []
+
+
+def _is_a_pc(text: str) -> bool:
+    if _OF_A_PC.search(text):
+        return True
+    has_scores = len(_SCORE.findall(text)) >= len(STATS)
+    return has_scores and bool(nearest_class(text[:100])) and not _OF_A_MONSTER.search(text)
+
+
+def _split_characters(text: str) -> list[str]:
     for boundary in _BETWEEN_CHARACTERS:
         parts = [part for part in re.split(boundary, text) if part.strip()]
         starts = [
@@ -95,6 +121,9 @@ def _lines(text: str) -> Iterator[str]:
         cells = [cell for cell in cells if cell.strip(": ")]
         if len(cells) == 1 and (headings or re.fullmatch(rf"(?:{_STAT} ?){{6}}", cells[0], re.I)):
             cells = re.split(r" (?![-+(])", cells[0])
+        if _HEADING.match(line):
+            # Any heading ends the list before it, and this one begins no other.
+            yield "Stats"
         if not line.strip():
             yield ""
         elif len(cells) > 2 and all(field_called(cell) for cell in cells):
@@ -109,16 +138,16 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _read(text: str, draft: Draft) -> None:
-    stats, section, is_list = list[str](), "", False
+    stats, section, is_list, given = list[str](), "", False, set[str]()
     for line in _lines(text):
         for pattern, spelling in _SPELLINGS:
             line = pattern.sub(spelling, line)
         heading = _SECTION.fullmatch(line)
-        if heading and not re.fullmatch(r" ?[-+]?\d+", heading[2]):
+        if heading and not re.fullmatch(r" ?[-+]?\d+| ?thac0.*", heading[2], re.I):
             kinds = (kind for kind in _SECTIONS if re.fullmatch(_SECTIONS[kind], heading[1], re.I))
             section, is_list = next(kinds), not heading[2]
             line = heading[0] if heading[2] and heading[1].lower().startswith("sav") else heading[2]
-        elif not is_list or (re.match(r"[a-z ]+:", line, re.I) and _is_stat(line, weapons=False)):
+        elif not is_list or (re.match(r"[a-z ]+:", line, re.I) and _is_labelled(line)):
             section, is_list = "", False
         if not (line := line.strip()):
             continue
@@ -132,8 +161,14 @@ def _read(text: str, draft: Draft) -> None:
         elif not (section or draft.name) and (named := _split_name(line, is_first=not stats)):
             draft.name, rest = named
             stats.append(rest)
-        elif section == "weapons" or _is_stat(line):
+            given |= _unlabelled(rest)
+        elif section == "weapons" or _is_labelled(line) or _unlabelled(line) - given:
             stats.append(line.replace(":", "") if section else line)
+            given |= _unlabelled(line)
+        elif "," in line and "(" not in line[:20] and any(map(_as_weapon, line.split(", "))):
+            _carry(line, draft)
+        elif _unlabelled(f"Level 1; {line}") == {"level", "weapons"}:
+            stats.append(line)
         else:
             draft.leave_out("other", line)
     if not draft.name:
@@ -141,13 +176,19 @@ def _read(text: str, draft: Draft) -> None:
     _read_stats("; ".join(filter(None, stats)), bool(_OF_SHADOWDARK.search(text)), draft)
 
 
-def _is_stat(line: str, weapons: bool = True) -> bool:
-    """Return whether the line begins with a label that a rule uses, or gives a class or weapon."""
-    words = re.split(r"[ :]+", line)
-    fields = {field_called(" ".join(words[:count])) for count in (1, 2, 3)} - {None, NO_RULE}
-    found = split_character(f"Level 1; {line}" if weapons else line)
-    gives = split_character(line).options or found.weapons
-    return bool((fields - {"notes", "name"} and re.search(r"\d", line)) or gives)
+def _is_labelled(line: str) -> bool:
+    """Return whether the line begins with a label that a rule uses, and has a number."""
+    field = field_called(opening_label(line) or "")
+    return field not in (None, NO_RULE, "notes", "name") and bool(re.search(r"\b\d|d\d", line))
+
+
+def _unlabelled(line: str) -> set[str]:
+    """Return which of class, level, XP, coins and weapons the line gives."""
+    try:
+        found = split_character(line)
+    except Refusal:
+        return set()
+    return {*found.options, "weapons"} if found.weapons else {*found.options}
 
 
 def _split_name(line: str, is_first: bool) -> tuple[str, str] | None:
@@ -157,7 +198,9 @@ def _split_name(line: str, is_first: bool) -> tuple[str, str] | None:
     name, rest = found[1], (found[2] or "").strip()
     if (titled := _NAME_AND_LEVEL.fullmatch(name)) and nearest_class(titled[2]):
         name, rest = titled[1], f"{titled[2]}, {rest}"
-    may_be_name = is_first and not field_called(name) and not _is_stat(name, weapons=False)
+    may_be_name = (
+        is_first and not field_called(name) and not (_is_labelled(name) or _unlabelled(name))
+    )
     if not may_be_name and not re.match(r"(?:character )?name\b", line, re.I):
         return None
     return name, rest.replace(")", ",", 1) if line[found.end(1) :].startswith("(") else rest
@@ -171,8 +214,17 @@ def _carry(line: str, draft: Draft) -> None:
         return
     for name, count in (goods.coins | goods.items).items():
         draft.carry(name, count)
-        if re.search(r"(?:armou?r|mail|shield|^leather|^plate)\b", name, re.I):
+        if re.search(r"(?:armou?r|mail|shield|^leather|^plate)(?: \+\d)?(?:$| \()", name, re.I):
             draft.wear(name)
+
+
+def _as_weapon(item: str) -> str | None:
+    """Return a piece of gear as a stat line names a weapon, or None if it is no weapon."""
+    found = _WEAPON.fullmatch(item)
+    kind = found and kind_of(found[2])
+    if not (found and kind) or kind.reach == "unarmed" or found[2].lower().startswith(_NOT_WEAPONS):
+        return None
+    return found[1] + (found[3] if re.fullmatch(r" \(\d*d[-+\d]+\)", found[3] or "") else "")
 
 
 def _read_stats(line: str, is_shadowdark: bool, draft: Draft) -> None:
@@ -180,6 +232,10 @@ def _read_stats(line: str, is_shadowdark: bool, draft: Draft) -> None:
         # Its armor class always ascends, even at 9 or less.
         line = re.sub(r"\b(?:ac|armou?r class)\b", "AAC", line, flags=re.I)
     reading = read_character({"stats": line})
+    carried = list(filter(None, (_as_weapon(name) for name, _ in draft.gear)))[:MOST_WEAPONS]
+    if carried and not reading.options.keys() & {"weapon", "damage"}:
+        reading = read_character({"stats": "; ".join([line, *carried])})
+        draft.remarks.append("the weapons are taken from the gear")
     if "armor" in draft.options:
         reading.notes = [note for note in reading.notes if "other systems" not in note]
     draft.options = reading.options | draft.options

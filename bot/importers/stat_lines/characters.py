@@ -14,12 +14,13 @@ from bot.importers.stat_lines.labels import field_called
 from bot.importers.stat_lines.monsters import Reading, traits_of
 from bot.importers.stat_lines.numbers import armor_by
 from bot.refusal import Refusal
+from bot.rules.attacks.totals import stat_of
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.classes import CLASSES, modifier_of, nearest_class, read_class
 from bot.rules.sheets.names import fold
 from bot.rules.sheets.options import MOST_WEAPONS, SUFFIXES, read_option
 from bot.rules.sheets.sheet import WEAPON_FIELDS, Options, Sheet
-from bot.rules.sheets.weapons import kind_of, weapon_called
+from bot.rules.sheets.weapons import Weapon, kind_of, weapon_called
 
 HIGHEST_DESCENDING_AC = 9
 
@@ -43,6 +44,7 @@ _AMOUNT = re.compile(
 )
 _GEAR = re.compile(r"(?:^|(?<=[,;|\n])) *(?:gear|equipment|inventory)\b:? ?([^;|\n]+)", re.I)
 _CLASS_LABEL = re.compile(r"^ *class\b ?[:=]? ?", re.I)
+_ALIGNMENT = re.compile(r"^(?:(?:lawful|neutral|chaotic|good|evil) )+", re.I)
 _CLASS_AND_LEVEL = re.compile(rf" *((?:{_WORD} +){{1,3}})(\d\d?)\b(?![-+/]| ?d\d)")
 _WEAPON = re.compile(
     rf"(?:and |or )?(?:an? )?(?P<name>{_WORD}(?: {_WORD}){{0,3}}) ?(?P<bonus>[-+]\d\d?(?!\d*d))? ?"
@@ -107,7 +109,8 @@ def _take_class_and_level(item: str, line: CharacterLine, opens_line: bool) -> s
     elif not labelled and not _is_only_a_class(item):
         return item
     if "class" not in options and (words := _leading_words(item)):
-        options["class"], item = read_class(words), item.lstrip()[len(words) :]
+        options["class"] = read_class(_ALIGNMENT.sub("", words))
+        item = item.lstrip()[len(words) :]
     return before + item
 
 
@@ -137,6 +140,8 @@ def _take_weapons(items: list[str], line: CharacterLine) -> list[str]:
             in_list = label in ("attacks", "attack", "routine", "damage", "immune", "resists")
             in_list &= not re.fullmatch(r" *\w+:? ?[-+]?\d+ *", item)
         weapon = None if label or in_list else _WEAPON.fullmatch(item.strip())
+        if fold(item) == "shield":
+            line.options["shield"], item = True, ""
         if weapon and (weapon["damage"] or kind_of(weapon["name"])):
             line.weapons.append(weapon)
             item = ""
@@ -181,12 +186,13 @@ def add_character(
     `sheet` is the sheet that will change, if there is one, and `typed` has the command's options.
     """
     options = reading.options
-    if line.options.get("level") or "class" in line.options:
-        by_class = {*SAVES, "attack"} if line.options.get("level") else {*SAVES}
-        for name in reading.filled & by_class:
+    if line.options.get("level"):
+        for name in reading.filled & {*SAVES, "attack"}:
             del options[name]
-    if line.options.get("level") and "ac" in options and not sheet:
-        options.setdefault("armor", armor_by(options["ac"]))
+        if "ac" in options and not sheet and ("armor" not in options or "armor" in reading.filled):
+            # A monster with such an armor class has trollskin, but a PC has plate and a shield.
+            options["armor"] = armor_by(options["ac"]).replace("trollskin", "heavy")
+            reading.notes = [note.replace("trollskin", "heavy") for note in reading.notes]
     options |= line.options
     mark_totals(options, reading.filled)
     if not line.weapons:
@@ -202,21 +208,26 @@ def add_character(
         if found["damage"]:
             traits |= {"damage": read_option("damage", found["damage"]), "total damage": True}
         if stated := found["inner"] or found["bonus"]:
-            more = int(stated) - _attack_bonus(options | typed, sheet or Sheet())
-            traits |= {"bonus": read_option("bonus", more), "total bonus": True}
-            reading.notes.append(f"the {stated} of {weapon.name} is its whole bonus to hit")
+            attack, modifier = _to_hit(weapon, options | typed, sheet or Sheet())
+            # A plus with no dice cannot be the total if they would do better without it.
+            if not found["damage"] and 0 < int(stated) < attack + modifier:
+                traits |= {"bonus": int(stated), "damage": f"{weapon.damage} + {int(stated)}"}
+                reading.notes.append(f"{weapon.name} {stated} is magic: {stated} to hit and damage")
+            else:
+                traits |= {"bonus": read_option("bonus", int(stated) - attack), "total bonus": True}
+                reading.notes.append(f"the {stated} of {weapon.name} is its whole bonus to hit")
         if not kind_of(weapon.name):
             reading.notes.append(traits_of(weapon, ("reach", "size")))
         options |= {name + suffix: traits[name] for name in WEAPON_FIELDS if name in traits}
 
 
-def _attack_bonus(options: Options, sheet: Sheet) -> int:
-    """Return the attack bonus that the sheet will have after these options."""
-    level = options.get("level", sheet.level)
+def _to_hit(weapon: Weapon, options: Options, sheet: Sheet) -> tuple[int, int]:
+    """Return the attack bonus after these options, and the modifier that is added to it."""
+    level, stat = options.get("level", sheet.level), stat_of(weapon)
     if "attack" in options or not level:
-        return int(options.get("attack", sheet.attack))
+        return options.get("attack", sheet.attack), 0
     name = nearest_class(options.get("class", sheet.class_)) or "fighter"
-    return CLASSES[name].at(level).attack
+    return CLASSES[name].at(level).attack, options.get(stat, sheet.stats.get(stat, 0))
 
 
 def mark_totals(options: Options, filled: set[str] | None = None) -> None:

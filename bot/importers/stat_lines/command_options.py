@@ -38,6 +38,9 @@ def read_character(typed: Mapping[str, object], sheet: Sheet | None = None) -> R
     overriding = {stat: given.pop(stat) for stat in STATS if stat in given}
     scores = characters.read_scores(characters.take_stats(fields) | overriding)
     line.options |= scores.options
+    if "class" in line.options:
+        # A class stops hit dice from setting the Hit Die and the saves. Its name is put in later.
+        fields.known["class"] = "none"
     ac = leading(fields.known.get("ac", ""))
     if line.options.get("level") and ac and ac.value <= characters.HIGHEST_DESCENDING_AC:
         fields.known["dac"] = fields.known.pop("ac")

@@ -125,9 +125,11 @@ def _follow_class(sheet: Sheet, options: Mapping[str, Any]) -> None:
         earlier = CLASSES[sheet.class_].at(sheet.level).skills
         sheet.skills = {key: roll for key, roll in sheet.skills.items() if earlier.get(key) != roll}
     if typed := options.get("class"):
-        sheet.class_ = nearest_class(typed) or "fighter"
-        sheet.class_name = "" if fold(typed) == sheet.class_ else typed
-        sheet.hd = CLASSES[sheet.class_].hit_die
+        plays_as = nearest_class(typed) or "fighter"
+        # For a cleric, `Cleric 3` only sets the level, and so leaves the Hit Die alone.
+        if plays_as != sheet.class_ or not options.get("level"):
+            sheet.hd = CLASSES[plays_as].hit_die
+        sheet.class_, sheet.class_name = plays_as, "" if fold(typed) == plays_as else typed
     level = options.get("level", sheet.level)
     row = CLASSES[sheet.class_].at(level or 1)
     _set_saves(sheet, row.saves if level or sheet.class_ != "none" else {"save": 16})
