@@ -21,7 +21,7 @@ _OPENING = """\
 
 Every command, with its options in order. Options in `[brackets]` are optional, and a default is in
 parentheses. An option that a command's own table leaves out is under
-[Common options](#common-options). `python scripts/commands.py` writes this page from the bot itself.
+[Common options](#common-options). `python scripts/commands.py` writes this page.
 """
 _TAKES = {
     Kind.integer: "a number",
