@@ -31,7 +31,7 @@ class ScriptedTable(Table):
                 assert not self.dice.queue, line
                 await self._expect(rest)
             elif verb in ("says", "never"):
-                assert (rest in plain(self.last.text)) == (verb == "says"), (line, self.last.text)
+                assert (rest in plain(self._said)) == (verb == "says"), (line, self._said)
             elif verb == "refused":
                 before, self.last = await self._state(), await self.send(rest)
                 assert not self.last.ok, line
@@ -43,6 +43,11 @@ class ScriptedTable(Table):
                 self.last = await self.send(line)
                 assert self.last.ok, (line, self.last.text)
         return self.last
+
+    @property
+    def _said(self):
+        """Return the last reply without the attachments' folder, whose name may hold any number."""
+        return self.last.text.replace(str(self._files), "")
 
     async def _state(self):
         """Return all that a refused line must leave as it is."""
@@ -56,7 +61,7 @@ class ScriptedTable(Table):
     async def _expect(self, claim):
         word, _, rest = claim.partition(" ")
         if word in ("said", "unsaid"):
-            said = self.last.text
+            said = self._said
             spellings = (said.replace("*", ""), plain(said))
             found = any(rest.casefold() in spelling.casefold() for spelling in spellings)
             assert found == (word == "said"), (claim, said)

@@ -9,6 +9,7 @@ from bot.services.session import log
 from bot.storage.queries import fights
 from bot.storage.tables import entries
 from bot.ui.fight import log as pages
+from bot.ui.kit.text import plain
 
 STORY = """
     gm: /fight start system:armor title:The ford
@@ -52,7 +53,7 @@ def lines(texts):
 async def test_a_long_log_tells_the_same_in_stretches(table, monkeypatch, limit, size):
     await table.play(f"{STORY}\nann: /fight log\nsays page 1 of 1\nnever Lurker")
     file, whole = table.attached, lines([shown(table)])
-    assert [line for line in whole if "Undone" in line] == ["↩️ **Undone:** /condition (Orc)"] * 2
+    assert [plain(line) for line in whole if "Undone" in line] == ["↩️ Undone: /condition (Orc)"] * 2
     monkeypatch.setattr(log, limit, size)
     monkeypatch.setattr(pages, "_PAGE", 150)
     await table.play("ann: /fight log\nsays a long log")
