@@ -20,6 +20,9 @@ PARTY = """
     [
         ("1,200 gp,3 torches; a rope", {"gp": 1200}, {"torches": 3, "rope": 1}),
         ("-3 gp 5 sp", {"gp": -3, "sp": -5}, {}),
+        ("5 gp + 3 sp, 2 cp - 1 gp", {"gp": 4, "sp": 3, "cp": 2}, {}),
+        ("10 gp and rope, 4 sp 3 torches", {"gp": 10, "sp": 4}, {"rope": 1, "torches": 3}),
+        ("3 gold and silver rings", {}, {"gold and silver rings": 3}),
         ("12 gold pieces and 2 silver rings", {"gp": 12}, {"silver rings": 2}),
         ("torches (6), torch x2, −1 Torch", {}, {"torches": 7}),
         ("50 ft rope, 10' pole, 100 gp gem", {}, {"50 ft rope": 1, "10' pole": 1, "100 gp gem": 1}),
@@ -33,7 +36,9 @@ def test_a_list_is_read_as_it_is_meant(text, coins, items):
 
 
 @pytest.mark.parametrize(
-    "text", ["1.5 gp", "gp", "1 200 gp", "1,20 gp", "5", "2k gp", ",", "d6 gp"]
+    "text",
+    ["1.5 gp", "gp", "1 200 gp", "1,20 gp", "5", "2k gp", ",", "d6 gp", "gp: 30", "35 gp each"]
+    + ["1'200 gp", "half gp", "10 gp to Wen"],
 )
 def test_a_doubtful_amount_is_refused(text):
     with pytest.raises(Refusal):
@@ -71,6 +76,8 @@ def test_an_exported_list_comes_back_unchanged():
 
 async def test_who_may_move_what(table):
     await table.play(f"""{PARTY}
+        refused ann: /gear items:all from:Mira who:Wen
+        says Mira has nothing
         ann: /gear items:10 gp, 3 torches, rope
         refused bob: /gear items:5 gp from:Mira
         refused ann: /gear items:-5 gp from:Mira who:Wen

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from bot.refusal import Refusal
@@ -18,8 +18,16 @@ _COUNT_WORDS = {"a": 1, "an": 1, "a dozen": 12} | {word: n for n, word in enumer
 _NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,3}|[0-9]{1,12}"
 _DICE = r"[0-9]*d[0-9]+(?: ?[-+x×*] ?(?:[0-9]*d[0-9]+|[0-9]+(?:,[0-9]{3})*))*"
 _COIN = r"(?:[gsc]\.?p\.?s?|(?:gold|silver|copper)s?(?: (?:pieces?|coins?))?)"
-_AMOUNT_OF_COINS = rf"[-+]?(?:{_DICE}|{_NUMBER}) ?{_COIN}"
-# A comma parts two items, unless it is inside brackets or inside a number such as 1,200.
+_LEADING_COINS = re.compile(
+    rf"(?P<sign>[-+]?) ?(?P<coins>(?:{_DICE}|{_NUMBER}) ?{_COIN})"
+    r"(?:$| (?:and|&|plus) (?!gold|silver|copper)| \+ (?![0-9])| (?=[0-9])| ?(?=[-+] ?[0-9]))",
+    re.I,
+)
+# A name such as `gp 30`, `35 gp each` or `10 gp to Wen` was meant as money, and is no item.
+_MEANT_AS_COINS = re.compile(
+    rf"(?:[\W\d]|k\b|half|some|all|my|the)*{_COIN}(?:[\W\d]*| (?:\(|each|from |to |for ).*)", re.I
+)
+# A comma separates two items, unless it is inside brackets or inside a number such as 1,200.
 _BETWEEN_ITEMS = re.compile(
     r"(?:;|(?<![0-9]),|,(?![0-9]{3}(?![0-9]))| (?:and|&) (?=[-+]?[0-9]|an? ))(?![^()]*\))", re.I
 )
@@ -46,18 +54,23 @@ Roller = Callable[[str], int]
 def read_goods(text: str, roll: Roller | None = None) -> Goods:
     """Read a list. Without `roll`, an item that is counted by dice is refused."""
     text = re.sub("[−–—]", "-", tidy(text.replace("\n", ";")))
-    entries = []
-    for entry in filter(None, (part.strip(" .") for part in _BETWEEN_ITEMS.split(text))):
-        entry = re.sub(r"^and ", "", entry)
-        if re.fullmatch(rf"{_AMOUNT_OF_COINS}(?: {_AMOUNT_OF_COINS})+", entry, re.I):
-            # In `-3 gp 5 sp`, the sign is for the whole price.
-            amounts, sign = re.findall(_AMOUNT_OF_COINS, entry, re.I), entry[0]
-            entries += [f"-{n}" if sign == "-" and n[0] not in "+-" else n for n in amounts]
-        else:
-            entries.append(entry)
+    parts = (part.strip(" .").removeprefix("and ") for part in _BETWEEN_ITEMS.split(text))
+    entries = [entry for part in parts for entry in _without_commas(part)]
     if not entries:
         raise Refusal("The list is empty. Write it as in 35 gp, 3 torches, silver ring.")
     return goods_of(_read_entry(entry, roll) for entry in entries)
+
+
+def _without_commas(text: str) -> Iterator[str]:
+    """Separate coins from what follows them, as in `3 gp 5 sp` or `10 gp and rope`."""
+    sign = ""
+    while match := _LEADING_COINS.match(text):
+        # In `-3 gp 5 sp`, the minus is for the whole price.
+        sign = match["sign"] or sign
+        yield sign + match["coins"]
+        text = text[match.end() :]
+    if text:
+        yield text
 
 
 def goods_of(counts: Iterable[tuple[str, int]]) -> Goods:
@@ -86,9 +99,9 @@ def _read_entry(entry: str, roll: Roller | None) -> tuple[str, int]:
     if not _MEASURED.match(text) and (match := _COUNT_FIRST.fullmatch(text)):
         amount, name = match[1] or str(_COUNT_WORDS[match[3].lower()]), match[2] or match[4]
     no_name = re.fullmatch(rf"{_DICE}|[-+0-9., ]*", name, re.I)
-    no_amount = name == text and re.fullmatch(_COIN, name, re.I)
-    broken_number = re.match(rf"[-+]|[0-9]*[./][0-9]|[0-9., ]+k? ?{_COIN}$", name, re.I)
-    if no_name or no_amount or broken_number:
+    is_coin = name != text and re.fullmatch(_COIN, name, re.I)
+    broken_number = re.match(r"[-+]|[0-9]*[./][0-9]", name)
+    if no_name or broken_number or (_MEANT_AS_COINS.fullmatch(name) and not is_coin):
         raise Refusal(
             f"I cannot read “{entry[:LONGEST_ITEM]}”. Give a whole number and then a name, as in "
             "35 gp or 3 torches."

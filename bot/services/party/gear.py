@@ -69,14 +69,7 @@ async def change(
     source: Who = None,
     split: bool = False,
 ) -> Outcome:
-    rolls: list[tuple[str, int]] = []
-
-    def roll(text: str) -> int:
-        if len(rolls) == _MOST_ROLLS:
-            raise Refusal(f"A list has at most {_MOST_ROLLS} rolls. Use two commands.")
-        rolls.append((text, roll_amount(parse_amount(text), dice).total))
-        return rolls[-1][1]
-
+    """Add the items to `who`, or move them there from `source`. Then split the coins, if asked."""
     async with open_ledger(database, caller) as ledger:
         target = await _carrier(ledger, PACK if split and who is None else who)
         giver = await _carrier(ledger, source) if source is not None else None
@@ -84,12 +77,7 @@ async def change(
             raise Refusal("A split is among all the party's living PCs. Leave who out.")
         if giver and giver.person:
             ledger.require_may_change(giver.person)
-        if items and fold(tidy(items)) in _EVERYTHING:
-            if not giver:
-                raise Refusal("To move everything, add from: with the one who gives it.")
-            wanted = Goods(goods.coins_of(giver.holder), goods.items_of(giver.holder))
-        else:
-            wanted = read_goods(items, roll) if items else Goods()
+        wanted, rolls = _read(items, giver, dice) if items else (Goods(), [])
         if min([0, *wanted.coins.values(), *wanted.items.values()]) < 0:
             if giver or split:
                 raise Refusal("A move or a split takes no minus. Name only what is handed over.")
@@ -100,6 +88,7 @@ async def change(
         if giver and giver.account == target.account:
             if not split:
                 raise Refusal(f"{giver.name} would give to themselves. Add who: with the receiver.")
+            # Nothing moves, but this refuses if the pack lacks what is to be split.
             goods.add(goods.copy_of(giver.holder), -wanted, giver.name)
         elif wanted or rolls:
             changes = _moved(giver, target, wanted)
@@ -115,6 +104,27 @@ async def change(
         if is_gift and not giver and isinstance(outcome, Report):
             outcome.notes = ["This came from nobody. To give your own, add from: and your name"]
         return outcome
+
+
+def _read(
+    items: str, giver: Carrier | None, dice: DiceSource
+) -> tuple[Goods, list[tuple[str, int]]]:
+    """Return the goods that a typed list means, and each of its rolls with the total."""
+    if fold(tidy(items)) in _EVERYTHING:
+        if not giver:
+            raise Refusal("To move everything, add from: with the one who gives it.")
+        if everything := Goods(goods.coins_of(giver.holder), goods.items_of(giver.holder)):
+            return everything, []
+        raise Refusal(f"{giver.name} has nothing to give.")
+    rolls: list[tuple[str, int]] = []
+
+    def roll(text: str) -> int:
+        if len(rolls) == _MOST_ROLLS:
+            raise Refusal(f"A list has at most {_MOST_ROLLS} rolls. Use two commands.")
+        rolls.append((text, roll_amount(parse_amount(text), dice).total))
+        return rolls[-1][1]
+
+    return read_goods(items, roll), rolls
 
 
 def _moved(giver: Carrier | None, target: Carrier, what: Goods) -> list[Change]:
