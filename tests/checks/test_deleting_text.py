@@ -158,6 +158,44 @@ async def test_a_marker_in_every_free_text_option_is_deleted(table, seed):
     await table.play("channel party\nadmin: /party log\nadmin: /party show")
 
 
+# Each form has the lines that open it, and valid values for the boxes that need one.
+FORMS = {
+    "join": ("channel fight\nann: click Join", {"name": "Thing{}x"}),
+    "generate": ("ann: /character generate", {"name": "Thing{}x"}),
+    "character": ("ann: /character paste", {"sheet": "Odo{}x\\nCleric 2, AC 4, hp 9, notes {}"}),
+    "change": ("channel party\nann: /me\nann: click Change", {}),
+    "gear": ("channel party\nann: /gear\nann: click Change", {"items": "rope"}),
+    "monsters": ("ann: /bestiary paste", {"text": "Orc{}x: AC 6, HD 1, notes {}"}),
+    "table": ("ann: /table save", {"name": "Thing{}x", "rows": "rain"}),
+}
+BOX_SPELLINGS = {"stats": "notes {}", "skill": "{}: 1d6 # {}"}
+
+
+async def test_a_marker_in_every_box_of_a_form_is_deleted(table):
+    await table.play(SETTING)
+    ann, typed = table.server.member("ann"), {}
+    for form, (opening, valid) in FORMS.items():
+        await table.play(f"channel elsewhere\n{opening}")
+        parts = (label.get("component", {}) for label in table.forms[ann.id].modal["components"])
+        for box in [part["custom_id"] for part in parts if "style" in part]:
+            marker = f"zq{len(typed)}x"
+            typed[marker] = form, box
+            values = {key: text.replace("{}x", f"{len(typed)}x") for key, text in valid.items()}
+            if "{}" not in values.get(box, ""):
+                values[box] = BOX_SPELLINGS.get(box, "{}")
+            await table.play(f"channel elsewhere\n{opening}")
+            filled = " ".join(f"{key}:{text}" for key, text in values.items())
+            await table.send(f"ann: submit {filled.replace('{}', marker)}")
+    await table.play("channel party\ngm: /fight start party:true")
+
+    async def left():
+        return {typed[marker] for marker in re.findall(r"zq\d+x", await stored(table))}
+
+    assert {form for form, _ in await left()} == set(FORMS)
+    await delete(table, "ann")
+    assert await left() == {("join", "name"), ("join", "weapon"), ("gear", "items")}
+
+
 def test_the_manual_lists_what_stays():
     manual = " ".join((Path(__file__).parents[2] / "docs/privacy.md").read_text().split())
     stays = manual.partition("## What stays")[2]
@@ -170,6 +208,7 @@ PARTY = """
     ann: /character skill skill:Whistle dice:1d6 # like-father
     ann: /ability save name:Sting when:hit damage:1 text:sting-by-ann
     ann: /ability give target:Mira name:Sting
+    ann: /table save name:Omens rows:table-by-ann
     bob: /character create name:Oak stats:notes by-bob
     ann: /party join
     bob: /party join
@@ -188,7 +227,7 @@ PARTY = """
     admin: /attack by:Oak target:Orc
 """
 AUTHORS = {
-    "ann": ["by-ann", "like-father", "sting-by-ann", "Reeve", "Whistle"],
+    "ann": ["by-ann", "like-father", "sting-by-ann", "Reeve", "Whistle", "locket", "table-by-ann"],
     "gm": ["hired-by-gm", "boon-by-gm", "Delvers"],
     "admin": ["by-admin", "hidden-by-admin", "edit-by-admin"],
     "bob": ["by-bob"],
