@@ -6,7 +6,7 @@ from bot.importers.own_files import ability_files
 from bot.refusal import Refusal
 from bot.rules import engine
 from bot.rules.actions import Done
-from bot.rules.events import Invoked
+from bot.rules.events import ConditionSet, Invoked
 from bot.rules.harm.hit_points import temporary_hit_points
 from bot.rules.sheets.ability import Ability
 from bot.rules.sheets.ability_options import read_ability
@@ -25,6 +25,22 @@ def test_the_longer_or_stronger_one_stands():
     assert arena.hit("Ann", condition="paralysed")["Ann"].conditions["paralysed"].turns is None
     arena.condition("Orc", "poisoned", damage="1d4", turns=3).hit("Orc", condition="poisoned")
     assert arena["Orc"].conditions["poisoned"].damage == "1d4"
+
+
+def test_a_longer_one_stands_over_a_stronger_one_and_says_what_it_replaced():
+    arena = pair().give("Orc", "Slow", condition="held", attack=-1, turns=6)
+    arena.condition("Ann", "held", effect="cannot-act", turns=2).use("Orc", "Slow", "Ann")
+    assert arena.told(ConditionSet)[0].replaced.effect == "cannot-act"
+    arena.give("Orc", "Grip", condition="held", effect="cannot-act", turns=1)
+    assert arena.use("Orc", "Grip", "Ann")["Ann"].conditions["held"].turns == 6
+
+
+def test_a_player_s_ability_can_only_lengthen_a_gm_s_condition():
+    arena = pair().pc("Bo").hit("Ann", condition="paralysed", turns=2)
+    arena.give("Bo", "Cheat", condition="paralysed", effect="none", attack=1)
+    assert not arena.use("Bo", "Cheat", "Ann")["Ann"].can_act
+    arena.give("Bo", "Hold", condition="paralysed", turns=5).use("Bo", "Hold", "Ann")
+    assert arena["Ann"].conditions["paralysed"].turns == 5
 
 
 def test_a_label_is_no_shield_against_the_real_thing():
@@ -127,6 +143,9 @@ async def test_a_player_changes_only_what_no_gm_or_monster_put_on(table):
         gm: /condition target:Ada name:paralysed turns:1d4 until:save rolls:2
         says for their next 2 turns
         says That replaces the earlier paralysed (cannot act, 6 turns left).
+        bob: /ability save name:Burn condition:burning ongoing:100
+        bob: /ability give target:Bo name:Burn
+        refused bob: /use ability:Burn target:Ada
         gm: /condition target:Ada name:muddy
         ann: /condition target:Ada name:muddy remove:true
         bob: /condition target:Ada name:blessed attack:1

@@ -8,6 +8,7 @@ from bot.rules.actions import Attack, Give
 from bot.rules.events import Qualified, Saved
 from bot.rules.sheets.immunities import is_immune
 from bot.rules.sheets.sheet import Sheet
+from bot.rules.tactics.choosing import Tactic
 from tests.arena import Arena
 
 
@@ -92,6 +93,13 @@ def test_in_armor_it_counts_wounds():
     flaming = against("immune fire", "armor", damage="1d6 slashing + 1d6 fire")
     assert flaming.attack("Ann", "Imp", 5, 5)["Imp"].wounds == 4
     assert against("immune fire", "armor").hit("Imp", damage="2 fire")["Imp"].wounds == 5
+
+
+def test_auto_knows_that_resistance_stops_a_single_wound():
+    arena = against("resists melee", "armor").npc("Rat")
+    assert Tactic("spread").target(arena.fight, arena["Ann"]).name == "Rat"
+    arena = against("resists melee", "armor", weapon="greatsword").npc("Rat")
+    assert Tactic("spread").target(arena.fight, arena["Ann"]).name == "Imp"
 
 
 def test_a_qualified_one_is_a_note_that_a_weapon_brings_up():

@@ -40,6 +40,15 @@ def test_paralysis_has_no_end_and_petrification_outlasts_the_fight():
     assert (stone.effect, stone.lasting) == ("cannot-act", True)
 
 
+def test_an_ability_s_petrification_lasts_too_unless_it_has_an_end():
+    for turns, lasting in ((None, True), ("1d4", False)):
+        arena = bitten("poison").give(
+            "Asp", "Gaze", condition="petrified", effect="cannot-act", turns=turns
+        )
+        stone = arena.use("Asp", "Gaze", "Ann", *([2] if turns else []))["Ann"].conditions
+        assert stone["petrified"].lasting == lasting
+
+
 def test_its_own_terms_change_the_save_and_what_follows():
     arena = bitten("poison (save +2, or 1d6)")
     assert arena.attack("Asp", "Ann", 18, 1, 10)["Ann"].hp == 19

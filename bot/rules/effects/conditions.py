@@ -65,7 +65,7 @@ def give(
 ) -> None:
     """Give a condition from a hit or an ability. `by` is None for a GM's own hit.
 
-    If the fighter has a stronger or longer one of that name, that one stands.
+    If the fighter has one of that name already, the longer stands.
     """
     if immunity.stops(ref, fighter, name):
         return
@@ -74,37 +74,50 @@ def give(
     if name not in fighter.conditions and len(fighter.conditions) >= MOST_CONDITIONS:
         ref.tell(Remarked("too-many-conditions", fighter.name))
         return
+    if fold(name) == "petrified" and condition == Condition(effect="cannot-act"):
+        condition = replace(condition, lasting=True)
     held = fighter.conditions.get(name, condition)
-    stands = ref.format_3 and _weight(held) > _weight(condition)
+    player = by if by and ref.fight.players(by) else None
+    # Otherwise a player could be rid of a GM's condition by giving a longer and harmless one.
+    is_locked = held.by_gm and player is not None and player.side == fighter.side
+    differs = _what_it_does(held) != _what_it_does(condition)
+    stands = ref.format_3 and (_weight(held) > _weight(condition) or (is_locked and differs))
     winner = held if stands else condition
-    by_gm = held.by_gm or not (by and ref.fight.players(by))
-    fighter.conditions[name] = replace(winner, by_gm=by_gm and winner.has_effects)
-    ref.tell(ConditionKept(fighter.name, name) if stands else _told(ref.fight, fighter, name))
+    by_gm = winner.has_effects and (held.by_gm or player is None)
+    fighter.conditions[name] = replace(winner, by_gm=by_gm)
+    if stands:
+        ref.tell(ConditionKept(fighter.name, name))
+    else:
+        ref.tell(_told(ref.fight, fighter, name, held if differs else None))
+
+
+def _what_it_does(condition: Condition) -> Condition:
+    return replace(condition, rounds=None, turns=None, by_gm=False, source=None)
 
 
 def _weight(condition: Condition) -> tuple[float, ...]:
-    """Rank conditions of one name: by what they do, then by how long, and then by how much."""
+    """Rank conditions of one name by length, and then by strength. A mere label ranks lowest."""
     length = condition.rounds if condition.turns is None else condition.turns
     damage = average(condition.damage) if condition.damage else 0
     return (
-        _EFFECTS_BY_STRENGTH.index(condition.effect),
         condition.has_effects,
         inf if length is None else length,
         condition.lasting,
         not (condition.until_hurt or condition.until_save),
+        _EFFECTS_BY_STRENGTH.index(condition.effect),
         damage + abs(condition.attack) + abs(condition.ac),
     )
 
 
-def _told(fight: Fight, fighter: Fighter, name: str) -> ConditionSet:
-    """Return the event which says that the fighter now has this condition."""
+def _told(fight: Fight, fighter: Fighter, name: str, old: Condition | None) -> ConditionSet:
+    """Return the event which says that the fighter now has this condition in place of `old`."""
     condition, ends = fighter.conditions[name], None
     if condition.rounds and not fight.between:
         to_come = fight.order[fight.place + 1 :] if fight.round else []
         this_round = fighter.side in to_come or fighter.id in to_come
         ends = fight.round + condition.rounds - this_round
     does = None if condition == Condition(condition.rounds) else condition
-    return ConditionSet(fighter.name, name, condition.rounds, False, does, ends)
+    return ConditionSet(fighter.name, name, condition.rounds, False, does, ends, replaced=old)
 
 
 def end(ref: Referee, fighter: Fighter, name: str) -> None:
@@ -142,7 +155,7 @@ def set_condition(ref: Referee, action: SetCondition) -> None:
         old = fighter.conditions.get(name)
         new = replace(label, mark=True) if fighter.name in action.marked else whole
         fighter.conditions[name] = new
-        told.append(replace(_told(ref.fight, fighter, name), replaced=None if old == new else old))
+        told.append(_told(ref.fight, fighter, name, None if old == new else old))
     for _, alike in groupby(told, lambda event: replace(event, name="")):
         first, *others = alike
         ref.tell(replace(first, more=[other.name for other in others]))

@@ -29,8 +29,7 @@ def follow_hit(ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon)
 def _take_effect(ref: Referee, attacker: Fighter, target: Fighter, rider: Rider) -> None:
     if rider.condition:
         turns = conditions.roll_turns(ref, rider.turns, attacker)
-        lasting = rider.condition == "petrified" and not turns
-        condition = Condition(turns=turns, effect="cannot-act", lasting=lasting)
+        condition = Condition(turns=turns, effect="cannot-act")
         conditions.give(ref, target, rider.condition, condition, attacker)
     elif rider.damage:
         blow = Blow(attacker, target, "other", parse_amount(rider.damage), names=(rider.name,))

@@ -86,7 +86,7 @@ class ConditionSet(Event):
     more: list[str] = []
     """The other fighters who got the same condition."""
     replaced: Condition | None = None
-    """The condition of that name that `/condition` has replaced."""
+    """The condition of that name that this one has replaced."""
 
 
 class ConditionKept(Event):

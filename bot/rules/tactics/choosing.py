@@ -17,7 +17,6 @@ from bot.rules.referee import Referee
 from bot.rules.secrets import as_players_see
 from bot.rules.sheets.weapons import Weapon
 from bot.rules.tactics import moves, weighing
-from bot.rules.tactics.moves import can_harm
 
 
 class Tactic:
@@ -98,9 +97,8 @@ class Tactic:
         foes = moves.targets(fight, fighter, weapon)
         if not foes:
             return None
-        immune = [foe.id for foe in foes if foe.sheet.immune and not can_harm(fighter, foe, weapon)]
-        if immune and not self._must_guess(fight, fighter):
-            foes = [foe for foe in foes if foe.id not in immune] or foes
+        if not self._must_guess(fight, fighter):
+            foes = [foe for foe in foes if moves.can_harm(fight, fighter, foe, weapon)] or foes
         if self.aim == "weakest":
             return weakest(fight, foes)
         if self.aim == "random":

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from bot.rules.attacks import d20, orders, totals, two_d6
+from bot.rules.attacks import d20, immunity, orders, totals, two_d6
+from bot.rules.attacks.damage import wounds_of
 from bot.rules.field import gear
 from bot.rules.fight import Fight, Fighter
 from bot.rules.harm import harm_model_of
@@ -28,14 +29,24 @@ def targets(fight: Fight, fighter: Fighter, weapon: Weapon | None = None) -> lis
     return foes
 
 
-def share_of(weapon: Weapon, target: Fighter) -> float:
-    """Return the share of a weapon's damage that the target's immunities let through."""
-    return immunities.share(target.sheet, weapon.damage, *immunities.names_of(weapon))
+def share_of(fight: Fight, weapon: Weapon, target: Fighter) -> float:
+    """Return the share of a weapon's damage that gets past immunity and resistance."""
+    sheet, names = target.sheet, immunities.names_of(weapon)
+    if not (sheet.immune or sheet.resists):
+        return 1
+    if harm_model_of(fight, target).unit == "wounds" and (wounds := wounds_of(weapon)):
+        # Half rounds down, so resistance stops a single wound altogether.
+        share = immunities.share(sheet, "2", immunity.weakest_label(target, weapon), *names)
+        return int(wounds * share) / wounds
+    return immunities.share(sheet, weapon.damage, *names)
 
 
-def can_harm(attacker: Fighter, target: Fighter, weapon: Weapon | None = None) -> bool:
+def can_harm(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon | None) -> bool:
     """Return whether this weapon, or else any of the routine, gets past the target's immunities."""
-    return any(share_of(held, target) for held in ([weapon] if weapon else gear.routine(attacker)))
+    if not (target.sheet.immune or target.sheet.resists):
+        return True
+    weapons = [weapon] if weapon else gear.routine(attacker)
+    return any(share_of(fight, held, target) for held in weapons)
 
 
 def chance_to_hit(

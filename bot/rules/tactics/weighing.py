@@ -90,7 +90,7 @@ def _hit_worth(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon)
         damage = wounds_of(weapon) * _WOUND
     else:
         damage = _damage(attacker, weapon, _stopped(fight, attacker, target, weapon))
-    share = moves.share_of(weapon, target)
+    share = moves.share_of(fight, weapon, target)
     return damage * share + (_riders_worth(fight, target, weapon) if share else 0)
 
 
@@ -143,7 +143,8 @@ def chance_to_finish(fight: Fight, attacker: Fighter, staggered: Fighter) -> flo
         stopped = _stopped(fight, attacker, staggered, weapon)
         # Each point of damage from the second to the one past the die beats one more face.
         over = _damage(attacker, weapon, stopped + 1 + faces)
-        beaten = (_damage(attacker, weapon, stopped + 1) - over) * moves.share_of(weapon, staggered)
+        beaten = _damage(attacker, weapon, stopped + 1) - over
+        beaten *= moves.share_of(fight, weapon, staggered)
         holds *= 1 - moves.chance_to_hit(fight, attacker, staggered, weapon) * beaten / faces
     return 1 - holds
 

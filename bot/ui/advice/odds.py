@@ -114,9 +114,8 @@ def foretell(fight: Fight, tactics: Tactics, forecast: Forecast) -> str:
             *([OUT_OF_TIME] if forecast.out_of_time else []),
             f"-# From {counted(forecast.fights, 'simulated fight')} under these rules; within "
             f"{forecast.margin * 100:.1f} points at 95% confidence.",
-            f"-# {how_they_play(fight, tactics)} Standing answers hold; otherwise minions take the "
-            "blows and the Arts are used. Routines, conditions, triggered abilities and morale "
-            "all count.",
+            f"-# {how_they_play(fight, tactics)} Standing answers hold, and other questions get "
+            "the sensible answer. Conditions, triggered abilities and morale all count.",
         ]
     )
 

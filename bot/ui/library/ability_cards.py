@@ -35,12 +35,14 @@ def _private(*lines: str) -> Message:
     return fitted("\n".join(filter(None, lines)), Message(private=True))
 
 
-def saved(ability: Ability, old: Ability | None) -> Message:
+def saved(ability: Ability, old: Ability | None, system: str | None) -> Message:
+    """`system` is that of the channel's fight or party, if it has one."""
     has_amounts = ability.damage or ability.heal or ability.ongoing or ability.reduce
+    may_be_wounds = has_amounts and system in (None, "armor")
     return _private(
         f"Saved {line(ability)}",
         "-# /ability give hands it to a fighter."
-        + (" In an armor fight its amounts are wounds." if has_amounts else ""),
+        + (" In an armor fight its amounts are wounds." if may_be_wounds else ""),
         f"-# Copies already given stay as they were. It replaces {_command(old)}" if old else "",
     )
 

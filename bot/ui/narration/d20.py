@@ -2,7 +2,7 @@
 
 from bot.dice import STATS
 from bot.rules import events as e
-from bot.ui.kit.text import bold, escape
+from bot.ui.kit.text import bold, escape, signed
 from bot.ui.narration.voice import (
     LINE,
     PARAGRAPH,
@@ -72,15 +72,15 @@ def _(event: e.DamageRolled, voice: Voice) -> str:
 
 @tells(e.DamageChanged)
 def _(event: e.DamageChanged, voice: Voice) -> str:
-    how = {"half": "Halved", "x2": "Doubled"}.get(event.change, f"Times {event.change[1:]}")
-    if event.roll:
-        how = (
-            f"With {amount(event.roll)} added"
-            if event.roll.faces
-            else f"With {escape(event.change)}"
-        )
+    change = event.change
     if voice.veils(event.attacker):
         how = "In all"
+    elif not event.roll:
+        how = {"half": "Halved", "x2": "Doubled"}.get(change, f"Times {change[1:]}")
+    elif event.roll.faces:
+        how = f"Changed by {amount(event.roll)}"
+    else:
+        how = f"Changed by {signed(event.roll.total)}"
     return f"{how}, that is **{event.now}**."
 
 

@@ -74,8 +74,7 @@ def _time_left(condition: Condition) -> str:
 
 @tells(e.ConditionKept, LINE)
 def _(event: e.ConditionKept, voice: Voice) -> str:
-    already = f"{bold(event.name)} is already {escape(event.condition)}"
-    return f"{already}, for longer or more strongly, and that stands."
+    return f"{bold(event.name)} is already {escape(event.condition)}, and the earlier one stands."
 
 
 @tells(e.TurnsRolled, LINE)

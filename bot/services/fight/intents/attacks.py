@@ -9,6 +9,7 @@ from bot.rules.fight import IN_PLAY, Fighter
 from bot.rules.sheets.ability import Save
 from bot.rules.sheets.amounts import read_amount
 from bot.rules.sheets.names import UnknownName, checked, find, same_as
+from bot.services.fight.intents.care import require_right_to_harm
 from bot.services.session.access import Access
 
 
@@ -103,8 +104,10 @@ def use(access: Access, ability: str, target: str | None, by: str | None) -> act
         raise Refusal(f"{owner.name} has no abilities. /ability give gives them one.")
     meant = held[find(ability, list(held), f"ability of {owner.name}'s", by_word=True)]
     targets = access.several(target) if target else []
-    for fighter in targets if meant.heal else ():
-        if fighter.status in ("fled", "surrendered") and not access.is_ally(fighter):
+    for fighter in targets:
+        if meant.ongoing and fighter.side == owner.side:
+            require_right_to_harm(access, fighter)
+        if meant.heal and fighter.status in ("fled", "surrendered") and not access.is_ally(fighter):
             raise Refusal(
                 f"{fighter.name} has {fighter.status}, and healing would bring them back into "
                 "the fight. Only a GM can do that for a foe."

@@ -3,6 +3,7 @@
 from bot.refusal import Refusal
 from bot.rules import actions
 from bot.rules.effects import conditions
+from bot.rules.fight import Fighter
 from bot.rules.sheets.ability import Effect, Save, Until
 from bot.rules.sheets.ability_options import read_turns
 from bot.rules.sheets.amounts import read_amount
@@ -56,11 +57,9 @@ def condition(
             f"On a foe such as {foes[0]}, only a GM or an ability gives a condition its effects. "
             "Leave them out to set a plain mark."
         )
-    for fighter in fighters:
-        if damage and access.fight.players(fighter) and not access.runs(fighter):
-            raise Refusal(
-                f"Only their own player or a GM can put a condition with damage on {fighter.name}."
-            )
+    if damage:
+        for fighter in fighters:
+            require_right_to_harm(access, fighter)
     if save and until != "save":
         raise Refusal("vs: names the save that ends the condition, so it needs until:save too.")
     if rounds and turns:
@@ -86,6 +85,13 @@ def condition(
         save,
         "gm" if access.is_gm else "player",
     )
+
+
+def require_right_to_harm(access: Access, fighter: Fighter) -> None:
+    if access.fight.players(fighter) and not access.runs(fighter):
+        raise Refusal(
+            f"Only their own player or a GM can put a condition with damage on {fighter.name}."
+        )
 
 
 def _allies(access: Access, typed: str, *, looking_closely: bool) -> list[str]:
