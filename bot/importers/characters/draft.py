@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from bot.importers.files.nested import at
 from bot.importers.files.source import Source
+from bot.importers.stat_lines.characters import options_of_armor
 from bot.refusal import Refusal
 from bot.rules.sheets.classes import class_remarks, read_class
 from bot.rules.sheets.goods import Pack, add
@@ -16,9 +17,18 @@ from bot.rules.sheets.names import LONGEST_NAME, fighters_name, fold, listed, ti
 from bot.rules.sheets.options import MOST_WEAPONS, SUFFIXES, new_character, read_option, set_skills
 from bot.rules.sheets.sheet import LONGEST_NOTES, Character, Options
 
-_ARMORS = {
-    "heavy": "heavy|plate|chain|mail|scale|splint|banded",
-    "light": "light|leather|hide|padded",
+# A skill whose name has these words is one that we already have under a shorter name.
+_SKILLS = {
+    "climb sheer": "Climb",
+    "treasure traps": "Traps",
+    "hear noise": "Listen",
+    "listen": "Listen",
+    "hide in shadows": "Hide",
+    "move silently": "Sneak",
+    "open locks": "Locks",
+    "pick pockets": "Pockets",
+    "secret doors": "Secret doors",
+    "room traps": "Room traps",
 }
 
 
@@ -61,16 +71,16 @@ class Draft(Struct):
             self.doubts.append(f"the weapon “{name}” cannot be read, and is left out")
 
     def wear(self, name: str) -> None:
-        """Set the shield or the armor dice that a piece of armor suggests by its name."""
-        if re.search(r"\b(?:shield|buckler)\b", name, re.I):
-            self.options["shield"] = True
-        for armor, words in _ARMORS.items():
-            if re.search(rf"\b(?:{words})", name, re.I) and self.options.get("armor") != "heavy":
-                self.options["armor"] = armor
+        """Put on a shield or a piece of armor. Heavy armor wins over light."""
+        is_heavy = self.options.get("armor") == "heavy"
+        self.options |= options_of_armor(name) | ({"armor": "heavy"} if is_heavy else {})
 
     def carry(self, name: str, count: int | None = None) -> None:
         if (name := tidy(name)[:LONGEST_ITEM]) and (count is None or count > 0):
             self.gear.append((name, count or 1))
+
+    def add_skill(self, name: str, roll: str) -> None:
+        self.skills |= read_option("skills", {known_skill(name) or name[:LONGEST_NAME]: roll})
 
     def leave_out(self, kind: str, *texts: str) -> None:
         for text in filter(None, map(tidy, texts)):
@@ -107,6 +117,10 @@ class CharacterFormat(Struct, frozen=True):
     find: Callable[[Source], list[Any]]
     """Returns the part of the file for each character, or nothing if it is of another format."""
     read: Callable[[Any, Draft], None]
+
+
+def known_skill(name: str) -> str | None:
+    return next((skill for words, skill in _SKILLS.items() if words in name.lower()), None)
 
 
 def documents(source: Source) -> Iterator[dict[str, Any]]:

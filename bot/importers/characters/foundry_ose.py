@@ -11,6 +11,7 @@ from bot.importers.characters.draft import (
     CharacterFormat,
     Draft,
     documents,
+    known_skill,
     number_at,
     objects_at,
     system_of,
@@ -25,19 +26,6 @@ from bot.rules.sheets.names import LONGEST_NAME
 from bot.rules.sheets.options import read_option
 
 _EXPLORING = {"ld": "Listen", "od": "Open doors", "sd": "Secret doors", "ft": "Room traps"}
-# An ability whose name has these words is the skill that we already have under a shorter name.
-_SKILLS = {
-    "climb sheer": "Climb",
-    "treasure traps": "Traps",
-    "hear noise": "Listen",
-    "listen": "Listen",
-    "hide in shadows": "Hide",
-    "move silently": "Sneak",
-    "open locks": "Locks",
-    "pick pockets": "Pockets",
-    "secret doors": "Secret doors",
-    "room traps": "Room traps",
-}
 # The system's own coins have names such as `[01.00] Gold (gp)`, which sort them by value.
 _VALUE_IN_NAME = re.compile(r"^\[[\d.]+\] ")
 _COIN = re.compile(r"(?:(?:gold|silver|copper)(?: pieces| coins)? )?[(\[]?([gsc]p)[)\]]?", re.I)
@@ -68,27 +56,23 @@ def _read(actor: dict[str, Any], draft: Draft) -> None:
     armor = [item for item in items if item.get("type") == "armor"]
     draft.set("ac", _armor_class(system, armor, modifier_of(scores.get("dex", 10)), draft))
     is_thief = nearest_class(draft.options.get("class", "")) == "thief"
-    skills = {
-        name: f"{chance}-in-6"
-        for key, name in _EXPLORING.items()
-        if (chance := number_at(system, f"exploration.{key}")) and not (is_thief and key == "ld")
-    }
+    for key, name in _EXPLORING.items():
+        if (chance := number_at(system, f"exploration.{key}")) and not (is_thief and key == "ld"):
+            draft.add_skill(name, f"{chance}-in-6")
     # Equipped items come first, so that the weapon in hand is an equipped one.
     for item in sorted(items, key=lambda item: not system_of(item).get("equipped")):
         name, details = text_at(item, "name"), system_of(item)
         if item.get("type") == "spell":
             draft.leave_out("spells", name)
         elif item.get("type") == "ability":
-            ours = next((_SKILLS[words] for words in _SKILLS if words in name.lower()), None)
             if roll := _roll_of(details):
-                skills[ours or name[:LONGEST_NAME]] = roll
-            elif not (ours and is_thief):
+                draft.add_skill(name, roll)
+            elif not (is_thief and known_skill(name)):
                 draft.leave_out("abilities", name)
         else:
             _carry(name, details, draft)
             if item.get("type") == "weapon":
                 _arm(name, details, system, draft)
-    draft.skills = read_option("skills", skills)
     draft.leave_out("alignment", text_at(system, "details.alignment"))
     if isinstance(languages := at(system, "languages.value"), list):
         draft.leave_out("languages", *map(str, languages))

@@ -4,13 +4,13 @@ The text is tidied into a PC's stat line, so that it is read just as the option 
 """
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 from bot.dice import STATS
 from bot.importers.characters import shadowdark
 from bot.importers.characters.draft import CharacterFormat, Draft
+from bot.importers.characters.text_layout import STAT, plain_lines
 from bot.importers.files.source import Source
 from bot.importers.stat_lines.characters import split_character
 from bot.importers.stat_lines.command_options import read_character
@@ -19,24 +19,20 @@ from bot.importers.stat_lines.labels import NO_RULE, field_called
 from bot.refusal import Refusal
 from bot.rules.sheets.classes import nearest_class
 from bot.rules.sheets.goods_text import read_goods
-from bot.rules.sheets.names import tidy
 from bot.rules.sheets.options import MOST_WEAPONS, SUFFIXES
 from bot.rules.sheets.weapons import kind_of
 
-_STAT = r"(?:str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?"
 _HAS_AC = re.compile(r"\b(?:a?ac|armou?r class)\b\W{0,9}\d", re.I)
 _HAS_HP = re.compile(r"\b(?:hp|hit points)\b\W{0,9}\d|\d ?hp\b", re.I)
-_OF_A_PC = re.compile(
-    r"\b(?:level|lvl)\W{0,9}\d|\d(?:st|nd|rd|th)[- ]level|(?<!armor )(?<!armour )\bclass\W{0,3}[:|]"
+_HAS_LEVEL = re.compile(
+    r"\b(?:level|lvl)\W{0,9}\d|\d(?:st|nd|rd|th)[- ]level"
     r"|\b(?:fighter|cleric|thief|magic.user|dwarf|elf|halfling|monk|wizard|priest|ranger) \d",
     re.I,
 )
-_SCORE = re.compile(rf"\b{_STAT}\W{{1,9}}(?<![-+])\d", re.I)
+_SCORE = re.compile(rf"\b{STAT}\W{{1,9}}(?<![-+])\d", re.I)
 _OF_A_MONSTER = re.compile(r"\b(?:hd|lv|hit dice|challenge|cr)\b", re.I)
 _OF_SHADOWDARK = re.compile(r"shadowdark|\bancestry\b|\bgear slots\b", re.I)
 _BETWEEN_CHARACTERS = [rf"(?m)^(?=#{{{depth}}} )" for depth in (1, 2, 3)] + [r"\n\s*\n", r"\n"]
-_FRAME = re.compile(r"[│║|\t]")
-_DECORATION = re.compile(r"[*_`\u2500-\u257f]+|^\s*(?:#+|>|[-•+](?= )|\d+[.)](?= ))|[-=]{3,}")
 _SECTIONS = {
     "gear": r"gear|equipment|inventory|items|possessions|stuff|treasure|money|coins?|currency"
     r"|wealth|backpack(?=:)",
@@ -47,30 +43,11 @@ _SECTIONS = {
     "": r"abilities|ability scores|attributes|stats|combat|saves|saving throws",
 }
 _SECTION = re.compile(rf"({'|'.join(_SECTIONS.values())}) ?(?::|$)(.*)", re.I)
-_SPELLINGS = [
-    (re.compile(pattern, re.I), spelling)
-    for pattern, spelling in [
-        (rf"^(\d\d?) ({_STAT})\b(?= \(|$)", r"\2 \1"),
-        # After a score comes its modifier, a remark on what it does, or exceptional strength.
-        (rf"^({_STAT}):? (\d\d?) ([-+]\d)(?: (?!{_STAT}\b).*)?$", r"\1 \2 (\3)"),
-        (rf"\b({_STAT}:? \d\d?)(?: \([^()]*[a-z][^()]*\)|/\d\d\b)", r"\1"),
-        (r"^(\d\d?) ((?:death|magic wand|wand|paraly|dragon b|breath|rod,)[a-z /,]*):?$", r"\2 \1"),
-        (r"(?<=\d)\.0(?= (?:gold|gp))", ""),
-        (r"\b(?:hp|hit points) \([^)]*d[^)]*\):?", "hp"),
-        (r"\b(?:hp|hit points):? \d+ ?(?:/|of) ?(\d+)", r"hp \1"),
-        (r"\b(?:base )?attack bonus\b", "AB"),
-        (r"^(?:[a-z /,]*death|poison)\b[a-z /,]*:? ([1-9]\d?)$", r"death \1"),
-        (r"^[a-z /,]*\bwands?\b[a-z /,]*:? (\d+)$", r"wands \1"),
-        (r"^(?:paraly|petrif)[a-z /,]*:? (\d+)$", r"paralysis \1"),
-        (r"^(?:dragon )?breath\b[a-z /,]*:? (\d+)$", r"breath \1"),
-        (r"^(?:spells?|rods?)\b[a-z /,-]*:? (\d\d)$", r"spells \1"),
-        (r"^(gold|silver|copper):? ([\d,]+)$", r"\2 \1"),
-    ]
-]
+_NUMBER = re.compile(r"(?<!thac)\d", re.I)
+_SKILL = re.compile(r"(?!.*\b(?:xp|exp|bonus))([a-z][a-z /]+?):? (\d\d? ?%|\d[- ]in[- ]6)", re.I)
 _COINS = re.compile(r"(?:[\d,]+ ?(?:[gsc]p|gold|silver|copper)(?: pieces)?[, ]*)+", re.I)
 _WEAPON = re.compile(r"(?:\d+ )?((?:[a-z-]+ ){0,2}([a-z]+)(?: \+\d)?)( \(.*\))?", re.I)
 _NOT_WEAPONS = ("arrow", "bolt", "quarrel", "rock", "pick", "hammer")
-_HEADING = re.compile(r"\s*(?:#+ |==+ ?\w|\*\*[^*]+\*\*\s*$)")
 _NAME = re.compile(r"(?:(?:character )?name:? )?([^,:;(]+?)(?:(?:[,:;(]| [-–—] |\. )(.*))?", re.I)
 _NAME_AND_LEVEL = re.compile(r"(.+?) (?:the )?((?:level|lvl) \d+ .+|[\w-]+ (?:level )?\d\d?)", re.I)
 
@@ -85,10 +62,12 @@ def _find(source: Source) -> list[Any]:
 
 
 def _is_a_pc(text: str) -> bool:
-    if _OF_A_PC.search(text):
-        return True
-    has_scores = len(_SCORE.findall(text)) >= len(STATS)
-    return has_scores and bool(nearest_class(text[:100])) and not _OF_A_MONSTER.search(text)
+    return bool(_HAS_LEVEL.search(text) or (_has_only_scores(text) and nearest_class(text[:200])))
+
+
+def _has_only_scores(text: str) -> bool:
+    """Return whether the text has six scores, and not the hit dice that a monster would have."""
+    return len(_SCORE.findall(text)) >= len(STATS) and not _OF_A_MONSTER.search(text)
 
 
 def _split_characters(text: str) -> list[str]:
@@ -113,37 +92,11 @@ def _is_a_table(text: str) -> bool:
     return any("name" in row and len(set(row) - {None}) > 2 for row in fields)
 
 
-def _lines(text: str) -> Iterator[str]:
-    """Yield each line without its markup. A row of labels is joined with the row under it."""
-    headings: list[str] = []
-    for line in text.splitlines():
-        cells = [tidy(_DECORATION.sub(" ", cell)).replace(" :", ":") for cell in _FRAME.split(line)]
-        cells = [cell for cell in cells if cell.strip(": ")]
-        if len(cells) == 1 and (headings or re.fullmatch(rf"(?:{_STAT} ?){{6}}", cells[0], re.I)):
-            cells = re.split(r" (?![-+(])", cells[0])
-        if _HEADING.match(line):
-            # Any heading ends the list before it, and this one begins no other.
-            yield "Stats"
-        if not line.strip():
-            yield ""
-        elif len(cells) > 2 and all(field_called(cell) for cell in cells):
-            headings = cells
-        elif headings and cells:
-            yield from (f"{label} {cell}" for label, cell in zip(headings, cells, strict=False))
-            headings = []
-        elif len(cells) > 1 and not re.search(r"\d", cells[0]):
-            yield f"{cells[0].rstrip(':')}: {' '.join(cells[1:])}"
-        else:
-            yield from cells
-
-
 def _read(text: str, draft: Draft) -> None:
     stats, section, is_list, given = list[str](), "", False, set[str]()
-    for line in _lines(text):
-        for pattern, spelling in _SPELLINGS:
-            line = pattern.sub(spelling, line)
+    for line in plain_lines(text):
         heading = _SECTION.fullmatch(line)
-        if heading and not re.fullmatch(r" ?[-+]?\d+| ?thac0.*", heading[2], re.I):
+        if heading and not re.fullmatch(r" ?[-+]?\d+", heading[2]):
             kinds = (kind for kind in _SECTIONS if re.fullmatch(_SECTIONS[kind], heading[1], re.I))
             section, is_list = next(kinds), not heading[2]
             line = heading[0] if heading[2] and heading[1].lower().startswith("sav") else heading[2]
@@ -151,13 +104,17 @@ def _read(text: str, draft: Draft) -> None:
             section, is_list = "", False
         if not (line := line.strip()):
             continue
-        if section == "gear" or _COINS.fullmatch(line):
+        if section != "gear" and (skill := _SKILL.fullmatch(line)):
+            draft.add_skill(skill[1], skill[2].replace(" %", "%").replace(" ", "-"))
+        elif section == "gear" or _COINS.fullmatch(line):
             _carry(line, draft)
         elif section == "armor":
             draft.wear(line)
             stats += [line] if _HAS_AC.search(line) else []
         elif section in ("spells", "other"):
             draft.leave_out(section, line)
+        elif "level" in given and re.match(r"level \d", line, re.I):
+            draft.leave_out("other", line)
         elif not (section or draft.name) and (named := _split_name(line, is_first=not stats)):
             draft.name, rest = named
             stats.append(rest)
@@ -179,7 +136,7 @@ def _read(text: str, draft: Draft) -> None:
 def _is_labelled(line: str) -> bool:
     """Return whether the line begins with a label that a rule uses, and has a number."""
     field = field_called(opening_label(line) or "")
-    return field not in (None, NO_RULE, "notes", "name") and bool(re.search(r"\b\d|d\d", line))
+    return field not in (None, NO_RULE, "notes", "name") and bool(_NUMBER.search(line))
 
 
 def _unlabelled(line: str) -> set[str]:
@@ -224,20 +181,30 @@ def _as_weapon(item: str) -> str | None:
     kind = found and kind_of(found[2])
     if not (found and kind) or kind.reach == "unarmed" or found[2].lower().startswith(_NOT_WEAPONS):
         return None
-    return found[1] + (found[3] if re.fullmatch(r" \(\d*d[-+\d]+\)", found[3] or "") else "")
+    dice = re.match(r" \((\d*d[-+\d]+)", found[3] or "")
+    return f"{found[1]} ({dice[1]})" if dice else found[1]
 
 
 def _read_stats(line: str, is_shadowdark: bool, draft: Draft) -> None:
     if is_shadowdark:
         # Its armor class always ascends, even at 9 or less.
         line = re.sub(r"\b(?:ac|armou?r class)\b", "AAC", line, flags=re.I)
+    if "level" not in _unlabelled(line) and _has_only_scores(line):
+        line = f"{line}; level 1"
+        draft.doubts.append("no level is given, so it is 1")
     reading = read_character({"stats": line})
     carried = list(filter(None, (_as_weapon(name) for name, _ in draft.gear)))[:MOST_WEAPONS]
     if carried and not reading.options.keys() & {"weapon", "damage"}:
         reading = read_character({"stats": "; ".join([line, *carried])})
         draft.remarks.append("the weapons are taken from the gear")
-    if "armor" in draft.options:
-        reading.notes = [note for note in reading.notes if "other systems" not in note]
+    if "class" not in reading.options:
+        draft.doubts.append("no class is given, so they play as a fighter")
+    # The draft says what is missing in its own words, and knows the armor from the gear.
+    untrue = [
+        "no attack is given",
+        *(["for the other systems"] if "armor" in draft.options else []),
+    ]
+    reading.notes = [note for note in reading.notes if not note.startswith(tuple(untrue))]
     draft.options = reading.options | draft.options
     if is_shadowdark:
         reading.notes = [note for note in reading.notes if not note.startswith("scores:")]

@@ -24,6 +24,7 @@ from bot.rules.sheets.weapons import Weapon, kind_of, weapon_called
 
 HIGHEST_DESCENDING_AC = 9
 
+_UNTRUE_OF_A_MONK = ("no attack is given", "for the other systems")
 _LEVEL = r"\b(?:level|lvl)\b\.?"
 _WORD = r"[^\W\d_]+(?:['’/-][^\W\d_]+)*"
 _OPENS_LABEL = ("armour", "hit", "to", "ascending", "descending", "saving", "no", "s", "d")
@@ -43,15 +44,30 @@ _AMOUNT = re.compile(
     re.I,
 )
 _GEAR = re.compile(r"(?:^|(?<=[,;|\n])) *(?:gear|equipment|inventory)\b:? ?([^;|\n]+)", re.I)
+_SPELLS = re.compile(r"(?:^|(?<=[,;|\n])) *(spells?\b:? [a-z][^;|\n]*)", re.I)
+_STAT_VALUE = re.compile(
+    r"(\d\d? ?[(\[/]? ?(?:[-+]\d|(?<=[(\[])0)[)\]]?(?=$|[,;])|[-+]?\d\d?)((?:[ ,;/(].*)?)"
+)
 _CLASS_LABEL = re.compile(r"^ *class\b ?[:=]? ?", re.I)
 _ALIGNMENT = re.compile(r"^(?:(?:lawful|neutral|chaotic|good|evil) )+", re.I)
 _CLASS_AND_LEVEL = re.compile(rf" *((?:{_WORD} +){{1,3}})(\d\d?)\b(?![-+/]| ?d\d)")
 _WEAPON = re.compile(
-    rf"(?:and |or )?(?:an? )?(?P<name>{_WORD}(?: {_WORD}){{0,3}}) ?(?P<bonus>[-+]\d\d?(?!\d*d))? ?"
+    rf"(?:and |or )?(?:an? |\d (?=[a-z ]+$))?(?P<name>{_WORD}(?: {_WORD}){{0,3}}) ?(?P<bonus>[-+]\d\d?(?!\d*d))? ?"
     r"\(?(?:(?P<inner>[-+]\d\d?)(?: to hit)?[,;] ?)?(?P<damage>\d*d\d+(?: ?[-+] ?\d+)?)?"
     r"(?: damage| dmg)?\)?\.?",
     re.I,
 )
+_AND = re.compile(r" (?:and|or|&) (?![^()]*\))", re.I)
+_ARMORS = {
+    "heavy": "heavy|plate|chain|mail|scale|splint|banded",
+    "light": "light|leather|hide|padded",
+}
+_WORN = re.compile(
+    rf"(?:and )?(?:a )?(?:shield|leather|plate|(?:{'|'.join(_ARMORS.values())}) ?(?:mail|armou?r))",
+    re.I,
+)
+# In `hp 7/9`, the sheet's hit points are the second number.
+_HP_LEFT = re.compile(r"\b(?:hp|hit points):? ?\d+ ?(?:/|of) ?(?=\d)", re.I)
 
 
 class CharacterLine(Struct):
@@ -63,6 +79,10 @@ class CharacterLine(Struct):
 
 def split_character(text: str) -> CharacterLine:
     """Take the class, level, XP, coins, gear and weapons out of a line."""
+    if spells := _SPELLS.search(text):
+        # A list of spells is a note, and not the save against spells.
+        text = _SPELLS.sub("", text, 1)
+        text += f"; {'' if _NOTES.search(text) else 'notes: '}{spells[1]}"
     end = notes.start() if (notes := _NOTES.search(text)) else len(text)
     stats, line = plain_signs(text[:end]).replace("**", ""), CharacterLine()
     stats = _NUMBERS_IN_BRACKETS.sub(r"\1, \2", stats)
@@ -74,7 +94,7 @@ def split_character(text: str) -> CharacterLine:
         for place, item in enumerate(pieces[::2])
     ]
     if line.options.keys() & {"class", "level"}:
-        items = _take_weapons(items, line)
+        items = _take_equipment(items, line)
     marks = [*pieces[1::2], ""]
     kept = (item + mark for item, mark in zip(items, marks, strict=True) if item.strip(" .:()-"))
     line.rest = ("".join(kept) + text[end:]).strip(" ,;")
@@ -131,29 +151,50 @@ def _is_only_a_class(item: str) -> bool:
     return is_short and nearest_class(words.split()[-1]) not in (None, "none")
 
 
-def _take_weapons(items: list[str], line: CharacterLine) -> list[str]:
-    """Take out each item such as `dagger (1d4)`, up to a label that has a list of its own."""
+def _take_equipment(items: list[str], line: CharacterLine) -> list[str]:
+    """Take out items such as `dagger (1d4)` or `chain mail`, except in a label's own list."""
     left, in_list = [], False
     for item in items:
         label = field_called(re.split(r"[ :]", item.strip())[0])
         if label:
             in_list = label in ("attacks", "attack", "routine", "damage", "immune", "resists")
             in_list &= not re.fullmatch(r" *\w+:? ?[-+]?\d+ *", item)
-        weapon = None if label or in_list else _WEAPON.fullmatch(item.strip())
-        if fold(item) == "shield":
-            line.options["shield"], item = True, ""
-        if weapon and (weapon["damage"] or kind_of(weapon["name"])):
-            line.weapons.append(weapon)
+        parts = _AND.split(item.strip())
+        weapons = [] if label or in_list else list(filter(None, map(_as_weapon, parts)))
+        if all(_WORN.fullmatch(part) for part in parts):
+            line.options |= options_of_armor(item)
             item = ""
-        left.append(item)
+        elif weapons:
+            line.weapons += weapons
+            item = " and ".join(part for part in parts if not _as_weapon(part))
+        left.append(_HP_LEFT.sub("hp ", item))
     return left
 
 
+def _as_weapon(text: str) -> re.Match[str] | None:
+    found = _WEAPON.fullmatch(text)
+    return found if found and (found["damage"] or kind_of(found["name"])) else None
+
+
+def options_of_armor(name: str) -> Options:
+    """Return the shield and the armor dice that the name of some armor suggests."""
+    options: Options = {"shield": True} if re.search(r"\b(?:shield|buckler)\b", name, re.I) else {}
+    for armor, words in _ARMORS.items():
+        if re.search(rf"\b(?:{words})", name, re.I):
+            options.setdefault("armor", armor)
+    return options
+
+
 def take_stats(fields: Fields) -> dict[str, object]:
-    """Take the stats that are plain numbers out of the fields, so that `read_scores` sees them."""
-    plain = re.compile(r"[-+]?\d\d?|\d\d? ?[(\[/]? ?(?:[-+]\d|(?<=[(\[])0)[)\]]?")
-    taken = [stat for stat in STATS if plain.fullmatch(fields.known.get(stat, ""))]
-    return {stat: fields.known.pop(stat) for stat in taken}
+    """Take out each stat that begins with a number. Any words after it are kept as notes."""
+    taken: dict[str, object] = {}
+    for stat in STATS:
+        if found := _STAT_VALUE.fullmatch(fields.known.get(stat, "")):
+            del fields.known[stat]
+            taken[stat] = found[1]
+            if rest := found[2].strip(" ,;"):
+                fields.rest.append(rest if found[2][0] in ",;" else f"{stat.upper()} {found[0]}")
+    return taken
 
 
 def read_scores(typed: Mapping[str, object]) -> Reading:
@@ -192,8 +233,10 @@ def add_character(
         if "ac" in options and not sheet and ("armor" not in options or "armor" in reading.filled):
             # A monster with such an armor class has trollskin, but a PC has plate and a shield.
             options["armor"] = armor_by(options["ac"]).replace("trollskin", "heavy")
+            reading.filled.add("armor")
             reading.notes = [note.replace("trollskin", "heavy") for note in reading.notes]
     options |= line.options
+    reading.filled -= line.options.keys()
     mark_totals(options, reading.filled)
     if not line.weapons:
         return
@@ -228,6 +271,32 @@ def _to_hit(weapon: Weapon, options: Options, sheet: Sheet) -> tuple[int, int]:
         return options.get("attack", sheet.attack), 0
     name = nearest_class(options.get("class", sheet.class_)) or "fighter"
     return CLASSES[name].at(level).attack, options.get(stat, sheet.stats.get(stat, 0))
+
+
+def train_monk(reading: Reading) -> None:
+    """Give a new monk what a rolled one has, unless the line or the options say otherwise."""
+    options, monk = reading.options, CLASSES["monk"]
+    options.setdefault("arts", monk.arts)
+    if "damage" not in options:
+        options.setdefault("weapon", "fists")
+    for suffix in SUFFIXES:
+        if weapon_called(options.get(f"weapon{suffix}", "sword")).reach == "unarmed":
+            traits = {"damage": monk.weapons["fists"], "size": "serious", "proficient": True}
+            for name, value in traits.items():
+                options.setdefault(name + suffix, value)
+    if "armor" in reading.filled:
+        options["armor"] = monk.armor
+    reading.notes = [note for note in reading.notes if not note.startswith(_UNTRUE_OF_A_MONK)]
+
+
+def judge_thac0(reading: Reading) -> None:
+    """A THAC0 that is just the class table's has no STR or DEX in it, so it is not a total."""
+    options = reading.options
+    if options.get("level") and options.get("total attack"):
+        table = CLASSES[nearest_class(options.get("class", "")) or "fighter"]
+        options["total attack"] = options["attack"] != table.at(options["level"]).attack
+        if options["total attack"]:
+            reading.notes.append("the THAC0 is not the class's own, so STR and DEX are not added")
 
 
 def mark_totals(options: Options, filled: set[str] | None = None) -> None:

@@ -10,7 +10,7 @@ from bot.importers.stat_lines.numbers import leading
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.amounts import is_date, lists_attacks, split_rider, was_reworded
-from bot.rules.sheets.classes import class_remarks
+from bot.rules.sheets.classes import class_remarks, nearest_class
 from bot.rules.sheets.names import fold, same_as, tidy
 from bot.rules.sheets.options import SUFFIXES, read_option, read_options
 from bot.rules.sheets.routines import compact
@@ -50,6 +50,10 @@ def read_character(typed: Mapping[str, object], sheet: Sheet | None = None) -> R
         sheet.arsenal if sheet else (),
         lambda reading, options: characters.add_character(reading, line, sheet, options),
     )
+    if not sheet and nearest_class(reading.options.get("class", "")) == "monk":
+        characters.train_monk(reading)
+    if "thac0" in fields.known:
+        characters.judge_thac0(reading)
     # Only a stat line states totals. STR and DEX are added to what an option gives.
     if "attack" in given:
         reading.options["total attack"] = False
