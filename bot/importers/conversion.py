@@ -36,8 +36,8 @@ class Imported(Struct):
     """Each guess about a single sheet, after that sheet's name."""
     doubts: list[tuple[str, str]] = []
     """Each guess or default for a name, an armor class or attacks, after that sheet's name."""
-    passed_over: list[str] = []
-    """A sentence for each stat line in text that was not read. It does not stop the import."""
+    warnings: list[str] = []
+    """Sentences about the whole file that need a look, such as a stat line that was not read."""
     format: str = ""
     """The name of the known format that read the file."""
     problems: list[str] = []
@@ -66,7 +66,7 @@ class Converter(Struct):
             )
         imported = self._convert(found)
         imported.said[:0] = dict.fromkeys(found.said)
-        imported.passed_over[:0] = found.unread
+        imported.warnings[:0] = found.unread
         imported.format = found.format
         if len(imported.characters) + imported.unread > MOST_SHEETS:
             raise too_many()
@@ -123,7 +123,7 @@ class Converter(Struct):
             imported.characters.append(character)
             imported.remarks += [(character.name, remark) for remark in said]
         if unknown:
-            imported.said.append(f"Columns not known, and left out: {listed(list(unknown))}.")
+            imported.warnings.append(f"Columns not known, and left out: {listed(list(unknown))}.")
         return _with_skipped(imported, skipped)
 
     def _from_other_game(
@@ -166,13 +166,13 @@ class Converter(Struct):
             taken |= {fold(name), fold(character.name)}
             options |= reading.options.keys() | cells.keys()
             imported.characters.append(character)
-            imported.passed_over += entry.unread
+            imported.warnings += entry.unread
             imported.doubts += [(character.name, doubt) for doubt in doubts]
             imported.remarks += [(character.name, remark) for remark in remarks]
-        if columns := list(dict.fromkeys(name for entry in entries for name in entry.no_rule)):
-            imported.said.append(f"Kept as notes: {listed(columns)}.")
-        if imported.characters and not self.alone:
-            imported.said += _never_given(options)
+        unknown = list(dict.fromkeys(name for entry in entries for name in entry.unknown))
+        if imported.characters and unknown:
+            imported.warnings += _never_given(options, unknown)
+            imported.said.append(f"Kept as notes: {listed(unknown)}.")
         return _with_skipped(imported, [entry.name or entry.record.where for entry in skipped])
 
 
@@ -225,13 +225,13 @@ def _defaults(options: Options, character: Character, doubts: list[str]) -> list
     return defaults
 
 
-def _never_given(options: set[str]) -> Iterator[str]:
-    """Yield a warning about numbers that no row gives, since their heading may be unknown."""
+def _never_given(options: set[str], unknown: list[str]) -> Iterator[str]:
+    """Warn of numbers that no row gives, since they may be under one of the `unknown` headings."""
     sources = {"AC": {"ac"}, "HP": {"hp", "max"}, "Damage": {"damage", "weapon"}}
     if missing := [f"“{heading}”" for heading, any_of in sources.items() if not any_of & options]:
         yield (
-            f"Nothing is read as {listed(missing)}, so the defaults stand. If the file has such "
-            "numbers, label them so and import it again."
+            f"Nothing is read as {listed(missing)}. If it is among the headings that went to the "
+            f"notes ({listed(unknown)}), rename that one and try again."
         )
 
 
@@ -260,7 +260,7 @@ def _descends_mostly(records: Sequence[Record]) -> bool:
 
 def _looks_old_school(records: Sequence[Record]) -> bool:
     counts = [hd for hd in _column(records, "hd") if not hd.lower().startswith(("d", "1d"))]
-    unusual = any(hd not in ("4", "6", "8", "10", "12", "20") for hd in counts)
+    unusual = any(hd not in foreign.DIE_SIZES for hd in counts)
     return _descends_mostly(records) or unusual or bool(counts and not _column(records, "class"))
 
 

@@ -22,6 +22,8 @@ from bot.refusal import Refusal
 ArmorClassOption = Literal["ascending", "descending"]
 HitDiceOption = Literal["die", "count"]
 
+DIE_SIZES = {"4", "6", "8", "10", "12", "20"}
+
 _EMPTY = re.compile(r"n/?a|[-–—]+|null|nan", re.I)
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,99}>|\*\*+|`")
 _NUMBERED = re.compile(r"(?:(attack|atk|att)|damage|dmg|dam)(\d)(name|damage|dmg|dam)?")
@@ -37,7 +39,8 @@ class Entry(Struct):
     """The cells of columns that only this bot has, such as `lost hp`."""
     headings: dict[str, str] = {}
     """The file's own heading for each field."""
-    no_rule: list[str] = []
+    unknown: list[str] = []
+    """The headings that mean nothing to us. Their cells go to the notes."""
     unread: list[str] = []
 
     @property
@@ -83,10 +86,9 @@ def entry_of(record: Record) -> Entry:
             entry.fields.add(str(field), text)
             entry.headings[str(field)] = heading
         elif letters(heading) in _LAST_IN_NOTES:
-            entry.no_rule.append(heading)
             last.append(text)
         elif cell is not False:
-            entry.no_rule += [heading] if heading else []
+            entry.unknown += [heading] if heading and not field else []
             entry.fields.rest.append(f"{heading} {text}".strip())
     entry.fields.rest += last
     known |= _join_numbered(numbered)
@@ -141,15 +143,11 @@ def customs_of(
     said = []
     votes = armor_votes(rows, hd_counts)
     descending = ac == "descending" if ac else 2 * sum(votes) > len(votes)
-    if votes:
-        how = "descending, so 5 is 14" if descending else "ascending"
-        other = "ascending" if descending else "descending"
-        ending = "." if ac else f"; ac:{other} overrules that."
-        said.append(f"Armor class is read as {how}{ending}")
-    if any("hd" in row and counts_dice(row) for row in rows) and hd_counts:
-        said.append("Hit dice are read as a count of d8; hd:die overrules that.")
-    elif any("hd" in row for row in rows):
-        said.append("hd is read as the Hit Die, so 8 is a d8.")
+    if descending and not ac:
+        said.append("AC is read as descending, so 5 is 14. To keep it, import with ac:ascending.")
+    dice = {row["hd"].lower() for row in rows if "hd" in row}
+    if dice and hd_counts and dice <= DIE_SIZES:
+        said.append("HD is read as a count of d8. If it is the size of a die, import with hd:die.")
     stats = [row[stat] for row in rows for stat in STATS if stat in row]
     numeric = [text for text in stats if numbers.leading(text) and "(" not in text]
     # Mindless and godlike monsters have scores outside the usual range, so they are not counted.

@@ -24,9 +24,9 @@ def read(text: str, files: list[tuple[str, bytes]]) -> Imported:
         except Refusal as reason:
             # The text beside a file is often only a greeting.
             if place or not isinstance(reason, NoSheets):
-                whole.passed_over.append(f"{name}: {reason}".removesuffix(" Nothing was saved."))
+                whole.warnings.append(f"{name}: {reason}".removesuffix(" Nothing was saved."))
     if not (whole.characters or whole.problems):
-        causes = " ".join(whole.passed_over)
+        causes = " ".join(whole.warnings)
         raise Refusal(f"{causes} Nothing was saved." if causes else _NOTHING)
     return whole
 
@@ -45,5 +45,5 @@ def _add(whole: Imported, part: Imported) -> None:
     whole.said += part.said
     whole.remarks += part.remarks
     whole.doubts += part.doubts
-    whole.passed_over += part.passed_over
+    whole.warnings += part.warnings
     whole.problems += part.problems

@@ -62,7 +62,8 @@ def read(
     source = Source(data)
     imported = read_characters(source) if pc else None
     imported = imported or Converter(pc, ac, hd).to_sheets(_find_records(source))
-    imported.said[:0] = source.encoding_notes(character.name for character in imported.characters)
+    names = (character.name for character in imported.characters)
+    imported.warnings[:0] = source.encoding_notes(names) + source.hidden_notes()
     return imported
 
 

@@ -30,7 +30,7 @@ def test_a_small_file_is_read_in_its_own_encoding(encoding):
         for layout in LAYOUTS:
             found = read(layout.format(name).encode(encoding))
             assert [character.name for character in found.characters] == [name]
-            assert any("UTF-8" in line for line in found.said) == (encoding == "cp1252")
+            assert any("UTF-8" in line for line in found.warnings) == (encoding == "cp1252")
 
 
 @pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
@@ -43,7 +43,7 @@ def test_dashes_are_decoded(encoding):
     [("name,hp\nOrc,3\nГоблин,4", "Ãîáëèí"), ("name,notes\nOrc,a big Гоблин", "Ãîáëèí")],
 )
 def test_a_guessed_encoding_is_named_with_a_sample_and_a_remedy(text, shown):
-    assert read(text.encode("cp1251")).said[0] == (
+    assert read(text.encode("cp1251")).warnings[0] == (
         f"The file is read as Windows-1252, which gives “{shown}”. If that is wrong, save it as "
         "UTF-8 (in Excel: Save As, CSV UTF-8) and import it again."
     )

@@ -150,8 +150,8 @@ def test_an_empty_cell_that_others_fill_is_pointed_out():
     ],
 )
 def test_a_number_that_no_column_gives_is_pointed_out(headings, missing):
-    said = read(f"Monster,{headings}\nOrc,14,5,1d6\nImp,15,3,1d4").said
-    assert [it.split(",")[0] for it in said if it.startswith("Nothing")] == (
+    said = read(f"Monster,{headings}\nOrc,14,5,1d6\nImp,15,3,1d4").warnings
+    assert [it.split(".")[0] for it in said if it.startswith("Nothing")] == (
         [f"Nothing is read as {missing}"] if missing else []
     )
 

@@ -126,7 +126,7 @@ def test_a_broken_statblock_is_named_and_the_others_are_read():
     found = read(f"```statblock\nname: [oops\n```\n{FENCED}\n\nOrc: AC 6, HD 1")
     assert [one.name for one in found.characters] == ["Newt"]
     assert "line 1" in found.problems[0]
-    assert found.passed_over == ["Line 17 is not read: “AC 6, HD 1”"]
+    assert found.warnings == ["Line 17 is not read: “AC 6, HD 1”"]
 
 
 def test_yaml_runs_no_code(tmp_path):
@@ -268,7 +268,7 @@ def test_a_hidden_worksheet_is_named_and_an_escaped_line_break_is_a_space(saved_
         saved_workbook([["name", "hp"], ["Cave_x000a_Orc", 5]], hide), pc=False
     )
     assert [one.name for one in found.characters] == ["Cave Orc"]
-    assert found.said == ["Hidden worksheets are passed over: “Old”."]
+    assert found.warnings == ["Hidden worksheets are passed over: “Old”."]
 
 
 async def test_the_reply_begins_with_doubts_and_names_the_format(table, tmp_path):

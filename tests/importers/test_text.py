@@ -80,7 +80,7 @@ def faults(seed):
     text = laid_out(chance, drawn)
     try:
         found = sheet_files.read_pasted(text)
-        saved, unread = found.characters, " ".join(found.problems + found.passed_over)
+        saved, unread = found.characters, " ".join(found.problems + found.warnings)
     except Refusal as refusal:
         saved, unread = [], str(refusal)
     read = {
@@ -161,12 +161,12 @@ def test_a_stat_line_in_a_tables_notes_is_listed():
     table = (
         "| Monster | AC | HD | Notes |\n|-|-|-|-|\n| Orc | 6 | 1 | Led by a chief (AC 4, HD 3) |"
     )
-    assert sheet_files.read_pasted(table).passed_over[0].startswith("Row 3 is not read")
+    assert sheet_files.read_pasted(table).warnings[0].startswith("Row 3 is not read")
 
 
 def test_a_stat_line_of_another_game_is_listed():
     cairn = "Imp: 3 HP, 8 STR, 12 DEX, 9 WIL, sting (d4)"
     found = sheet_files.read_pasted(f"Orc: {STATS}\n\nRat: {STATS}\n\n{cairn}")
-    assert (len(found.characters), found.passed_over[0][:6]) == (2, "Line 5")
+    assert (len(found.characters), found.warnings[0][:6]) == (2, "Line 5")
     found = sheet_files.read_pasted(f"{cairn}\n\nOrc: {STATS}")
-    assert (found.format, found.passed_over[0][:6]) == ("Cairn", "Line 3")
+    assert (found.format, found.warnings[0][:6]) == ("Cairn", "Line 3")

@@ -13,7 +13,7 @@ def _read(source: Source) -> Found:
     # A worksheet with only names is probably some other list, so it is read only as a last resort.
     chosen = [(place, rows) for place, rows, score in scored if score > 1]
     chosen = chosen or [(place, rows) for place, rows, score in scored if score][:1]
-    found = Found(said=source.hidden_notes())
+    found = Found()
     for place, rows in chosen:
         tables.read_table(found, rows, f" of worksheet {place}" if len(chosen) > 1 else "")
     return found

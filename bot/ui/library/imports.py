@@ -19,9 +19,8 @@ _MOST_SHOWN = 6
 _CHECK = "**Check these:**"
 _REPORT = "report.txt"
 _OLD_SCHOOL = (
-    "This table is read as ours: hd is the size of a die, and a higher ac is better. It looks "
-    "old-school, though. The button saves it again with hd as a count of dice, and with ac "
-    "descending if most are 9 or less."
+    "This table looks old-school, but its hd is read as the size of a die, and a higher ac as "
+    "better. The button reads hd as a count of dice, and ac as descending if most are 9 or less."
 )
 
 
@@ -47,27 +46,36 @@ def correctable(refusal: Message, pasted: str) -> Message:
 
 
 def reply(outcome: Outcome) -> Message:
+    """Say what needs a look, then what was saved, and last, in small print, how it was read."""
     found = outcome.found
-    doubts, remarks = _by_sheet(found.doubts), _by_sheet(found.remarks)
-    unread = [*found.problems, *found.passed_over]
-    said = [f"Read as {found.format}.", *found.said] if found.format else found.said
-    summary = _saved(outcome) if outcome.saved else [_refused(outcome)]
-    to_check = [f"- {escape(line)}" for line in (*unread, *doubts)]
-    details = [f"-# {escape(line)}" for line in (*said, *remarks)]
-    files = []
-    if length("\n".join([_CHECK, *to_check, *summary, *details])) > CONTENT:
-        to_check = _first_to_check(unread, found.doubts)
-        details = [f"The whole account is in {_REPORT}."]
-        details += [f"-# {clip(escape(line), 220)}" for line in said]
-        parts = {"Not read": unread, "To check": doubts, "The file": said, "Remarks": remarks}
+    warnings = [_OLD_SCHOOL] if outcome.saved and outcome.offer else []
+    warnings += [*found.problems, *found.warnings]
+    doubts, details = _by_sheet(found.doubts), [*found.said, *_by_sheet(found.remarks)]
+    if found.format:
+        details.insert(0, f"Read as {found.format}.")
+
+    def text(to_check: list[str], small_print: list[str]) -> str:
+        bullets = [f"- {line}" for line in to_check]
+        if outcome.saved:
+            lines = [_CHECK, *bullets, *_saved(outcome)] if bullets else _saved(outcome)
+        else:
+            lines = [_refused(outcome), *bullets]
+        return "\n".join([*lines, *(f"-# {line}" for line in small_print)])
+
+    message = Message(
+        text([escape(line) for line in warnings + doubts], [escape(line) for line in details]),
+        private=True,
+    )
+    if length(message.content) > CONTENT:
+        about_file = details[: len(found.said) + bool(found.format)]
+        small_print = [f"The whole account is in {_REPORT}."]
+        small_print += [clip(escape(line), 220) for line in about_file]
+        message.content = clip(text(_first_to_check(warnings, found.doubts), small_print), CONTENT)
+        parts = {"To check": warnings + doubts, "How it was read": details}
         report = "\n\n".join(
             "\n".join([f"{title}:", *part]) for title, part in parts.items() if part
         )
-        files.append(File(_REPORT, f"{report}\n".encode()))
-    lines = [*summary, *to_check, *details]
-    if outcome.saved and to_check:
-        lines = [_CHECK, *to_check, *summary, *details]
-    message = Message(clip("\n".join(lines), CONTENT), files=files, private=True)
+        message.files.append(File(_REPORT, f"{report}\n".encode()))
     if offer := outcome.offer:
         label, name = f"Save the {len(found.characters):,} that can be read", "readable.json"
         if outcome.saved:
@@ -93,8 +101,6 @@ def _saved(outcome: Outcome) -> list[str]:
         lines += [clip(_numbers(character), 200) for character in batch]
     if outcome.replaced:
         lines.append(f"Replaced: {clip(names(outcome.replaced, 5), 200)}.")
-    if outcome.offer:
-        lines.append(_OLD_SCHOOL)
     if outcome.found.unread:
         lines.append(f"Left out, as unreadable: {counted(outcome.found.unread, 'sheet')}.")
     return lines
@@ -120,13 +126,14 @@ def _by_sheet(remarks: list[tuple[str, str]]) -> list[str]:
     return [f"{sheets}: {' · '.join(said)}" for sheets, said in lines.items()]
 
 
-def _first_to_check(unread: list[str], doubts: list[tuple[str, str]]) -> list[str]:
+def _first_to_check(warnings: list[str], doubts: list[tuple[str, str]]) -> list[str]:
     """Give a few lines in full, and only the names of the other sheets that have a doubt."""
     doubted = list(dict.fromkeys(name for name, _ in doubts))
+    lines = [clip(escape(line), 220) for line in warnings[:3]]
+    if len(warnings) > 3:
+        lines.append(f"There are {len(warnings) - 3:,} more like these.")
     first = _by_sheet([(name, doubt) for name, doubt in doubts if name in doubted[:2]])
-    lines = [f"- {clip(escape(line), 170)}" for line in (*unread[:3], *first)]
+    lines += [clip(escape(line), 170) for line in first]
     if doubted[2:]:
-        lines.append(f"- Also {clip(names(doubted[2:], 12), 280)}.")
-    if len(unread) > 3:
-        lines.append(f"- {len(unread) - 3:,} more cannot be read.")
+        lines.append(f"Also {clip(names(doubted[2:], 12), 280)}.")
     return lines
