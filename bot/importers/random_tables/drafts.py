@@ -5,8 +5,9 @@ from contextlib import suppress
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bot.importers.random_tables.numbers import Numbered, Span, at_start, named_die
+from bot.importers.random_tables.numbers import Numbered, Span, at_start, dice_to_roll, named_die
 from bot.refusal import Refusal
 from bot.rules.sheets.names import checked
 from bot.rules.tables.dice import DIGIT_DICE, FROM_ZERO, table_die
@@ -28,11 +29,15 @@ class Draft(Struct, kw_only=True):
     each_column: bool = False
     shared: bool | None = None
     above: str = ""
-    """The prose above the table. A die in it is used only if the rows suggest none."""
+    """The prose above the table. A die in it is used only if it suits the rows."""
     problem: str = ""
     note: str = ""
     doubtful: bool = False
     """True if this may be no random table at all, so that a fault in it is not an error."""
+
+    @property
+    def is_passed_over(self) -> bool:
+        return self.doubtful and not self.spans
 
     def extend(self, rest: "Draft") -> None:
         self.spans += rest.spans
@@ -40,14 +45,34 @@ class Draft(Struct, kw_only=True):
         self.problem = self.problem or rest.problem
 
 
-def from_lines(lines: list[str], *, die_named: bool = False) -> Draft:
+def from_lines(lines: list[str], name: str = "", *, die_named: bool = False) -> Draft:
     """Use the rows' own numbers if every row has some and they ascend."""
     numbered = [row for line in lines if (row := at_start(line)) and row.text]
     spans = _with_last_zero([row.span for row in numbered])
     ascend = len(numbered) == len(lines) and all(a.low < b.low for a, b in pairwise(spans))
     if ascend and (die_named or not _are_counts(numbered)):
-        return Draft(spans=spans, cells=[(row.text,) for row in numbered])
-    return Draft(cells=[(line,) for line in lines])
+        return replace(from_items(numbered), name=name)
+    return Draft(name=name, cells=[(line,) for line in lines])
+
+
+def from_items(items: list[Numbered]) -> Draft:
+    """Make a table of numbered lines. Copied from a book, each may hold rows of several columns."""
+    rows, column = list(items), items
+    while len(column) > 2:
+        # In `1 Rain 4 Snow`, the second column begins with the number after the first one's last.
+        splits = []
+        for number, item in enumerate(column, column[-1].span.high + 1):
+            left, _, right = item.text.partition(f" {number}{item.mark} ")
+            if right[:1].isupper():
+                splits.append((item, left, Numbered(Span(number, number), item.mark, right)))
+        if len(splits) < max(len(column) - 1, 3):
+            break
+        for item, left, _ in splits:
+            item.text = left
+        column = [right for _, _, right in splits]
+        rows += column
+    note = "is read as columns that stand side by side." if len(rows) > len(items) else ""
+    return Draft(spans=[row.span for row in rows], cells=[(row.text,) for row in rows], note=note)
 
 
 def _are_counts(rows: list[Numbered]) -> bool:
@@ -92,6 +117,19 @@ def finish(draft: Draft) -> RandomTable:
     return table
 
 
+def doubt_about_die(draft: Draft, table: RandomTable) -> str:
+    """Return a warning if no heading named the table's die, and it may be the wrong one."""
+    if draft.die or named_die(draft.name):
+        return ""
+    told = [_spelled(die, draft.spans) for die in dice_to_roll(draft.above)]
+    is_odd = table.rows[-1].high == OPEN and table_die(table.die).sides[0] not in _USUAL_SIDES
+    if table.die in told or not (is_odd or told):
+        return ""
+    return (
+        f"is rolled with {table.die}, as its rows suggest. For another die, put it in the heading."
+    )
+
+
 def unusual_die(table: RandomTable) -> str:
     """Return the table's die, or "" if its rows imply that die anyway."""
     with suppress(Refusal):
@@ -132,7 +170,14 @@ def _spelled(written: str, spans: list[Span]) -> str:
 
 
 def _implied(spans: list[Span], above: str) -> str:
+    """Return the die that follows from the rows, with the help of the prose above them."""
     low, high = _ends(spans)
+    for told in reversed(dice_to_roll(above)):
+        with suppress(Refusal):
+            die = _spelled(told, spans)
+            totals = table_die(die).totals
+            if (low, high) == (totals[0], totals[-1]):
+                return die
     for die in (*DIGIT_DICE, *FROM_ZERO) if low != 1 else ():
         totals = table_die(die).totals
         if (low, high) == (totals[0], totals[-1]) and all(

@@ -42,6 +42,9 @@ def read(document: Any) -> Iterator[Draft]:
 def _draft(document: dict[str, Any]) -> Draft:
     name, formula = (unmarked(str(document.get(key) or "")) for key in ("name", "formula"))
     draft = Draft(name=name, die=formula or None)
+    if any(isinstance(result, str) for result in document["results"]):
+        draft.problem = "Its results are in other files. Use Export Data on the table in Foundry."
+        return draft
     try:
         results = msgspec.convert(document["results"], list[_Result], strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:

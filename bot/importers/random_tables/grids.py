@@ -5,14 +5,24 @@ from itertools import pairwise
 
 from bot.importers.random_tables.drafts import Draft
 from bot.importers.random_tables.numbers import Span, in_cell, named_die, without_die
+from bot.importers.random_tables.outline import Outline
 from bot.rules.tables.table import MOST_COLUMNS, OPEN
 
 Grid = list[list[str]]
 
+WIDEST = 4 * MOST_COLUMNS
+"""No more columns than this are read. Several tables may stand side by side in them."""
+
 _ROLL = re.compile(r"(?:rolls?|dice|die|d|range|total|result|#|no\.?|number|%|\W)*", re.I)
 # A table for `d6 + level` need not have a row for the lowest faces.
 _MODIFIED = re.compile(r"d\d+ ?\+ ?(?:$|(?!d\d)[a-z])", re.I)
-_ENDS = {("from", "to"), ("min", "max"), ("low", "high"), ("start", "end")}
+_FROM_TO = re.compile(
+    r"(?:\w+[ _])?(?:from|min|low|start).*\|(?:\w+[ _])?(?:to|max|high|end)", re.I
+)
+# A column with such a heading has numbers, but nobody rolls them.
+_NOT_ROLLED = re.compile(
+    r"\b(?:level|lvl|hd|hit dice|score|xp|rank|tier|weight|cost|price)\b", re.I
+)
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
     rf"\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{2,4}}|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d?", re.I
@@ -25,32 +35,33 @@ def is_header(row: list[str]) -> bool:
     return any(row[1:]) and bool(first) and not in_cell(first) and _means_roll(first)
 
 
-def read(grid: Grid) -> list[Draft]:
-    """Return the tables in a grid. Each is named after its first column of results."""
-    # A new die further down begins another table.
-    headers = (n for n in range(2, len(grid)) if is_header(grid[n]) and grid[n] not in grid[:2])
-    starts = [n for n in headers if named_die(grid[n][0]) and in_cell(grid[n - 1][0])]
-    return [draft for a, b in pairwise([0, *starts, len(grid)]) for draft in _read_one(grid[a:b])]
+def read(grid: Grid, outline: Outline) -> None:
+    """Tell the outline each table in a grid. A title or a header below numbers begins another."""
+    part: Grid = []
+    has_columns = any(any(row[1:]) for row in grid)
+    for row in filter(any, grid):
+        is_title = has_columns and not any(row[1:]) and not in_cell(row[0])
+        if part and in_cell(part[-1][0]) and (is_title or is_header(row)):
+            outline.add(_tables(part))
+            part = []
+        if is_title and not part:
+            outline.prose(row[0])
+        else:
+            part.append(row)
+    if part:
+        outline.add(_tables(part))
 
 
-def _read_one(grid: Grid) -> list[Draft]:
-    columns = [column for column in zip(*_padded(grid), strict=True) if any(column)]
-    rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
+def _tables(grid: Grid) -> list[Draft]:
+    """Return the tables that stand side by side. Each is named after its first result column."""
+    width = min(max(map(len, grid)), WIDEST)
+    padded = ((row + [""] * width)[:width] for row in grid)
+    columns = [list(column) for column in zip(*padded, strict=True) if any(column)]
+    rows = [list(row) for row in zip(*_with_die_first(columns), strict=True)]
     if len(columns) < 2:
         return _lone_column([row[0] for row in rows])
-    if _runs_sideways(rows):
-        rows, columns = [list(column) for column in columns], [tuple(row) for row in rows]
-    header = [""] * len(columns)
-    # The lowest of several header rows is the real one. A row may also repeat it further down.
-    if not in_cell(rows[0][0]) and not _DATE.fullmatch(rows[0][0]):
-        header = rows.pop(0)
-    while rows and is_header(rows[0]):
-        header = rows.pop(0)
-    is_title = any(header) and not (header[0] and any(header[1:]))
-    if is_title and rows and rows[0][0] and not in_cell(rows[0][0]):
-        header = rows.pop(0)
-    rows = [row for row in rows if row != header]
-    if (header[0].lower(), header[1].lower()) in _ENDS and len(header) > 2:
+    header, rows = _split_header(columns if _runs_sideways(rows) else rows)
+    if len(header) > 2 and _FROM_TO.match(f"{header[0]}|{header[1]}"):
         header = ["", *header[2:]]
         rows = [[f"{low}-{high or low}", *cells] for low, high, *cells in rows]
     starts = [0]
@@ -64,6 +75,19 @@ def _read_one(grid: Grid) -> list[Draft]:
     return _unfolded(parts)
 
 
+def _split_header(rows: Grid) -> tuple[list[str], Grid]:
+    """Return the header and the rows below it. Of several header rows, the lowest counts."""
+    header = [""] * len(rows[0])
+    if not in_cell(rows[0][0]) and not _DATE.fullmatch(rows[0][0]):
+        header = rows.pop(0)
+    while rows and is_header(rows[0]) and not named_die(header[0]):
+        header = rows.pop(0)
+    is_title = any(header) and not (header[0] and any(header[1:]))
+    if is_title and rows and rows[0][0] and not in_cell(rows[0][0]):
+        header = rows.pop(0)
+    return header, [row for row in rows if row != header]
+
+
 def _runs_sideways(rows: Grid) -> bool:
     """Recognize a row of ranges above one row of results."""
     if len(rows) != 2 or len(rows[0]) < 3 or in_cell(rows[1][0]):
@@ -71,19 +95,14 @@ def _runs_sideways(rows: Grid) -> bool:
     return (bool(in_cell(rows[0][0])) or is_header(rows[0])) and all(map(in_cell, rows[0][1:]))
 
 
-def with_die_first(grid: Grid) -> Grid:
-    """If the first column has words, and a later one has the die, move that to the front."""
-    header, *rows = grid = _padded(grid)
-    if not any(in_cell(row[0]) for row in rows):
-        for place, heading in enumerate(header):
-            if heading and _means_roll(heading) and all(in_cell(row[place]) for row in rows):
-                return [[row[place], *row[:place], *row[place + 1 :]] for row in grid]
-    return grid
-
-
-def _padded(grid: Grid) -> Grid:
-    width = min(max(map(len, grid)), 4 * MOST_COLUMNS)
-    return [(row + [""] * (width - len(row)))[:width] for row in grid]
+def _with_die_first(columns: Grid) -> Grid:
+    """If the first column has only words, and a later one has the die, move that to the front."""
+    if columns and not any(map(in_cell, columns[0])):
+        for place, (heading, *cells) in enumerate(columns):
+            is_die = heading.lower() == "roll" or named_die(heading) == heading
+            if is_die and cells and all(map(in_cell, cells)):
+                return [columns[place], *columns[:place], *columns[place + 1 :]]
+    return columns
 
 
 def _means_roll(heading: str) -> bool:
@@ -132,8 +151,9 @@ def _draft(header: list[str], rows: Grid) -> Draft:
     draft.spans = [span for span in spans if span]
     ranged = any(span.low != span.high for span in draft.spans)
     dates = [row[0] for row in rows if _DATE.fullmatch(row[0])]
-    numeric = 2 * len(draft.spans) + 2 * len(dates) > len(rows)
-    if numeric:
+    if _NOT_ROLLED.search(header[0]) and not (draft.die or "roll" in header[0].lower()):
+        return Draft(doubtful=True)
+    if 2 * (len(draft.spans) + len(dates)) > len(rows):
         draft.doubtful = not (draft.die or ranged or _means_roll(header[0]))
     else:
         draft.doubtful = not (draft.die and _means_roll(header[0]))

@@ -63,6 +63,11 @@ def named_die(heading: str) -> str | None:
     return found[0] if found else None
 
 
+def dice_to_roll(prose: str) -> list[str]:
+    """Return each die that the prose says to roll."""
+    return re.findall(rf"\b[Rr]oll (?:an? |the )?({_DIE.pattern})", prose)
+
+
 def without_die(heading: str) -> str:
     return re.sub(r"\( *\)|\[ *\]", "", _DIE.sub("", heading)).strip(" :-–—,")
 

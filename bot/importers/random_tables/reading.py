@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from bot.importers.files import spreadsheets
 from bot.importers.files.source import Source
 from bot.importers.files.text import one_line
-from bot.importers.random_tables import documents, exports, foundry, sheets
-from bot.importers.random_tables.drafts import Draft, finish, from_lines
+from bot.importers.random_tables import documents, exports, foundry, lists, sheets
+from bot.importers.random_tables.drafts import Draft, doubt_about_die, finish, from_lines
 from bot.importers.random_tables.numbers import at_start, named_die, without_die
 from bot.refusal import Refusal
 from bot.rules.sheets.names import fold, listed
@@ -30,8 +30,10 @@ class Found(Struct):
     calls: dict[str, None] = {}
     """The names that rows have in square brackets, in order."""
 
-    def add(self, table: RandomTable) -> None:
+    def add(self, draft: Draft, table: RandomTable) -> None:
         self.tables.append(table)
+        notes = (draft.note, doubt_about_die(draft, table))
+        self.notes += [f"{table.name} {note}" for note in notes if note]
         cells = (cell for row in table.rows for cell in row.cells)
         self.calls |= {name: None for cell in cells for name in marks.calls(cell)}
         totals = table_die(table.die).totals
@@ -70,7 +72,7 @@ def read_typed(name: str, rows: str, die: str | None = None) -> Found:
         draft = _from_typed_lines(lines, die_named=bool(die or named_die(name)))
     draft.name, draft.die = name, die or draft.die
     found = Found()
-    found.add(finish(draft))
+    found.add(draft, finish(draft))
     if not draft.spans and any(at_start(row[0]) for row in draft.cells):
         found.notes.append(
             "Each row is one face and keeps its text, since the numbers are not those of a die."
@@ -84,7 +86,7 @@ def read_offered(data: bytes) -> Found:
 
 
 def _from_typed_lines(lines: list[str], *, die_named: bool) -> Draft:
-    if all(map(documents.BULLET.match, lines)):
+    if all(map(lists.BULLET.match, lines)):
         lines = [line[2:] for line in lines]
     # A table that is copied from a book begins with a line such as `d6 Weather`.
     if len(lines) > 2 and (die := named_die(lines[0])) and (below := from_lines(lines[1:])).spans:
@@ -157,16 +159,15 @@ def _finished(drafts: list[Draft]) -> Found:
             if fold(table.name) in taken:
                 raise Refusal("Another table in the file has that name. Rename one.")
         except Refusal as refusal:
-            if draft.doubtful and draft.spans:
-                found.notes.append(f"{draft.name[:100]} seems to be no random table. {refusal}")
-            elif draft.doubtful:
+            if draft.is_passed_over:
                 passed_over.append(draft.name[:40])
+            elif draft.doubtful:
+                found.notes.append(f"{draft.name[:100]} seems to be no random table. {refusal}")
             else:
                 found.problems.append(f"{draft.name[:100] or 'A table'}: {refusal}")
         else:
             taken.add(fold(table.name))
-            found.add(table)
-            found.notes += [f"{table.name} {draft.note}"] if draft.note else []
+            found.add(draft, table)
         if len(found.tables) > MOST_TABLES:
             raise Refusal(f"That file has over {MOST_TABLES} tables, more than anyone can save.")
     if passed_over:

@@ -10,7 +10,6 @@ from bot.importers.random_tables.drafts import Draft
 from bot.importers.random_tables.numbers import in_cell
 from bot.importers.random_tables.outline import Outline
 from bot.refusal import Refusal
-from bot.rules.tables.table import MOST_COLUMNS
 
 
 def separator_of(text: str, *, surely_csv: bool) -> str | None:
@@ -37,22 +36,21 @@ def read(rows: list[Row], title: str) -> list[Draft]:
         if row.problem:
             raise Refusal(f"Row {row.number} {row.problem}")
         cells = _texts(row, min(left, *row.cells))
-        lone = len(row.cells) == 1 and (row.banner or not grid or bool(cells[0]))
-        lone = lone and not in_cell(cells[0])
-        unnumbered_after_gap = row.number > above + 1 and cells[0] and not in_cell(cells[0])
-        if grid and (lone or grids.is_header(cells) or unnumbered_after_gap):
-            outline.add(grids.read(grids.with_die_first(grid)))
+        # Words after an empty row belong to the next table.
+        if row.number > above + 1 and cells[0] and not in_cell(cells[0]):
+            grids.read(grid, outline)
             grid = []
-        if lone:
-            outline.prose(cells[-1].removeprefix("# "))
-        else:
+        if len(row.cells) > 1 or (grid and not row.banner) or in_cell(cells[0]):
             grid.append(cells)
+        elif not cells[-1].startswith("sep="):
+            grids.read(grid, outline)
+            outline.prose(cells[-1].removeprefix("# "))
+            grid = []
         above = row.number
-    if grid:
-        outline.add(grids.read(grids.with_die_first(grid)))
+    grids.read(grid, outline)
     return outline.drafts()
 
 
 def _texts(row: Row, left: int) -> list[str]:
-    right = min(max(row.cells), left + 4 * MOST_COLUMNS)
+    right = min(max(row.cells), left + grids.WIDEST)
     return [str(as_typed(row.cells.get(column, ""))) for column in range(left, right + 1)]

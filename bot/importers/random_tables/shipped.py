@@ -48,9 +48,6 @@ _TABLES = {
 @cache
 def shipped_tables() -> dict[str, RandomTable]:
     """Return each shipped table by its folded name."""
-    tables = {}
-    for name, rows in _TABLES.items():
-        draft = from_lines(rows.splitlines())
-        draft.name = name
-        tables[fold(name)] = finish(draft)
-    return tables
+    return {
+        fold(name): finish(from_lines(rows.splitlines(), name)) for name, rows in _TABLES.items()
+    }
