@@ -106,8 +106,12 @@ class FightCommands(Roster, Log, commands.GroupCog, group_name="fight"):
             await self.act(responder, intents.house_rules, rules)
         else:
             view = await look(self.database, responder.caller)
-            listing = death_rule if view.fight.between else settings.house_rules
-            await responder.send(listing(view.fight))
+            between = view.fight.between
+            await responder.send(death_rule(view.fight) if between else settings.house_rules(view))
+
+    @click(settings.OTHER_RULES, private=True)
+    async def show_other_rules(self, responder: Responder, fight_id: int) -> None:
+        await responder.send(settings.other_rules((await self.access(responder)).fight))
 
     @slash("Post the tracker again")
     async def show(self, responder: Responder) -> None:

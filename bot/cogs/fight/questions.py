@@ -71,8 +71,9 @@ class Questions(Feature):
         if answers or name:
             await self.act(responder, intents.policy, fighter, answers, name)
         else:
-            first, *_ = (await self.access(responder)).own_many(fighter, "fighter").fighters
-            await responder.send(settings.standing_answers(first))
+            access = await self.access(responder)
+            first, *_ = access.own_many(fighter, "fighter").fighters
+            await responder.send(settings.standing_answers(access.fight, first))
 
     @click(prompts.ALWAYS)
     async def click_always(

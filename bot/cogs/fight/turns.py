@@ -31,20 +31,11 @@ class Turns(Feature):
         self, responder: Responder, control: Control, fight_id: int, moment: str
     ) -> None:
         """Ask first if this is the second half of a double click, which hit the new tracker."""
-        member, now, clicked = (
-            responder.caller.user_id,
-            time.monotonic(),
-            responder.interaction.message,
-        )
+        member, now = responder.caller.user_id, time.monotonic()
         who, turn, when = self._last_press.get(fight_id, (0, "", 0))
         self._last_press.keep(fight_id, (member, moment, now))
-        on_tracker = clicked and not clicked.flags.ephemeral
-        if (
-            on_tracker
-            and who == member
-            and turn != moment
-            and now - when < self.dispatcher.double_click
-        ):
+        doubled = who == member and turn != moment and now - when < self.dispatcher.double_click
+        if doubled and (clicked := responder.interaction.message) and not clicked.flags.ephemeral:
             raise AskFirst(turns.confirm_again(control, fight_id, moment))
 
     @slash(
@@ -161,6 +152,11 @@ class Turns(Feature):
     @click(turns.UNDO)
     async def click_undo(self, responder: Responder, fight_id: int, version: int) -> None:
         await self.announce(responder, await history.undo(self.database, responder.caller, version))
+
+    @click(turns.TAKE_BACK)
+    async def click_take_back(self, responder: Responder, fight_id: int, version: int) -> None:
+        report = await history.take_back(self.database, responder.caller, version)
+        await self.announce(responder, report)
 
     @slash("Restore what /undo took back, with the same dice", private=True, on_party=True)
     async def redo(self, responder: Responder) -> None:

@@ -1,6 +1,6 @@
 """Sends the reply to a command, and removes the buttons of questions that have closed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 import discord
@@ -36,7 +36,10 @@ class _Copy(Struct):
 
 
 class Announcer:
-    def __init__(self, database: Database, trackers: Trackers) -> None:
+    def __init__(
+        self, database: Database, trackers: Trackers, link: Callable[[Message], Message]
+    ) -> None:
+        self._link = link
         self._database = database
         self._trackers = trackers
         self._private_copies: Recent[list[_Copy]] = Recent()
@@ -47,7 +50,10 @@ class Announcer:
         """Send the reply to a command. `Feature.announce` explains the keywords."""
         fight, interaction = report.view.fight, responder.interaction
         if not fight.between:
-            self._trackers.outdate(responder, report.view, afresh=replies.new_turn(report))
+            # A tracker that moved for a hidden fighter's undo would show that there is one.
+            rewound = report.entries[0].kind in ("undo", "redo") and not report.backstage
+            afresh = rewound or replies.new_turn(report)
+            self._trackers.outdate(responder, report.view, afresh=afresh)
         is_gm = Access(fight, responder.caller).is_gm
         for_gm = is_gm and (report.backstage or (secret and fight.rules.secrets == "on"))
         private = for_gm or report.entries[0].kind == "wait"
@@ -78,7 +84,7 @@ class Announcer:
         """Post messages that answer no interaction. The caller must handle Discord's errors."""
         channel, posted = client.get_partial_messageable(caller.channel_id), {}
         for message in messages:
-            sent = await channel.send(**wire.to_send(message))
+            sent = await channel.send(**wire.to_send(self._link(message)))
             # A message with a select is the question, because no other has one.
             if any(isinstance(row, Select) for row in message.rows):
                 posted = _asked_in(report, sent.id)

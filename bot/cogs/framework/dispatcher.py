@@ -19,7 +19,8 @@ from bot.refusal import Refusal
 from bot.services.formats.documents import DamagedDocument
 from bot.services.worker import Workers
 from bot.storage.database import Database, StorageFailure, guarded_by
-from bot.ui.kit.message import PREFIX
+from bot.ui.kit.command_mentions import with_mentions
+from bot.ui.kit.message import PREFIX, Message
 from bot.ui.kit.refusals import APOLOGY, refusal
 
 log = logging.getLogger(__name__)
@@ -43,11 +44,13 @@ class Dispatcher(commands.Cog):
         self.double_click = double_click
         self.command_ids: dict[str, int] = {}
         """The id that Discord has given to each top-level command, by its name."""
+        self.command_names: set[str] = set()
+        """The full name of each command that can be run, such as `fight add`."""
         self.database = database
         self.dice = dice
         self.workers = Workers()
-        self.trackers = Trackers(database, tracker_pause)
-        self.announcer = Announcer(database, self.trackers)
+        self.trackers = Trackers(database, tracker_pause, self.link)
+        self.announcer = Announcer(database, self.trackers, self.link)
         self.clicks: dict[str, tuple[Handler, bool]] = {}
         self._lateness = Lateness()
         self._seen: Recent[None] = Recent()
@@ -68,7 +71,7 @@ class Dispatcher(commands.Cog):
         if not self.first_time(interaction.id):
             return
         blocked = self.trackers.blocked.should_skip(interaction.channel_id or 0, interaction)
-        responder = Responder(interaction, private=private, blocked=blocked)
+        responder = Responder(interaction, private=private, blocked=blocked, link=self.link)
         gate = Gate(responder, late=self._lateness.looks_late(interaction))
         task = asyncio.current_task()
         assert task
@@ -96,6 +99,13 @@ class Dispatcher(commands.Cog):
         if responder.posted:
             self.trackers.count_chatter(responder.caller.channel_id)
         await self.trackers.catch_up(responder.caller.channel_id)
+
+    def link(self, message: Message) -> Message:
+        """Make the commands that a message names clickable, if Discord has given their ids."""
+        return with_mentions(message, self._id_of)
+
+    def _id_of(self, name: str) -> int | None:
+        return self.command_ids.get(name.split()[0]) if name in self.command_names else None
 
     def first_time(self, snowflake: int) -> bool:
         """Remember a Discord id, and return whether it is new to this process.

@@ -53,6 +53,10 @@ class Feature(commands.Cog):
         for name, member in inspect.getmembers(type(self), inspect.isfunction):
             if declaration := getattr(member, "__click__", None):
                 dispatcher.add_click(getattr(self, name), *declaration)
+        group = self.app_command
+        for command in group.walk_commands() if group else self.walk_app_commands():
+            if isinstance(command, app_commands.Command):
+                dispatcher.command_names.add(command.qualified_name)
 
     @property
     def dice(self) -> DiceSource:

@@ -55,7 +55,7 @@ class Deadlines(commands.Cog):
 
     async def _post(self, caller: Caller, message: Message) -> discord.Message:
         channel = self._client.get_partial_messageable(caller.channel_id)
-        return await channel.send(**wire.to_send(message))
+        return await channel.send(**wire.to_send(self._dispatcher.link(message)))
 
     async def _fire(self, caller: Caller) -> None:
         dispatcher, fired = self._dispatcher, None

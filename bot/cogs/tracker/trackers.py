@@ -18,6 +18,7 @@ from bot.storage.database import Database, StorageFailure
 from bot.storage.queries import shown_trackers
 from bot.ui.fight.tracker import tracker
 from bot.ui.kit import wire
+from bot.ui.kit.message import Message
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +74,13 @@ class Trackers:
     This class is public, so its methods keep the released name `visit` for a `Responder`.
     """
 
-    def __init__(self, database: Database, pause: float) -> None:
+    def __init__(
+        self,
+        database: Database,
+        pause: float,
+        link: Callable[[Message], Message] = lambda message: message,
+    ) -> None:
+        self._link = link
         self._database = database
         self._pause = pause
         self._channels: dict[int, _Channel] = {}
@@ -231,17 +238,18 @@ class Trackers:
         message_id, posted_at = channel.message_and_version(view)
         replies_below = view.version - posted_at + self._chatter.get(channel.messages.id, 0)
         stays = view.fight.ended or not (afresh or replies_below >= _REPOST_AFTER)
-        if message_id and stays and await _try_to_edit(channel, view, message_id):
+        message = self._link(tracker(view))
+        if message_id and stays and await _try_to_edit(channel, message, message_id):
             return
         if not view.fight.ended:
-            posted = await channel.messages.send(**wire.to_send(tracker(view)))
+            posted = await channel.messages.send(**wire.to_send(message))
             await self._adopt(channel, responder, view, posted.id)
 
 
-async def _try_to_edit(channel: _Channel, view: View, message_id: int) -> bool:
+async def _try_to_edit(channel: _Channel, message: Message, message_id: int) -> bool:
     """Edit the tracker. Return False if it must be posted again instead."""
     try:
-        await channel.messages.get_partial_message(message_id).edit(**wire.to_edit(tracker(view)))
+        await channel.messages.get_partial_message(message_id).edit(**wire.to_edit(message))
     except discord.HTTPException as error:
         if error.code not in _POST_AFRESH:
             raise

@@ -17,37 +17,74 @@ from bot.storage.database import Connection, Database
 from bot.storage.queries import fights, parties
 from bot.storage.queries.fights import FightRow
 
+_THE_BOT = 0
+
 
 async def undo(database: Database, caller: Caller, version: int | None = None) -> Report:
     """Take back the newest command. A button passes the `version` that it was made for."""
     async with database.write(caller.channel_id) as connection:
         session = await _session_to_rewind(connection, caller, redoing=False)
+        _require_version(session, version)
+        return await _undo_and_save(session)
+
+
+async def take_back(database: Database, caller: Caller, version: int) -> Report:
+    """Take back the newest command, together with all that the bot did by itself after it.
+
+    Each is a separate step of the history, so /redo restores them one at a time.
+    """
+    async with database.write(caller.channel_id) as connection:
+        session = await _session_to_rewind(connection, caller, redoing=False)
+        _require_version(session, version)
         record = session.record
-        if version not in (None, session.row.version):
-            raise Refusal(
-                "The fight has moved on since that button was made, so nothing changed. /undo "
-                "takes back the newest command."
-            )
-        entry = Entry("undo", caller.user_id, "", 0, below=record.redo)
-        recalled = []
-        if record.waiting and not record.fight.ended:
-            entry.order = order = record.waiting.pop()
-            _require_author_or_gm(session, order.user)
-            entry.label, entry.events = order.label, secrecy_mark(order)
-        elif record.undo:
-            top, before = await session.entry(record.undo), record.fight
-            _require_author_or_gm(session, top.user)
-            entry.events = await session.rewind(top, undoing=True)
-            entry.label, entry.command, entry.undone = top.label, top.command, record.undo
-            entry.known = top.known
-            entry.back = patch.between(record.fight, before)
-            entry.touched = session.touched(before)
-            recalled = await _undone_events(session, entry)
-            record.undo = top.below
-        else:
-            raise Refusal(session.nothing_to_undo)
-        record.redo = await session.write(entry)
-        return replace(await session.save(), recalled=recalled, known=entry.known)
+        while record.undo and not record.waiting:
+            top = await session.entry(record.undo)
+            if top.user != _THE_BOT:
+                break
+            await _write_undo(session, await _rewind(session, top))
+        return await _undo_and_save(session)
+
+
+def _require_version(session: Session, version: int | None) -> None:
+    if version not in (None, session.row.version):
+        raise Refusal(
+            "The fight has moved on since that button was made, so nothing changed. /undo "
+            "takes back the newest command."
+        )
+
+
+async def _undo_and_save(session: Session) -> Report:
+    record, recalled = session.record, []
+    if record.waiting and not record.fight.ended:
+        order = record.waiting.pop()
+        _require_author_or_gm(session, order.user)
+        entry = Entry(
+            "undo", session.caller.user_id, order.label, 0, secrecy_mark(order), order=order
+        )
+    elif record.undo:
+        top = await session.entry(record.undo)
+        _require_author_or_gm(session, top.user)
+        entry = await _rewind(session, top)
+        recalled = await _undone_events(session, entry)
+    else:
+        raise Refusal(session.nothing_to_undo)
+    await _write_undo(session, entry)
+    return replace(await session.save(), recalled=recalled, known=entry.known)
+
+
+async def _rewind(session: Session, top: Entry) -> Entry:
+    """Take back the entry on top of the undo stack, and return the entry that records this."""
+    record, before = session.record, session.record.fight
+    events = await session.rewind(top, undoing=True)
+    entry = Entry("undo", session.caller.user_id, top.label, top.command, events, known=top.known)
+    entry.back, entry.touched = patch.between(record.fight, before), session.touched(before)
+    entry.undone, record.undo = record.undo, top.below
+    return entry
+
+
+async def _write_undo(session: Session, entry: Entry) -> None:
+    entry.below = session.record.redo
+    session.record.redo = await session.write(entry)
 
 
 async def redo(database: Database, caller: Caller) -> Report:
@@ -67,11 +104,12 @@ async def redo(database: Database, caller: Caller) -> Report:
         else:
             events = [*events, *await session.rewind(entry, undoing=False)]
             # If the undo warned that a sheet had changed, the recalled numbers are still outdated.
-            events += [it for it in entry.events if isinstance(it, PartyNews) and it not in events]
+            news = (event for event in entry.events if isinstance(event, PartyNews))
+            events += [event for event in news if event not in events]
             record.undo = entry.undone
             recalled = await _undone_events(session, entry)
             # A character came back with different harm. Further redos would restore the old harm.
-            if any(isinstance(it, PartyNews) and it.tiding == "rejoined" for it in events):
+            if any(isinstance(event, PartyNews) and event.tiding == "rejoined" for event in events):
                 record.redo = 0
         await session.write(Entry("redo", caller.user_id, entry.label, entry.command, events))
         return replace(await session.save(), recalled=recalled, known=entry.known)

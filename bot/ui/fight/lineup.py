@@ -9,11 +9,12 @@ from bot.rules.sheets.ability import Condition
 from bot.rules.sheets.names import split_number
 from bot.ui.fight.states import BROKEN, STONE, WHOLE, State, debilities, state
 from bot.ui.kit.folding import folded, gathered, group_name
-from bot.ui.kit.text import bold, counted, escape, names
+from bot.ui.kit.text import bold, counted, escape, names, plain
 from bot.ui.narration import Voice
 from bot.ui.narration.effects import effects_of
 
 _LISTED = 8
+_PC_LINE = 43
 _ACTED, _ENGAGED = "✓", "⚔️"
 _WORST_LAST = f"🟢🟡🟠{STONE}"
 
@@ -70,12 +71,34 @@ def _show(fight: Fight, fighter: Fighter, voice: Voice, full: bool, placed: bool
     if fighter.status not in IN_PLAY:
         hint = [] if fighter.owner is None or fighter.sheet.dead else ["/heal gets them up"]
         return _Shown(fighter, now, hint, False)
-    notes = _situation(fight, fighter, voice, placed)
+    points = now.words == f"{fighter.hp}/{fighter.sheet.hp} hp"
+    notes = _situation(fight, fighter, placed)
+    conditions = [_condition(*held, veiled, voice) for held in fighter.conditions.items()]
     if full:
-        notes = _in_full(fight, fighter, now) + notes
-    else:
-        notes = _at_a_glance(fight, fighter, veiled) + notes
-    return _Shown(fighter, now, notes, now.words == f"{fighter.hp}/{fighter.sheet.hp} hp")
+        return _Shown(fighter, now, _in_full(fight, fighter, now) + notes + conditions, points)
+    glance = _at_a_glance(fight, fighter, veiled)
+    if fighter.owner is None:
+        return _Shown(fighter, now, glance + notes + conditions, points)
+    # A PC's line should fit a phone. **More** has whatever is left out to achieve that.
+    by_name, by_number = _engagement(fight, fighter)
+    labels = [bold(name) for name in fighter.conditions]
+    for ending in (
+        by_name + notes + conditions,
+        by_number + notes + conditions,
+        by_number + notes + labels,
+    ):
+        shown = _Shown(fighter, now, glance + ending, points)
+        if len(plain(_line([shown]))) <= _PC_LINE:
+            break
+    return shown
+
+
+def _engagement(fight: Fight, fighter: Fighter) -> tuple[list[str], list[str]]:
+    """Return the note on whom a PC is engaged with, by name and then only by number."""
+    foes = [other.name for other in fight.engaged_with(fighter)]
+    if not foes:
+        return [], []
+    return [f"{_ENGAGED} {folded(foes, 4)}"], [f"{_ENGAGED}×{len(foes)}"]
 
 
 def _line_key(full: bool) -> Callable[[_Shown], Hashable]:
@@ -128,7 +151,7 @@ def _hit_points(group: list[Fighter]) -> str:
 
 
 def _at_a_glance(fight: Fight, fighter: Fighter, veiled: bool) -> list[str]:
-    """List the notes for a short line. An engagement is shown only on the PC's line."""
+    """List the notes for a short line."""
     notes: list[str] = []
     if fight.system_of(fighter) == "armor" and fighter.status == "up" and not veiled:
         harm = fighter.harm
@@ -136,10 +159,6 @@ def _at_a_glance(fight: Fight, fighter: Fighter, veiled: bool) -> list[str]:
         notes += filter(None, [dice, *debilities(fighter)])
     if fighter.owner is not None and fighter.acted and fight.round and not fight.ended:
         notes.append(_ACTED)
-    if fighter.owner is not None and fighter.engaged:
-        notes.append(
-            f"{_ENGAGED} {folded((other.name for other in fight.engaged_with(fighter)), 4)}"
-        )
     return notes
 
 
@@ -152,7 +171,7 @@ def _in_full(fight: Fight, fighter: Fighter, now: State) -> list[str]:
     return [*notes, "acted"] if fighter.acted and fight.round else notes
 
 
-def _situation(fight: Fight, fighter: Fighter, voice: Voice, placed: bool) -> list[str]:
+def _situation(fight: Fight, fighter: Fighter, placed: bool) -> list[str]:
     """List the notes that both the short and the full line have."""
     notes = []
     if fighter.dropped:
@@ -168,8 +187,7 @@ def _situation(fight: Fight, fighter: Fighter, voice: Voice, placed: bool) -> li
         notes.append(f"{'holding' if fighter.holding else 'in'} {escape(fighter.area)}")
     if fighter.executing:
         notes.append(f"**executing** {escape(fight.fighters[fighter.executing.target].name)}")
-    veiled, conditions = voice.veils(fighter.name), fighter.conditions.items()
-    return notes + [_condition(name, held, veiled, voice) for name, held in conditions]
+    return notes
 
 
 def _condition(name: str, condition: Condition, veiled: bool, voice: Voice) -> str:

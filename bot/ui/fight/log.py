@@ -2,7 +2,7 @@
 
 from bot.services.session.log import Stretch
 from bot.ui.kit.message import Button, Control, File, Message, Panel
-from bot.ui.kit.text import escape, paginate
+from bot.ui.kit.text import escape, mentioned, mentions, paginate
 from bot.ui.narration import Voice, narrate
 
 FIGHT_LOG = Control("log")
@@ -45,7 +45,10 @@ def log_page(stretch: Stretch, pages: list[str], page: int, control: Control) ->
         whole = control.button("The whole log as a file", view.id, FILE)
         rows = [_steps(stretch, shown, len(pages), control), [whole]]
     panel = Panel("The log", pages[shown - 1], footer)
-    return Message(panel=panel, rows=[row for row in rows if row], private=True)
+    # A mention inside a panel may show as a raw id, unless the same message pings that member.
+    named = mentioned(panel.description)
+    text = f"-# This page names {mentions(named)}." if named else ""
+    return Message(text, panel, [row for row in rows if row], private=True, pings=named)
 
 
 def _steps(stretch: Stretch, page: int, pages: int, control: Control) -> list[Button]:

@@ -1,19 +1,16 @@
-"""The reply to a command that changed a fight."""
+"""Builds the messages that answer a command: its story, its buttons, and whom it pings."""
 
 from collections.abc import Sequence
 
 from bot.rules import events as e
 from bot.rules.events import Event
-from bot.rules.fight import Fight, Fighter
-from bot.rules.systems import SYSTEMS
+from bot.rules.fight import Fight
 from bot.rules.tactics import auto
-from bot.services.formats.documents import Entry
-from bot.services.session.sessions import Report, View
+from bot.services.session.sessions import Report
 from bot.ui.fight.event_buttons import buttons_for
 from bot.ui.fight.prompts import prompt
-from bot.ui.fight.states import state
+from bot.ui.fight.story import is_long, story_of
 from bot.ui.fight.summary import summary
-from bot.ui.fight.waiting import whose_answer
 from bot.ui.kit.message import Button, Control, File, Message, Panel, Row, rows_of
 from bot.ui.kit.text import (
     CONTENT,
@@ -27,15 +24,13 @@ from bot.ui.kit.text import (
     paginate,
     plain,
 )
-from bot.ui.narration import Voice, narrate
-from bot.ui.narration.short_story import count_blows, summarise
+from bot.ui.narration import Voice
 
 ALL_DICE = Control("dice")
 
 MOST_MESSAGES, MOST_BUTTONS = 10, 20
 
-_RECALLED, _DICE_PAGE = 700, 3000
-_MANY_BLOWS = 5
+_DICE_PAGE = 3000
 _ATTACHED = "-# … The whole of it is in the attached file."
 
 
@@ -53,14 +48,14 @@ def messages(
     voice, ending = Voice(fight, for_gm=for_gm), _ending(report, by)
     offered = [*buttons_for(_events(report, for_gm), view, voice), *buttons]
     rows = rows_of(list({button.address: button for button in offered}.values())[:MOST_BUTTONS])
-    short = any(_is_long(entry.events) for entry in report.entries)
-    story = _story(report, voice, short=short)
+    short = any(is_long(entry.events) for entry in report.entries)
+    story = story_of(report, voice, short=short)
     # Only a mention that pings is sure to show as a name.
     named = mentioned(story)
     if short:
         return _shortened(report, voice, story, rows, ending)
     if length(story) + length(ending.content) + 2 > CONTENT:
-        return _shortened(report, voice, _story(report, voice, short=True), rows, ending)
+        return _shortened(report, voice, story_of(report, voice, short=True), rows, ending)
     if rows and asks(report):
         # A question's message loses all its buttons when it is answered, so these stand apart.
         return [fitted(story, Message(rows=rows, pings=named)), ending]
@@ -77,7 +72,8 @@ def _shortened(
     # A question gets a message of its own, because that message will lose its buttons.
     if not asks(report) and ending.content:
         lines += ["", ending.content]
-    pages = [Message("\n".join(page).strip()) for page in paginate(lines, CONTENT - 50)]
+    texts = ["\n".join(page).strip() for page in paginate(lines, CONTENT - 50)]
+    pages = [Message(text, pings=mentioned(text)) for text in texts]
     shown, left_out = pages[:MOST_MESSAGES], pages[MOST_MESSAGES:]
     last = shown[-1]
     if left_out:
@@ -88,7 +84,7 @@ def _shortened(
         last.rows = [[ALL_DICE.button("All the dice", view.id, first, view.version, 1)], *rows]
     if asks(report) or (left_out and ending.content):
         return [*shown, ending]
-    last.content, last.pings = last.content or "Done.", ending.pings
+    last.content = last.content or "Done."
     return shown
 
 
@@ -110,7 +106,7 @@ def dice_page(report: Report, first: int, page: int, *, for_gm: bool) -> Message
 
     `first` is the number of the report's first entry in the history.
     """
-    story = _story(report, Voice(report.view.fight, for_gm=for_gm), short=False)
+    story = story_of(report, Voice(report.view.fight, for_gm=for_gm), short=False)
     pages = paginate(_lines(story), _DICE_PAGE)
     page, last = min(page, len(pages)), first + len(report.entries) - 1
     footer = f"page {page} of {len(pages)}" if len(pages) > 1 else ""
@@ -181,12 +177,8 @@ def _members_to_ping(fight: Fight) -> list[int]:
     return [member for fighter in fighters for member in fight.players(fighter) or fight.gms]
 
 
-def _is_long(events: Sequence[Event]) -> bool:
-    return len(events) >= _MANY_BLOWS and count_blows(events) >= _MANY_BLOWS
-
-
 def _in_full(report: Report, voice: Voice) -> File:
-    return File("what-happened.txt", plain(_story(report, voice, short=False)).encode())
+    return File("what-happened.txt", plain(story_of(report, voice, short=False)).encode())
 
 
 def _lines(story: str) -> list[str]:
@@ -196,111 +188,6 @@ def _lines(story: str) -> list[str]:
         for line in story.split("\n")
         for words in paginate(line.split(" "), CONTENT - 100)
     ]
-
-
-def _story(report: Report, voice: Voice, *, short: bool) -> str:
-    told = [
-        _entry_story(entry, report, voice, n > 0, short) for n, entry in enumerate(report.entries)
-    ]
-    if report.notes:
-        told[0] += f"\n-# {escape(' · '.join(report.notes))}"
-    return "\n\n".join(filter(None, told))
-
-
-def _entry_story(entry: Entry, report: Report, voice: Voice, waited: bool, short: bool) -> str:
-    """Word one history entry. `waited` means that it ran after the report's first entry."""
-    if entry.kind == "wait":
-        return _waiting(entry, report.view, voice.for_gm)
-    if entry.backstage and not voice.for_gm:
-        return ""
-    fight, voice = report.view.fight, voice.at(entry.known or report.known)
-    if entry.kind in ("undo", "redo"):
-        return _recalled(entry, report, voice)
-    events = [event for event in entry.events if not _ends_a_turn(event)]
-    # A command with a single blow is told in full, even if others in the reply are summarised.
-    short = short and count_blows(events) != 1
-    story = summarise(events, voice, _pcs(fight)) if short else narrate(events, voice)
-    if len(events) < len(entry.events):
-        story += _turn_over(entry, fight)
-    if waited and entry.kind == "command" and entry.user:
-        return f"-# From the line: {escape(entry.label)}\n{story}"
-    groups = sum(isinstance(event, e.Joined) for event in entry.events)
-    for event in entry.events:
-        if isinstance(event, e.Began):
-            return f"{story}\n{_first_steps(fight)}"
-        if isinstance(event, e.Joined) and groups == 1:
-            everyone = [*fight.fighters.values(), *fight.hidden.values()]
-            if newcomer := next((each for each in everyone if each.name == event.names[0]), None):
-                return f"{story}\n-# {_starting_state(fight, newcomer, voice)}"
-    return story
-
-
-def _pcs(fight: Fight) -> list[str]:
-    return [fighter.name for fighter in fight.fighters.values() if fighter.owner is not None]
-
-
-def _ends_a_turn(event: Event) -> bool:
-    return isinstance(event, e.Remarked) and event.remark == "side-done"
-
-
-def _turn_over(entry: Entry, fight: Fight) -> str:
-    """Say that a side has finished its turn. Only the very first turn gets a hint as well."""
-    side = next(
-        event.name
-        for event in entry.events
-        if isinstance(event, e.Remarked) and _ends_a_turn(event)
-    )
-    hint = " **Next** passes it on." if fight.moment == "1.0" else ""
-    return f"\nThat is the whole turn of {bold(side)}.{hint}"
-
-
-def _recalled(entry: Entry, report: Report, voice: Voice) -> str:
-    """Word an undo or a redo, with a quotation of the command that it concerns."""
-    verb = "↩️ Took back" if entry.kind == "undo" else "↪️ Restored"
-    if not entry.command:
-        return f"{verb} the waiting command {bold(entry.label)}."
-    events = [event for event in report.recalled if not _ends_a_turn(event)]
-    long = _is_long(report.recalled)
-    if not events or (long and entry.kind == "undo"):
-        return f"{verb} {bold(entry.label)}.\n{narrate(entry.events, voice)}".strip()
-    if report.backstage and not voice.for_gm:
-        return ""
-    story = summarise(events, voice, _pcs(report.view.fight)) if long else narrate(events, voice)
-    first, *more = paginate((f"> {line}" for line in story.splitlines() if line), _RECALLED)
-    quoted = [f"{verb} {bold(entry.label)}:", *first]
-    if more:
-        quoted.append("> …")
-    return "\n".join([*quoted, narrate(entry.events, voice)]).strip()
-
-
-def _starting_state(fight: Fight, newcomer: Fighter, voice: Voice) -> str:
-    """Describe a newcomer's numbers. For the first fighter, also say how to change them."""
-    now = state(fight, newcomer, voice.veils(newcomer.name))
-    text = " · ".join([now.words, *now.numbers, escape(newcomer.sheet.weapon)])
-    first = next(iter(fight.fighters), None) == newcomer.id
-    return f"{text}. /fight edit changes any of it." if first else text
-
-
-def _waiting(entry: Entry, view: View, for_gm: bool) -> str:
-    place = view.waiting + (view.unseen if for_gm else 0)
-    return (
-        f"⏳ {bold(entry.label)} is number {place} in line, which is waiting for "
-        f"{whose_answer(view.fight)}. A GM can /answer for anyone."
-    )
-
-
-def _first_steps(fight: Fight) -> str:
-    has_rounds, steps = SYSTEMS[fight.system].has_rounds, []
-    if not _pcs(fight):
-        steps.append("Players: press **Join**, or use /join.")
-    if "foes" not in fight.sides:
-        then = ", then **Next** for round 1" if has_rounds else ""
-        steps.append(f"GM: press **Add foes**, or use /fight add{then}.")
-    elif has_rounds:
-        steps.append("GM: press **Next** for round 1.")
-    changed = [f"`{rule}:{value}`" for rule, value in fight.rules.changed.items()]
-    rules = f"\nHouse rules: {', '.join(changed)}." if changed else ""
-    return f"{' '.join(steps)}{rules}".strip()
 
 
 def fitted(story: str, ending: Message) -> Message:

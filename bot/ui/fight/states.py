@@ -95,3 +95,11 @@ def state(fight: Fight, fighter: Fighter, veiled: bool) -> State:
     elif fighter.sheet.arts:
         found.numbers.append(f"Arts {fighter.sheet.arts}")
     return found
+
+
+def victor(fight: Fight) -> str | None:
+    """Return the side that has beaten all the others, if no hidden foe of theirs is still up."""
+    hidden = {fighter.side for fighter in fight.hidden.values() if fighter.status == "up"}
+    if len(fight.sides_up) == 1 < len(fight.sides) and hidden <= fight.sides_up:
+        return next(iter(fight.sides_up))
+    return None

@@ -15,7 +15,7 @@ from bot.ui.fight.lineup import lineup
 from bot.ui.fight.pickers import AIM
 from bot.ui.fight.prompts import SHOW_QUESTION
 from bot.ui.fight.setting_up import ADD_FOES
-from bot.ui.fight.states import LEGENDS
+from bot.ui.fight.states import LEGENDS, victor
 from bot.ui.fight.summary import END
 from bot.ui.fight.waiting import whose_answer
 from bot.ui.kit.folding import folded
@@ -78,8 +78,9 @@ def _panel(fight: Fight, page: int, *, for_gm: bool, full: bool) -> tuple[Panel,
 def _title(fight: Fight) -> str:
     if fight.ended:
         return "The fight is over"
+    if winner := victor(fight):
+        return f"🏆 Victory for {escape(winner)}"
     if is_decided(fight):
-        # Only the summary says "Victory". Hidden foes may be left, and this must not show whether.
         side = next(iter(fight.sides_up), None)
         return f"🏁 Left standing: {escape(side)}" if side else "Nobody is left standing"
     if fight.round:
@@ -149,6 +150,8 @@ def _controls(view: View) -> list[Row]:
         upper.append(ADD_FOES.button("Add foes", view.id))
     if opposed:
         upper += _action_buttons(view)
+    if view.can_undo and fight.round and fight.rules.npcs == "auto":
+        upper.append(turns.TAKE_BACK.button("Take back", view.id, view.version))
     lower = []
     helpless = any(fighter.status == "helpless" for fighter in fight.fighters.values())
     if fight.question:

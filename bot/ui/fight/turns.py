@@ -14,6 +14,7 @@ DONE = Control("done")
 AUTO = Control("auto")
 BREATH = Control("breath")
 UNDO = Control("undo")
+TAKE_BACK = Control("takeback")
 
 NOT_CHOSEN = "0"
 """Stands for the fighter in an address when none has been chosen yet."""
