@@ -1,12 +1,13 @@
 """The fights' systems: how attacks are rolled, and whether there are rounds."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from bot.rules.attacks import d20, two_d6
 from bot.rules.fight import Fight
 from bot.rules.harm import HARM_MODELS
 from bot.rules.house_rules import HouseRules
 from bot.rules.referee import System
+from bot.rules.sheets.sheet import Sheet
 
 SYSTEMS: dict[str, System] = {
     system.name: system
@@ -49,10 +50,18 @@ def in_play(fight: Fight) -> set[str]:
     return {fight.system, *map(fight.system_of, fight.fighters.values())}
 
 
-def unused_fields(systems: Iterable[str]) -> set[str]:
-    """Return the fields of a sheet that a table with only these systems has no need to see."""
-    used = {field for system in systems for field in _OWN_FIELDS[system]}
+def unused_fields(systems: Collection[str]) -> set[str]:
+    """Return the fields of a sheet that a table with only these systems has no need to see.
+
+    A table that has no system yet sees every field.
+    """
+    used = {field for system in systems or SYSTEMS for field in _OWN_FIELDS[system]}
     return {field for fields in _OWN_FIELDS.values() for field in fields} - used
+
+
+def unused_on(sheet: Sheet, system: str | None) -> set[str]:
+    """Return the unused fields of one sheet, which may name a system of its own for harm."""
+    return unused_fields({system, sheet.system or system} if system else ())
 
 
 def rules_in_force(fight: Fight) -> list[str]:

@@ -123,7 +123,7 @@ async def test_the_form_rolls_a_character_who_joins_with_one_tap(table):
     await table.play("""
         gm: /party create name:Rogues system:armor
         ann: /character generate
-        refused ann: submit name:Wen class:Burglar game:chess
+        refused ann: submit name:Wen other:Burglar game:classic rolls:9
         ann: click Correct it
         ann: submit game:dungeons rolls:6 6 5 5 4 3 3 3 1 1 5 4 2
         says Burglar plays as a thief

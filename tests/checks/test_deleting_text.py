@@ -160,22 +160,23 @@ async def test_a_marker_in_every_free_text_option_is_deleted(table, seed):
 
 # Each form has the lines that open it, and valid values for the boxes that need one.
 FORMS = {
-    "join": ("channel fight\nann: click Join", {"name": "Thing{}x"}),
+    "join": ("gm: /fight start system:hp\nann: click Join", {"name": "Thing{}x"}),
     "generate": ("ann: /character generate", {"name": "Thing{}x"}),
     "character": ("ann: /character paste", {"sheet": "Odo{}x\\nCleric 2, AC 4, hp 9, notes {}"}),
     "change": ("channel party\nann: /me\nann: click Change", {}),
     "gear": ("channel party\nann: /gear\nann: click Change", {"items": "rope"}),
-    "monsters": ("ann: /bestiary paste", {"text": "Orc{}x: AC 6, HD 1, notes {}"}),
+    "monsters": ("ann: /bestiary paste", {"blocks": "Orc{}x: AC 6, HD 1, notes {}"}),
     "table": ("ann: /table save", {"name": "Thing{}x", "rows": "rain"}),
 }
 BOX_SPELLINGS = {"stats": "notes {}", "skill": "{}: 1d6 # {}"}
 
 
 async def test_a_marker_in_every_box_of_a_form_is_deleted(table):
-    await table.play(SETTING)
+    # Join opens its form only while the member's own character is in another fight.
+    await table.play(f"{SETTING}\nchannel fight\nann: /join")
     ann, typed = table.server.member("ann"), {}
     for form, (opening, valid) in FORMS.items():
-        await table.play(f"channel elsewhere\n{opening}")
+        await table.play(f"channel {form}\n{opening}")
         parts = (label.get("component", {}) for label in table.forms[ann.id].modal["components"])
         for box in [part["custom_id"] for part in parts if "style" in part]:
             marker = f"zq{len(typed)}x"
@@ -183,10 +184,10 @@ async def test_a_marker_in_every_box_of_a_form_is_deleted(table):
             values = {key: text.replace("{}x", f"{len(typed)}x") for key, text in valid.items()}
             if "{}" not in values.get(box, ""):
                 values[box] = BOX_SPELLINGS.get(box, "{}")
-            await table.play(f"channel elsewhere\n{opening}")
+            await table.play(f"channel {marker.replace('zq', 'box')}\n{opening}")
             filled = " ".join(f"{key}:{text}" for key, text in values.items())
             await table.send(f"ann: submit {filled.replace('{}', marker)}")
-    await table.play("channel party\ngm: /fight start party:true")
+    await table.play("channel fight\ngm: /fight end\nchannel party\ngm: /fight start party:true")
 
     async def left():
         return {typed[marker] for marker in re.findall(r"zq\d+x", await stored(table))}

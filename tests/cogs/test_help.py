@@ -22,7 +22,6 @@ async def test_the_simple_fight_is_four_commands_and_no_question(table):
 async def test_a_gm_gets_to_auto_and_a_player_to_an_attack(table):
     start, add, initiative, auto = await commands_on(table, "For the GM")
     join, attack = await commands_on(table, "For a player")
-    (roll,) = await commands_on(table, "Everything else")
     await table.play(f"""
         gm: {start}
         ann: {join}
@@ -32,7 +31,6 @@ async def test_a_gm_gets_to_auto_and_a_player_to_an_attack(table):
         gm: {auto}
         ann: {attack}
         expect Gnoll 1: hp=6
-        ann: {roll}
     """)
 
 

@@ -39,7 +39,8 @@ async def test_the_command_tree(table):
         "rules",
     }
     assert max(map(characters, commands)) <= 8000
-    for node in (node for command in commands for node in walk(command)):
+    slash_commands = [command for command in commands if command["type"] == 1]
+    for node in (node for command in slash_commands for node in walk(command)):
         assert len(node["name"]) <= 32
         assert 3 < len(node["description"]) <= 100, node["name"]
         assert not node["description"].endswith("…"), node["name"]

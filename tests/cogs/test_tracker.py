@@ -110,7 +110,10 @@ async def test_a_decided_fight_names_the_winner_and_offers_end_also_after_redo(t
     """)
     assert "End" not in labels(table)
     assert "End the fight" in (await table.play("gm: /redo")).messages[0].buttons
-    assert "Left standing: party" in await shown(table)
+    assert "Victory for party" in await shown(table)
+    await table.play("gm: /fight add name:Lurker hidden:true")
+    assert "Victory" not in await shown(table)
+    await table.play("gm: /undo")
     await table.play("refused ann: click End\ngm: click End\nexpect no fight")
 
 

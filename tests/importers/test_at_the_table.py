@@ -101,12 +101,14 @@ async def test_editing_neither_heals_nor_mends(table, file):
     await table.play(f"""
         gm: /character import file:{file(hurt)}
         gm: /character edit hp:11 wounds:4 armor:trollskin shield:true weapon:axe
+        says shield, 1 armor die and axe broken
+        gm: click Whole sheet
         says 5/11 hp
         says 3/4 wounds
-        says shield, 1 armor die and axe broken
         gm: /character weapon weapon:axe damage:1d8
         says axe broken
         gm: /character edit stats:hp 3
+        gm: click Whole sheet
         says 1/3 hp
     """)
 

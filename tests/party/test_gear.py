@@ -37,8 +37,21 @@ def test_a_list_is_read_as_it_is_meant(text, coins, items):
 
 @pytest.mark.parametrize(
     "text",
-    ["1.5 gp", "gp", "1 200 gp", "1,20 gp", "5", "2k gp", ",", "d6 gp", "gp: 30", "35 gp each"]
-    + ["1'200 gp", "half gp", "10 gp to Wen"],
+    [
+        "1.5 gp",
+        "gp",
+        "1 200 gp",
+        "1,20 gp",
+        "5",
+        "2k gp",
+        ",",
+        "d6 gp",
+        "gp: 30",
+        "35 gp each",
+        "1'200 gp",
+        "half gp",
+        "10 gp to Wen",
+    ],
 )
 def test_a_doubtful_amount_is_refused(text):
     with pytest.raises(Refusal):

@@ -333,7 +333,7 @@ async def test_one_heal_restores_what_fights_in_any_system_took(table, where):
         ann: /heal target:Mira
         ann: /character show
         says 12/12 hp
-        says 2/2 wounds
+        never Until /heal
     """)
 
 

@@ -20,7 +20,7 @@ from bot.refusal import Refusal
 from bot.rules.sheets.ability import USUAL_EFFECTS, Ability
 from bot.rules.sheets.ability_options import ARTS, CHOICES, KINDS_OF_ATTACK, read_own_ability
 from bot.services.caller import Caller
-from bot.services.library import changing, creating, edits, giving
+from bot.services.library import changing, edits, giving
 from bot.services.library.abilities import AbilityLibrary
 from bot.services.library.library import FileFormat
 from bot.storage.database import Database
@@ -105,7 +105,7 @@ class Abilities(LibraryFeature, commands.GroupCog, group_name="ability"):
     async def save(self, responder: Responder, name: str, **options: Any) -> None:
         ability = read_own_ability({"name": name, **options})
         replaced = await AbilityLibrary(responder.caller).overwrite(self.database, [ability])
-        system = await creating.system_here(self.database, responder.caller)
+        system = await self.system(responder)
         await responder.send(ability_cards.saved(ability, next(iter(replaced), None), system))
 
     @slash(

@@ -11,6 +11,7 @@ from bot.cogs.framework.feature import Feature
 from bot.cogs.framework.responder import UNDELIVERED, Responder
 from bot.importers.files.source import require_small
 from bot.refusal import Refusal
+from bot.services.library import creating
 from bot.services.library.library import FileFormat, Library
 from bot.ui.kit.message import Control, Form, Upload
 from bot.ui.library.contents import deleted, exported
@@ -21,6 +22,10 @@ FORMAT_OPTION = {"format": "json, or csv for a spreadsheet"}
 
 
 class LibraryFeature(Feature):
+    async def system(self, responder: Responder) -> str | None:
+        """Return the system that this channel plays, so that replies can leave out the others."""
+        return await creating.system_to_show(self.database, responder.caller)
+
     async def read_file(
         self, responder: Responder, file: discord.Attachment, read: Callable[[bytes], T]
     ) -> T:

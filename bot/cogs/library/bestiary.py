@@ -5,6 +5,7 @@ from typing import Any
 
 import discord
 from discord.ext import commands
+from msgspec.structs import replace
 
 from bot.cogs.fight.stock_offers import stock_offers
 from bot.cogs.framework import options as shared
@@ -13,7 +14,7 @@ from bot.cogs.framework.options import suggest
 from bot.cogs.framework.responder import Responder
 from bot.cogs.library.base import FORMAT_OPTION, file_beside_button, uploaded_file
 from bot.cogs.library.sheets import PARTIAL, SHEET_OPTIONS, TRAITS, SheetFeature
-from bot.importers import sheet_files
+from bot.importers import sheet_files, stock
 from bot.importers.sheet_files import ArmorClassOption, HitDiceOption
 from bot.importers.starter_sets import starter_sets
 from bot.refusal import Refusal
@@ -22,6 +23,7 @@ from bot.services.library import edits, importing, saved_sheets
 from bot.services.library.library import FileFormat
 from bot.storage.database import Database
 from bot.ui.fight.suggestions import Filled, Offer
+from bot.ui.kit.choices import key_of
 from bot.ui.kit.refusals import refusal
 from bot.ui.library import cards, imports
 
@@ -48,9 +50,11 @@ class Bestiary(SheetFeature, commands.GroupCog, group_name="bestiary"):
     )
     async def save(self, responder: Responder, name: str, **sheet: Any) -> None:
         card = await saved_sheets.save(self.database, self.library(responder.caller), name, sheet)
-        await responder.send(
-            cards.card(card, "Saved. /fight add brings it into a fight by its name.")
-        )
+        if card.before:
+            await responder.send(await self.changed(responder, card, sheet))
+        else:
+            news = "Saved. /fight add brings it into a fight by its name."
+            await responder.send(await self.card(responder, card, news))
 
     @slash("Save NPCs from stat blocks, pasted into a form", private=True)
     async def paste(self, responder: Responder) -> None:
@@ -66,7 +70,7 @@ class Bestiary(SheetFeature, commands.GroupCog, group_name="bestiary"):
         except Refusal as reason:
             await responder.send(imports.correctable(refusal(reason), text))
         else:
-            message = imports.reply(outcome)
+            message = imports.reply(outcome, await self.system(responder))
             await responder.send(message if outcome.saved else imports.correctable(message, text))
 
     @click(imports.CORRECT, private=True)
@@ -89,13 +93,28 @@ class Bestiary(SheetFeature, commands.GroupCog, group_name="bestiary"):
     ) -> None:
         edit = edits.of_weapon({"weapon": weapon, **traits}, remove, pc=False)
         card = await saved_sheets.edit(self.database, self.library(responder.caller), name, edit)
-        await responder.send(cards.changed(card))
+        await responder.send(await self.changed(responder, card, traits))
 
     @slash("See an entry or a stock monster; only you do", {"name": _OR_STOCK}, private=True)
     async def show(self, responder: Responder, name: str) -> None:
         library = self.library(responder.caller)
         card = await saved_sheets.entry_or_stock(self.database, library, name)
-        await responder.send(cards.card(card))
+        await responder.send(await self.card(responder, card))
+
+    @click(cards.WHOLE_SHEET, private=True)
+    async def whole_sheet(
+        self, responder: Responder, sheet_id: int, key: str, was_private: int
+    ) -> None:
+        """Show a card for all systems. The button of a public card does not show the notes."""
+        if sheet_id:
+            async with self.database.read() as connection:
+                card = await saved_sheets.card_by_id(connection, sheet_id)
+        else:
+            named = (name for name in stock.entries() if key_of(name) == key)
+            card = next((saved_sheets.Card(stock.monster(name)) for name in named), None)
+        if card is None:
+            raise Refusal("That sheet has been deleted.")
+        await responder.send(replace(cards.card(card, private=bool(was_private)), private=True))
 
     @slash("List your bestiary", name="list", private=True)
     async def list_all(self, responder: Responder) -> None:
@@ -141,7 +160,7 @@ class Bestiary(SheetFeature, commands.GroupCog, group_name="bestiary"):
         library = self.library(responder.caller)
         added = await library.save_missing(self.database, starter_sets()[system])
         outcome = importing.Outcome(library.kind, sheet_files.Imported(added))
-        await responder.send(imports.reply(outcome))
+        await self.send_imported(responder, outcome)
 
     @slash("Your whole bestiary as a file", FORMAT_OPTION, private=True)
     async def export(self, responder: Responder, format: FileFormat = "json") -> None:

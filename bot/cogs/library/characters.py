@@ -11,7 +11,7 @@ from bot.cogs.framework.feature import About, click, slash
 from bot.cogs.framework.forms import correctable, reopen
 from bot.cogs.framework.options import ROLLS, suggest
 from bot.cogs.framework.responder import Responder
-from bot.cogs.library.base import FORMAT_OPTION, file_beside_button
+from bot.cogs.library.base import FORMAT_OPTION, file_beside_button, uploaded_file
 from bot.cogs.library.sheets import PARTIAL, SHEET_OPTIONS, TRAITS, SheetFeature
 from bot.cogs.party.outcomes import post_outcome
 from bot.importers import sheet_files
@@ -93,7 +93,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
     async def submit_form(self, responder: Responder) -> None:
         typed = responder.form_values
         async with correctable(responder, characters.CORRECT_GENERATE.address()):
-            details = typed.get("class"), typed.get("game"), typed.get("rolls")
+            details = typed.get("other", typed.get("class")), typed.get("game"), typed.get("rolls")
             await self._roll(responder, typed.get("name", ""), *details)
 
     @click(characters.CORRECT_GENERATE, private=True)
@@ -135,7 +135,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
     )
     async def create(self, responder: Responder, name: str, **sheet: Any) -> None:
         card = await saved_sheets.create(self.database, self.library(responder.caller), name, sheet)
-        message = cards.card(card, "Saved. /join brings them into a fight.")
+        message = await self.card(responder, card, "Saved. /join brings them into a fight.")
         await self.offer_party(responder, message, [card.character])
         message.rows += rows_of(characters.own_offers(card, sheet))
         await responder.send(message)
@@ -171,7 +171,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
             raise Refusal("There is nothing to change. Add an option, as in /character edit ac:14.")
         edit = edits.by_options(sheet, pc=True, rename=rename)
         if card := await self._change(responder, name, "edit", edit, sheet):
-            message = cards.changed(card)
+            message = await self.changed(responder, card, sheet)
             message.rows += rows_of(characters.own_offers(card, sheet))
             await responder.send(message)
 
@@ -179,7 +179,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
     async def descend_own(self, responder: Responder, key: str, ac: int) -> None:
         name, library = await self._own_name(responder, key), self.library(responder.caller)
         card = await saved_sheets.edit(self.database, library, name, edits.to_descending(ac))
-        message = characters.briefly(card)
+        message = await self.changed(responder, card)
         await self.offer_party(responder, message, [card.character])
         await responder.send(message)
 
@@ -209,7 +209,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
     ) -> None:
         edit = edits.of_weapon({"weapon": weapon, **traits}, remove, pc=True)
         if card := await self._change(responder, name, "weapon", edit):
-            await responder.send(cards.changed(card))
+            await responder.send(await self.changed(responder, card, traits))
 
     @slash(
         "Save a roll under a name, for /check and /roll",
@@ -232,7 +232,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
         if card := await self._change(
             responder, name, "skill", edits.of_skill(skill, dice, remove)
         ):
-            await responder.send(characters.briefly(card))
+            await responder.send(await self.changed(responder, card))
 
     async def _change(
         self,
@@ -271,7 +271,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
     @slash("Show a character's sheet to the channel", {"name": _OR_MEMBER})
     async def show(self, responder: Responder, name: str | None = None) -> None:
         card = await _card(self.database, responder.caller, name)
-        await responder.send(cards.card(card, private=False))
+        await responder.send(await self.card(responder, card, private=False))
 
     @slash("List your characters", name="list", private=True)
     async def list_all(self, responder: Responder) -> None:
@@ -284,7 +284,7 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
     @slash("Make a character your active one", {"name": _CHARACTER}, private=True)
     async def use(self, responder: Responder, name: str) -> None:
         card = await saved_sheets.use(self.database, self.library(responder.caller), name)
-        await responder.send(cards.card(card, "This is now your active character."))
+        await responder.send(await self.card(responder, card, "This is now your active character."))
 
     @slash("Delete a saved character", {"name": _CHARACTER}, private=True)
     async def delete(self, responder: Responder, name: str) -> None:
@@ -300,9 +300,17 @@ class Characters(SheetFeature, commands.GroupCog, group_name="character"):
         private=True,
     )
     async def import_file(
-        self, responder: Responder, file: discord.Attachment, partial: bool = False
+        self, responder: Responder, file: discord.Attachment | None = None, partial: bool = False
     ) -> None:
-        await self.import_sheets(responder, file, partial)
+        if file:
+            await self.import_sheets(responder, file, partial)
+        else:
+            await responder.send(characters.import_offer())
+
+    @click(characters.UPLOAD, private=True)
+    async def upload(self, responder: Responder) -> None:
+        if file := await uploaded_file(responder, characters.UPLOAD, "Import characters"):
+            await self.import_sheets(responder, file, partial=False)
 
     @click(imports.ACCEPT_OFFER, private=True)
     async def accept_offer(

@@ -17,7 +17,7 @@ from bot.services.library import changing, edits, own_card, saved_sheets
 from bot.services.library.own_card import Own
 from bot.ui.kit.choices import key_of
 from bot.ui.kit.message import rows_of
-from bot.ui.library import characters
+from bot.ui.library import cards, characters
 from bot.ui.library import own_card as ui
 
 _OUTDATED = "That card is out of date, so nothing changed. /me shows a fresh one."
@@ -90,7 +90,7 @@ class OwnCard(LoneCharacterFeature):
     @click(ui.CHANGE_FORM)
     async def submit_form(self, responder: Responder, key: str) -> None:
         own = await self._own(responder, key)
-        shown = {field.key: field.default for field in ui.change_form(own).fields}
+        shown = {box.key: getattr(box, "default", None) for box in ui.change_form(own).fields}
         typed = {box: text for box, text in responder.form_values.items() if text != shown.get(box)}
         async with correctable(responder, ui.CORRECT_CHANGE.address(key)):
             if not typed:
@@ -113,8 +113,8 @@ class OwnCard(LoneCharacterFeature):
             return
         library = saved_sheets.characters(caller)
         card = await saved_sheets.edit(self.database, library, own.character.name, edit)
-        message = characters.briefly(card)
-        message.rows = rows_of(characters.own_offers(card, typed))
+        message = cards.changed(card, own.system, typed)
+        message.rows += rows_of(characters.own_offers(card, typed))
         await responder.send(message)
 
 

@@ -37,7 +37,7 @@ class PostedMonsters(LibraryFeature):
         outcome = await importing.save(
             self.database, saved_sheets.bestiary(responder.caller), found
         )
-        await responder.send(imports.reply(outcome))
+        await responder.send(imports.reply(outcome, await self.system(responder)))
 
 
 def _lines(embed: discord.Embed) -> Iterator[str]:

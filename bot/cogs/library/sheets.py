@@ -1,7 +1,7 @@
 """The options and the steps that `/character` and `/bestiary` share."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import discord
@@ -14,7 +14,7 @@ from bot.importers import sheet_files
 from bot.rules.sheets.options import WEAPON_OPTIONS
 from bot.rules.sheets.sheet import Character
 from bot.services.library import creating, importing
-from bot.services.library.saved_sheets import SheetLibrary
+from bot.services.library.saved_sheets import Card, SheetLibrary
 from bot.ui.kit.message import Message, rows_of
 from bot.ui.library import cards, characters, imports
 
@@ -33,7 +33,20 @@ class SheetFeature(LibraryFeature):
     library: type[SheetLibrary]
 
     async def send_list(self, responder: Responder, library: SheetLibrary, page: int = 1) -> None:
-        await responder.replace(cards.list_page(library, await library.browse(self.database), page))
+        contents = await library.browse(self.database)
+        await responder.replace(
+            cards.list_page(library, contents, page, await self.system(responder))
+        )
+
+    async def card(
+        self, responder: Responder, saved: Card, news: str = "", *, private: bool = True
+    ) -> Message:
+        return cards.card(saved, news, private=private, system=await self.system(responder))
+
+    async def changed(
+        self, responder: Responder, saved: Card, typed: Collection[str] = ()
+    ) -> Message:
+        return cards.changed(saved, await self.system(responder), typed)
 
     async def import_sheets(
         self, responder: Responder, file: discord.Attachment, partial: bool, **options: Any
@@ -45,7 +58,7 @@ class SheetFeature(LibraryFeature):
         await self.send_imported(responder, outcome)
 
     async def send_imported(self, responder: Responder, outcome: importing.Outcome) -> None:
-        message = imports.reply(outcome)
+        message = imports.reply(outcome, await self.system(responder))
         if outcome.saved and outcome.kind == "character":
             await self.offer_party(responder, message, outcome.found.characters)
         await responder.send(message)

@@ -52,7 +52,8 @@ _CLASS_LABEL = re.compile(r"^ *class\b ?[:=]? ?", re.I)
 _ALIGNMENT = re.compile(r"^(?:(?:lawful|neutral|chaotic|good|evil) )+", re.I)
 _CLASS_AND_LEVEL = re.compile(rf" *((?:{_WORD} +){{1,3}})(\d\d?)\b(?![-+/]| ?d\d)")
 _WEAPON = re.compile(
-    rf"(?:and |or )?(?:an? |\d (?=[a-z ]+$))?(?P<name>{_WORD}(?: {_WORD}){{0,3}}) ?(?P<bonus>[-+]\d\d?(?!\d*d))? ?"
+    rf"(?:and |or )?(?:an? |\d (?=[a-z ]+$))?(?P<name>{_WORD}(?: {_WORD}){{0,3}}) ?"
+    r"(?P<bonus>[-+]\d\d?(?!\d*d))? ?"
     r"\(?(?:(?P<inner>[-+]\d\d?)(?: to hit)?[,;] ?)?(?P<damage>\d*d\d+(?: ?[-+] ?\d+)?)?"
     r"(?: damage| dmg)?\)?\.?",
     re.I,

@@ -14,6 +14,7 @@ from bot.rules.events import Event, SpareFaces
 from bot.rules.sheets import levels
 from bot.rules.sheets.names import fold, matching, same_as, tidy
 from bot.rules.sheets.sheet import Character
+from bot.rules.systems import unused_on
 from bot.services.caller import Caller
 from bot.services.library.differences import differences
 from bot.services.library.edits import Edit
@@ -80,7 +81,7 @@ async def change(
         notes = [note for note in edit(after) if not note.startswith("kept as notes")]
         if after == person.character:
             raise Refusal(f"{person.name}'s sheet says that already, so nothing changed.")
-        phrases = " · ".join(differences(person.character, after).values())
+        phrases = " · ".join(differences(person.character, after, _unused(ledger, after)).values())
         event = SheetChanged(person.name, phrases or "the same numbers, in a new version")
         outcome = await _commit(ledger, command, person, after, [event])
     if isinstance(outcome, Report):
@@ -123,7 +124,7 @@ async def _level_up(ledger: Ledger, person: Person, dice: DiceSource, rolls: str
     after, faces = deepcopy(person.character), parse_faces(rolls or "")
     source = GivenDice(faces, dice)
     gained, sheet = levels.level_up(after, source), after.sheet
-    phrases = differences(person.character, after)
+    phrases = differences(person.character, after, _unused(ledger, after))
     del phrases["level"]
     summary = " · ".join(phrase.removeprefix("skill ") for phrase in phrases.values())
     event = LeveledUp(person.name, sheet.level or 1, gained.hp, summary)
@@ -132,6 +133,11 @@ async def _level_up(ledger: Ledger, person: Person, dice: DiceSource, rolls: str
     events = [event, SpareFaces(tuple(source.spare))] if source.spare else [event]
     outcome = await _commit(ledger, _LEVEL_UP, person, after, events)
     return Changed(person.sheet_id, after, outcome)
+
+
+def _unused(ledger: Ledger, character: Character) -> set[str]:
+    session = ledger.fight or ledger.party
+    return unused_on(character.sheet, session.record.fight.system if session else None)
 
 
 async def _commit(

@@ -1,5 +1,7 @@
 """Rolls a new character, and brings a new one into the channel's party."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from bot.dice import DiceSource, GivenDice, parse_faces
@@ -9,11 +11,12 @@ from bot.rules.sheets.generating import Game, generate
 from bot.rules.sheets.names import fighters_name
 from bot.rules.sheets.sheet import FIELDS
 from bot.services.caller import Caller
+from bot.services.formats.documents import DamagedDocument, Record, decode
 from bot.services.library import saved_sheets
 from bot.services.library.own_card import places
 from bot.services.library.saved_sheets import Card
 from bot.storage.database import Database
-from bot.storage.queries import parties
+from bot.storage.queries import fights, parties
 
 _GAMES = Choice(("classic", "dungeons"), {"bx": "classic", "worldofdungeons": "dungeons"})
 
@@ -21,8 +24,8 @@ _GAMES = Choice(("classic", "dungeons"), {"bx": "classic", "worldofdungeons": "d
 class Rolled(Struct):
     card: Card
     notes: list[str]
-    system: str | None
-    """The system of the channel's fight, or else of its party."""
+    system: str
+    """The channel's system. If it has none, this is the one that suits the game."""
 
 
 class _NotedDice(DiceSource):
@@ -39,6 +42,17 @@ async def system_here(database: Database, caller: Caller) -> str | None:
     async with database.read() as connection:
         async for _, place in places(connection, caller):
             return place.system
+    return None
+
+
+async def system_to_show(database: Database, caller: Caller) -> str | None:
+    """Return the system of the channel's fight, else of its party, else of its last fight."""
+    if system := await system_here(database, caller):
+        return system
+    async with database.read() as connection:
+        last = await fights.latest(connection, caller.channel_id)
+    with suppress(DamagedDocument):
+        return decode(last.state, Record).fight.system if last else None
     return None
 
 
@@ -71,13 +85,14 @@ async def roll_character(
     async with database.write(caller.user_id) as connection:
         await saved_sheets.require_unused(connection, library, name)
         character = generate(name, class_name, "classic" if is_classic else "dungeons", noted)
-        await saved_sheets.add_active(connection, library, character)
+        card = await saved_sheets.add(connection, library, character)
     notes = [_dice_shown(noted.faces, is_classic, character.sheet.hd), *class_remarks(class_name)]
     if faces:
         notes.append(f"the first {len(faces) - len(given.spare)} faces were given")
     if given.spare:
         notes.append(f"spare faces, not used: {' '.join(map(str, list(given.spare)[:30]))}")
-    return Rolled(Card(character, active=True), notes, system)
+    shown = await system_to_show(database, caller) or ("hp" if is_classic else "armor")
+    return Rolled(card, notes, shown)
 
 
 def _dice_shown(faces: list[int], is_classic: bool, hit_die: int) -> str:

@@ -1,5 +1,7 @@
 """Says in a few words how a sheet has changed."""
 
+from collections.abc import Collection
+
 from bot.dice import STATS
 from bot.rules.sheets.ability import SAVES
 from bot.rules.sheets.routines import compact, spell_routine
@@ -12,9 +14,14 @@ _TOLD_APART = ("class", "save", "scores", "skills")
 _ONLY_NAMED = ("notes", "gear")
 
 
-def differences(before: Character, after: Character) -> dict[str, str]:
-    """Return a phrase such as `hp 3 → 5` for each thing that changed, by that thing's label."""
-    old, new, phrases = _facts(before), _facts(after), {}
+def differences(
+    before: Character, after: Character, unused: Collection[str] = ()
+) -> dict[str, str]:
+    """Return a phrase such as `hp 3 → 5` for each thing that changed, by that thing's label.
+
+    The fields in `unused` are left out, unless nothing else has changed.
+    """
+    old, new, phrases = _facts(before, unused), _facts(after, unused), {}
     for label in old | new:
         was, now = old.get(label), new.get(label)
         if was == now:
@@ -27,14 +34,14 @@ def differences(before: Character, after: Character) -> dict[str, str]:
             phrases[label] = f"new {label} {now}".rstrip()
         else:
             phrases[label] = f"{label} {was or 'unlimited'} → {now or 'unlimited'}"
-    return phrases
+    return differences(before, after) if unused and not phrases else phrases
 
 
-def _facts(character: Character) -> dict[str, str]:
+def _facts(character: Character, unused: Collection[str]) -> dict[str, str]:
     sheet = character.sheet
     facts = {"name": character.name, "class": sheet.class_shown}
     for name, field, value in field_values(sheet):
-        if name not in _TOLD_APART:
+        if name not in _TOLD_APART and name not in unused:
             shown = f"d{value}" if name == "hd" else value is not None and field.kind.show(value)
             facts[_LABELS.get(name, name)] = shown or "none"
     facts["saves"] = "/".join(str(sheet.save_against(save)) for save in SAVES)
@@ -43,20 +50,20 @@ def _facts(character: Character) -> dict[str, str]:
         score = sheet.scores.get(stat)
         facts[stat.upper()] = f"{score} ({modifier})" if score else modifier
     facts |= {"in hand": sheet.weapon, "routine": spell_routine(sheet.routine) or "none"}
-    facts |= {f"weapon {weapon.name}": _traits(weapon) for weapon in sheet.weapons}
+    facts |= {f"weapon {weapon.name}": _traits(weapon, unused) for weapon in sheet.weapons}
     facts |= {f"skill {name}": roll for name, roll in sheet.skills.items()}
     for ability in sheet.abilities:
         facts[f"ability {ability.name}"] = f"(uses: {ability.uses})" if ability.uses else ""
     return facts
 
 
-def _traits(weapon: Weapon) -> str:
-    traits = [
-        compact(weapon.damage) + (" in all" if weapon.total_damage else ""),
-        weapon.reach,
-        weapon.size,
-        f"{weapon.bonus:+} to hit" if weapon.bonus else "",
-        "proficient" if weapon.proficient else "",
-        weapon.rider,
-    ]
-    return f"({', '.join(filter(None, traits))})"
+def _traits(weapon: Weapon, unused: Collection[str]) -> str:
+    traits = {
+        "damage": compact(weapon.damage) + (" in all" if weapon.total_damage else ""),
+        "reach": weapon.reach,
+        "size": weapon.size,
+        "bonus": f"{weapon.bonus:+} to hit" if weapon.bonus else "",
+        "proficient": "proficient" if weapon.proficient else "",
+        "rider": weapon.rider,
+    }
+    return f"({', '.join(text for name, text in traits.items() if text and name not in unused)})"

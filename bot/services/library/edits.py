@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 
 from bot.importers.stat_lines.command_options import read_character, read_sheet
+from bot.importers.stat_lines.monsters import NO_ATTACK
 from bot.refusal import Refusal
 from bot.rules.effects.abilities import give
 from bot.rules.sheets.ability import Ability
@@ -32,7 +33,8 @@ def by_options(typed: Mapping[str, object], *, pc: bool, rename: str | None = No
         reading = read_character(typed, sheet) if pc else read_sheet(typed, sheet.arsenal)
         amend(character, reading.options)
         character.name = fighters_name(rename) if rename else character.name
-        return reading.notes if character.harm == harm else [*reading.notes, _HARM_LOST]
+        notes = [note for note in reading.notes if note != NO_ATTACK]
+        return notes if character.harm == harm else [*notes, _HARM_LOST]
 
     return edit
 

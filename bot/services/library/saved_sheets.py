@@ -15,7 +15,6 @@ from bot.rules.sheets.sheet import Character
 from bot.services.fight.lasting_harm import as_they_stand
 from bot.services.formats.documents import decode_sheet, encode_sheet
 from bot.services.library import edits
-from bot.services.library.differences import differences
 from bot.services.library.edits import Edit
 from bot.services.library.library import Contents, FileFormat, Library
 from bot.storage.database import Connection, Database
@@ -86,8 +85,10 @@ class Card(Struct):
     alike: list[str] = []
     """For a new bestiary entry, the older entries that have almost the same name."""
     sheet_id: int | None = None
-    changes: list[str] = []
-    """After an edit, a phrase for each thing that changed."""
+    before: Character | None = None
+    """After an edit, the character as they were before it."""
+    after: Character | None = None
+    """After an edit, the character as they are saved, without the harm of a running fight."""
 
 
 def character_of(row: SheetRow) -> Character:
@@ -156,13 +157,16 @@ async def create(
     character = new_character(name, reading.options, pc=True)
     async with database.write(library.user_id) as connection:
         await require_unused(connection, library, name)
-        await add_active(connection, library, character)
-    return Card(character, active=True, how_read=reading.notes)
+        return replace(await add(connection, library, character), how_read=reading.notes)
 
 
-async def add_active(connection: Connection, library: SheetLibrary, character: Character) -> None:
+async def add(connection: Connection, library: SheetLibrary, character: Character) -> Card:
+    """Save a new sheet. A character becomes the active one."""
     await library.store(connection, [character])
-    await sheets.activate(connection, library, fold(character.name))
+    if library.has_active:
+        await sheets.activate(connection, library, fold(character.name))
+    row = await sheets.called(connection, library, fold(character.name))
+    return Card(character, library.has_active, sheet_id=row.id if row else None)
 
 
 async def save(
@@ -172,16 +176,13 @@ async def save(
     name = fighters_name(name)
     async with database.write(library.user_id) as connection:
         if row := await sheets.called(connection, library, fold(name)):
-            character = character_of(row)
-            return await _write_back(
-                connection, row, character, edits.by_options(typed, pc=False)(character)
-            )
+            return await _change(connection, library, row, edits.by_options(typed, pc=False))
         reading = read_sheet(typed)
         character = new_character(name, reading.options, pc=False)
         rows = await library.rows(connection)
-        await library.store(connection, [character])
+        card = await add(connection, library, character)
     alike = library.readable([rows[near] for near in near_misses(name, list(rows), cutoff=80)])
-    return Card(character, how_read=reading.notes, alike=[entry.name for entry in alike])
+    return replace(card, how_read=reading.notes, alike=[entry.name for entry in alike])
 
 
 async def edit(
@@ -193,12 +194,7 @@ async def edit(
     """Change one of the member's own sheets. Nothing logs this, and a fight keeps its own copy."""
     async with database.write(library.user_id) as connection:
         row = await pick_to_change(connection, library, name)
-        before, character = character_of(row), character_of(row)
-        how_read = change(character)
-        if fold(character.name) != row.folded_name:
-            await require_unused(connection, library, character.name)
-        card = await _write_back(connection, row, character, how_read)
-    return replace(card, changes=[*differences(before, character).values()])
+        return await _change(connection, library, row, change)
 
 
 async def use(database: Database, library: SheetLibrary, name: str) -> Card:
@@ -209,12 +205,14 @@ async def use(database: Database, library: SheetLibrary, name: str) -> Card:
         return await _card(connection, replace(row, active=True))
 
 
-async def _write_back(
-    connection: Connection, row: SheetRow, character: Character, how_read: list[str]
-) -> Card:
-    row.folded_name, row.body = fold(character.name), body_of(character)
+async def _change(connection: Connection, library: SheetLibrary, row: SheetRow, edit: Edit) -> Card:
+    before, after = character_of(row), character_of(row)
+    how_read = edit(after)
+    if fold(after.name) != row.folded_name:
+        await require_unused(connection, library, after.name)
+    row.folded_name, row.body = fold(after.name), body_of(after)
     await sheets.save(connection, row)
-    return replace(await _card(connection, row), how_read=how_read)
+    return replace(await _card(connection, row), how_read=how_read, before=before, after=after)
 
 
 async def require_unused(connection: Connection, library: SheetLibrary, name: str) -> None:

@@ -14,6 +14,7 @@ OTHER_RULES = Control("otherrules")
 # These questions come from one system's way to attack, or from its way to take harm.
 _ASKED_BY_ATTACKS = dict.fromkeys(("critical", "raw", "cost", "blow"), "armor")
 _ASKED_BY_HARM = {"recover": "stagger", "stay": "armor", "debility": "armor"}
+_ASKED_BY_ARTS = ("disarm", "gore", "sunder")
 
 
 def house_rules(view: View) -> Message:
@@ -37,6 +38,8 @@ def _listing(title: str, fight: Fight, rules: list[str]) -> Panel:
 
 
 def _may_be_asked(kind: str, fight: Fight, fighter: Fighter) -> bool:
+    if kind in _ASKED_BY_ARTS:
+        return fighter.sheet.arts > 0
     if kind in _ASKED_BY_HARM:
         return _ASKED_BY_HARM[kind] == fight.system_of(fighter)
     return _ASKED_BY_ATTACKS.get(kind, fight.system) == fight.system

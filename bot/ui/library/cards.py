@@ -1,6 +1,6 @@
 """The card of a saved character or a bestiary entry, and the lists of them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from bot.dice import STATS
 from bot.rules.attacks.totals import attack_bonus, damage_bonus
@@ -10,18 +10,24 @@ from bot.rules.sheets.levels import next_level_xp
 from bot.rules.sheets.routines import spell_routine
 from bot.rules.sheets.sheet import Character, Sheet, field_values
 from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
+from bot.rules.systems import unused_on
+from bot.services.library.differences import differences
 from bot.services.library.library import Contents
 from bot.services.library.saved_sheets import Card, SheetLibrary
 from bot.ui.fight.states import LEGENDS, armor_dice
 from bot.ui.fight.summary import lasting_harm
-from bot.ui.kit.message import Control, Message, Panel
+from bot.ui.kit.choices import key_of
+from bot.ui.kit.message import Button, Control, Message, Panel, Row
 from bot.ui.kit.text import CONTENT, bold, clip, counted, escape, length, names, paginate, signed
 from bot.ui.library.contents import library_page
+from bot.ui.narration.notes import notes_in_play
 from bot.ui.narration.voice import plus
 
 PAGE = Control("shelf")
 STARTER = Control("starter")
+WHOLE_SHEET = Control("sheet")
 
+_D20_SYSTEMS = {"stagger": "hd", "hp": "hp"}
 _LONGEST_PART = 1000
 # Discord allows a panel 6,000 characters. The rest is for its title, description and footer.
 _ALL_PARTS = 5200
@@ -31,9 +37,11 @@ _NO_LEVEL = "With no level, these modifiers do not count yet in d20 attacks. Add
 def card(
     saved: Card, news: str = "", *, private: bool = True, system: str | None = None
 ) -> Message:
-    """Show a sheet. With `system`, leave out the numbers that it does not use."""
+    """Show a sheet. With `system`, the numbers that it does not use are behind a button."""
     character, sheet = saved.character, saved.character.sheet
-    in_d20, in_armor = system != "armor", system in (None, "armor")
+    unused = unused_on(sheet, system)
+    in_d20, in_armor = "ac" not in unused, "wounds" not in unused
+    d20_systems = " and ".join(name for name, field in _D20_SYSTEMS.items() if field not in unused)
     stats = [_stat(character, stat) for stat in STATS]
     lines = [_about(saved), " · ".join(stats[:3]), " · ".join(stats[3:])]
     if in_d20 and not sheet.level and sheet.stats and sheet.class_ != "none":
@@ -42,10 +50,7 @@ def card(
     wounds = f"**{character.wounds}/{sheet.wounds}** wounds left\n{dice or 'no armor'}"
     weapons = [_weapon(character, weapon, in_d20, in_armor) for weapon in sheet.weapons]
     fields = [
-        (
-            f"In {system or 'stagger and hp'} fights",
-            _d20_numbers(character, system) if in_d20 else "",
-        ),
+        (f"In {d20_systems} fights", _d20_numbers(character, unused) if in_d20 else ""),
         ("In armor fights", wounds if in_armor else ""),
         ("Saves", _saves(sheet)),
         ("Each turn", clip(escape(spell_routine(sheet.routine)), 500)),
@@ -64,7 +69,15 @@ def card(
     ]
     legend = LEGENDS["armor"] if dice else ""
     panel = Panel(escape(character.name), "\n".join(lines).strip(), legend, _fitted(fields))
-    return Message(_news(saved, news), panel, private=private)
+    rows: list[Row] = [[whole_sheet_button(saved, "All systems", private)]] if unused else []
+    return Message(_news(saved, news, unused), panel, rows, private=private)
+
+
+def whole_sheet_button(saved: Card, label: str, private: bool = True) -> Button:
+    """Offer the card for all three systems. A stock monster has no id, so its name finds it."""
+    return WHOLE_SHEET.button(
+        label, saved.sheet_id or 0, key_of(saved.character.name), int(private)
+    )
 
 
 def _fitted(fields: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -106,27 +119,40 @@ def _carried(sheet: Sheet) -> str:
     return _dotted(coins_text(coins) if coins else "", names(gear, 12) if gear else "")
 
 
-def changed(saved: Card) -> Message:
-    later = " The fight that they are in keeps the old sheet; /fight edit changes that one."
-    return card(saved, f"Saved.{later}" if saved.fighting_in else "Saved.")
+def changed(saved: Card, system: str | None, typed: Collection[str] = ()) -> Message:
+    """Confirm an edit with only what changed. An option in `typed` is told in any system."""
+    assert saved.before and saved.after
+    unused = unused_on(saved.after.sheet, system) - set(typed)
+    changes = " · ".join(differences(saved.before, saved.after, unused).values())
+    news = f"Saved for {bold(saved.after.name)}: {escape(changes) or 'nothing is different'}."
+    if harm := lasting_harm(saved.character):
+        news += f"\nUntil /heal or /repair: {clip(harm, 400)}."
+    if saved.fighting_in:
+        news += "\nThe fight that they are in keeps the old sheet; /fight edit changes that one."
+    rows: list[Row] = [[whole_sheet_button(saved, "Whole sheet")]]
+    return Message(_news(saved, news, unused), rows=rows, private=True)
 
 
-def _news(saved: Card, news: str) -> str:
+def _news(saved: Card, news: str, unused: Collection[str]) -> str:
     lines = [news]
     if saved.fighting_in:
         lines.append(f"{bold(saved.character.name)} is in a fight in <#{saved.fighting_in}>.")
     if saved.alike:
         lines.append(f"This is a new entry. Did you mean {names(saved.alike)}, which you have?")
-    if saved.how_read:
-        lines.append(f"-# Read as: {escape(' · '.join(saved.how_read))}")
+    if how_read := notes_in_play(saved.how_read, unused):
+        lines.append(f"-# Read as: {escape(' · '.join(how_read))}")
     return clip("\n".join(filter(None, lines)), CONTENT)
 
 
-def _d20_numbers(character: Character, system: str | None) -> str:
+def _d20_numbers(character: Character, unused: Collection[str]) -> str:
     sheet = character.sheet
     rolled = f" ({escape(sheet.hit_dice)})" if sheet.hit_dice else ""
-    hp = "" if system == "stagger" else f"**{character.hp}/{sheet.hp}** hp{rolled} · "
-    return f"{hp}Hit Die **d{sheet.hd}**\nAC **{character.ac}** · attack **{signed(sheet.attack)}**"
+    return _dotted(
+        "" if "hp" in unused else f"**{character.hp}/{sheet.hp}** hp{rolled}",
+        "" if "hd" in unused else f"Hit Die **d{sheet.hd}**",
+        f"AC **{character.ac}**",
+        f"attack **{signed(sheet.attack)}**",
+    )
 
 
 def _saves(sheet: Sheet) -> str:
@@ -159,31 +185,43 @@ def _abilities(character: Character) -> Iterator[str]:
         yield escape(ability.name) + (f" ({left} of {ability.uses} left)" if ability.uses else "")
 
 
-def list_page(library: SheetLibrary, contents: Contents[Character], page: int) -> Message:
+def list_page(
+    library: SheetLibrary, contents: Contents[Character], page: int, system: str | None
+) -> Message:
     is_bestiary = library.kind == "bestiary"
     if not contents.items and not contents.damaged:
         how = "/bestiary save, paste or import" if is_bestiary else library.made_with
         return Message(f"Nothing is saved on this server yet. Use {how}.", private=True)
     title = "Your bestiary" if is_bestiary else "Your characters"
     lines = [
-        _line(character, row.active, bool(row.fight_id))
+        _line(character, row.active, bool(row.fight_id), system)
         for row, character in zip(contents.rows, contents.items, strict=True)
     ]
     return library_page(library, title, lines, contents.damaged, page, PAGE, library.kind)
 
 
-def _line(character: Character, active: bool, fighting: bool) -> str:
+def _line(character: Character, active: bool, fighting: bool, system: str | None) -> str:
     details = _dotted(
         "**dead**" if character.sheet.dead else "",
         _class_and_level(character.sheet) if character.sheet.level else "",
-        f"{character.hp} hp",
-        f"AC {character.ac}",
-        counted(character.wounds, "wound"),
+        *_main_numbers(character, system),
         escape(character.sheet.weapon),
         "**active**" if active else "",
         "in a fight" if fighting else "",
     )
     return f"{bold(character.name)} {details}"
+
+
+def _main_numbers(character: Character, system: str | None) -> list[str]:
+    """Return how hard a character is to hit and to bring down, in a few words."""
+    numbers = {
+        "hp": f"{character.hp} hp",
+        "hd": f"Hit Die d{character.sheet.hd}" if system else "",
+        "ac": f"AC {character.ac}",
+        "wounds": counted(character.wounds, "wound"),
+    }
+    unused = unused_on(character.sheet, system)
+    return [text for field, text in numbers.items() if text and field not in unused]
 
 
 def _dotted(*parts: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.importers.stat_lines.characters import HIGHEST_DESCENDING_AC
+from bot.rules.sheets.classes import CLASSES
 from bot.rules.sheets.levels import can_level_up, next_level_xp
 from bot.rules.sheets.names import LONGEST_NAME
 from bot.rules.sheets.sheet import Character
@@ -10,8 +11,8 @@ from bot.services.library.changing import Changed
 from bot.services.library.creating import Rolled
 from bot.services.library.saved_sheets import Card
 from bot.ui.kit.choices import key_of
-from bot.ui.kit.message import Button, Control, Field, File, Form, Message
-from bot.ui.kit.text import CONTENT, bold, clip, escape
+from bot.ui.kit.message import Button, Control, Field, File, Form, Menu, Message
+from bot.ui.kit.text import clip, escape
 from bot.ui.library import cards
 from bot.ui.library.imports import PASTED
 
@@ -21,23 +22,29 @@ GENERATE_FORM = Control("generated")
 CORRECT_GENERATE = Control("regenerate")
 PASTE = Control("paste-pc")
 PASTE_FORM = Control("pasted-pc")
+UPLOAD = Control("upload-pc")
 JOIN_PARTY = Control("join-party")
 OWN_AC = Control("own-ac")
 MEMBER_AC = Control("member-ac")
 FIGHTER_AC = Control("fighter-ac")
 
 _MOST_JOIN_BUTTONS = 10
+_GAMES = {"classic": "classic: 3d6 scores", "dungeons": "dungeons: 2d6 modifiers"}
 
 
 def generate_form(game: str, class_name: str | None = None, rolls: str | None = None) -> Form:
-    classes = "fighter, cleric, thief, magic-user, dwarf, elf, halfling, monk or any other"
-    fields = [
+    chosen = clip(class_name or "fighter", 60)
+    classes = {name: name for name in (*CLASSES, chosen)}
+    own_dice = rolls and clip(rolls, 200)
+    fields: list[Field | Menu] = [
         Field("name", "Name", "Your character's name", required=True, longest=LONGEST_NAME),
-        Field("class", "Class", classes, class_name and clip(class_name, 60)),
-        Field("game", "Game", "classic or dungeons", game),
-        Field("rolls", "Your own dice", "Leave this empty, and the bot rolls", longest=200),
+        Menu("class", "Class", classes, chosen),
+        Field("other", "Or another class", "Such as ranger or wizard"),
+        Menu("game", "Game", _GAMES, game),
+        Field(
+            "rolls", "Your own dice", "Leave this empty, and the bot rolls", own_dice, longest=200
+        ),
     ]
-    fields[-1].default = rolls and clip(rolls, 200)
     return Form("Roll a character", GENERATE_FORM.address(), fields)
 
 
@@ -53,20 +60,18 @@ def correctable_paste(refusal: Message, pasted: str) -> Message:
     return refusal
 
 
+def ways_to_bring() -> list[Button]:
+    return [PASTE.button("Paste a character"), UPLOAD.button("Upload a file")]
+
+
+def import_offer() -> Message:
+    text = "A character can come as text, or as a file from Shadowdarklings, Foundry or this bot."
+    return Message(text, rows=[ways_to_bring()], private=True)
+
+
 def rolled(new: Rolled) -> Message:
     news = f"🎲 A new character is saved. /me shows them.\n-# {escape(' · '.join(new.notes))}"
     return cards.card(new.card, news, private=False, system=new.system)
-
-
-def briefly(saved: Card) -> Message:
-    """Confirm a change to a member's own character with only what changed."""
-    changes = escape(" · ".join(saved.changes)) or "nothing is different"
-    lines = [f"Saved for {bold(saved.character.name)}: {changes}."]
-    if saved.how_read:
-        lines.append(f"-# Read as: {escape(' · '.join(saved.how_read))}")
-    if saved.fighting_in:
-        lines.append("-# Their fight keeps the old sheet. In its channel, /me changes both.")
-    return Message(clip("\n".join(lines), CONTENT), private=True)
 
 
 def join_buttons(new: Sequence[Character]) -> list[Button]:

@@ -3,10 +3,13 @@
 from bot.rules.sheets.names import listed
 from bot.rules.sheets.routines import spell_routine
 from bot.rules.sheets.sheet import Character
+from bot.rules.systems import unused_fields
 from bot.services.library.importing import Outcome, short_hash
+from bot.ui.fight.states import armor_dice
 from bot.ui.kit.message import Button, Control, Field, File, Form, Message
 from bot.ui.kit.refusals import MARK
 from bot.ui.kit.text import CONTENT, bold, clip, counted, escape, length, names, signed
+from bot.ui.narration.notes import notes_in_play
 
 PASTE_FORM = Control("pasted")
 CORRECT = Control("repaste")
@@ -45,19 +48,23 @@ def correctable(refusal: Message, pasted: str) -> Message:
     return refusal
 
 
-def reply(outcome: Outcome) -> Message:
+def reply(outcome: Outcome, system: str | None) -> Message:
     """Say what needs a look, then what was saved, and last, in small print, how it was read."""
     found = outcome.found
     warnings = [_OLD_SCHOOL] if outcome.saved and outcome.offer else []
     warnings += [*found.problems, *found.warnings]
-    doubts, details = _by_sheet(found.doubts), [*found.said, *_by_sheet(found.remarks)]
+    unused = unused_fields([system] if system else [])
+    remarks = [
+        (name, note) for name, said in found.remarks for note in notes_in_play([said], unused)
+    ]
+    doubts, details = _by_sheet(found.doubts), [*found.said, *_by_sheet(remarks)]
     if found.format:
         details.insert(0, f"Read as {found.format}.")
 
     def text(to_check: list[str], small_print: list[str]) -> str:
         bullets = [f"- {line}" for line in to_check]
         if outcome.saved:
-            lines = [_CHECK, *bullets, *_saved(outcome)] if bullets else _saved(outcome)
+            lines = [*([_CHECK, *bullets] if bullets else []), *_saved(outcome, system)]
         else:
             lines = [_refused(outcome), *bullets]
         return "\n".join([*lines, *(f"-# {line}" for line in small_print)])
@@ -93,12 +100,12 @@ def _refused(outcome: Outcome) -> str:
     return f"{MARK} Nothing was saved, since {counted(unread, 'sheet')} cannot be read. {advice}."
 
 
-def _saved(outcome: Outcome) -> list[str]:
+def _saved(outcome: Outcome, system: str | None) -> list[str]:
     batch = outcome.found.characters
     first_names = clip(names([character.name for character in batch], 8), 400)
     lines = [f"Saved {counted(len(batch), 'sheet')}: {first_names}."]
     if len(batch) <= _MOST_SHOWN and outcome.kind == "bestiary":
-        lines += [clip(_numbers(character), 200) for character in batch]
+        lines += [clip(_numbers(character, system), 200) for character in batch]
     if outcome.replaced:
         lines.append(f"Replaced: {clip(names(outcome.replaced, 5), 200)}.")
     if outcome.found.unread:
@@ -106,10 +113,14 @@ def _saved(outcome: Outcome) -> list[str]:
     return lines
 
 
-def _numbers(character: Character) -> str:
+def _numbers(character: Character, system: str | None) -> str:
     sheet = character.sheet
-    parts = [f"AC {sheet.ac}", f"{sheet.hp} hp", f"{signed(sheet.attack)} to hit"]
-    parts.append(spell_routine(sheet.routine or [sheet.in_hand]))
+    if system == "armor":
+        parts = [counted(sheet.wounds, "wound"), *armor_dice(character), sheet.weapon]
+    else:
+        body = f"Hit Die d{sheet.hd}" if system == "stagger" else f"{sheet.hp} hp"
+        parts = [f"AC {sheet.ac}", body, f"{signed(sheet.attack)} to hit"]
+        parts.append(spell_routine(sheet.routine or [sheet.in_hand]))
     parts += dict.fromkeys(weapon.rider for weapon in sheet.weapons if weapon.rider)
     parts += [f"immune: {', '.join(sheet.immune)}"] if sheet.immune else []
     return f"{bold(character.name)} {escape(' · '.join(parts))}"

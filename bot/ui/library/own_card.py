@@ -3,6 +3,8 @@
 Each address holds a key of the character's name, so that an old card never acts for another.
 """
 
+from msgspec.structs import replace
+
 from bot.refusal import Refusal
 from bot.rules.effects import abilities
 from bot.rules.fight import Fighter
@@ -11,7 +13,7 @@ from bot.rules.sheets.levels import can_level_up, next_level_xp
 from bot.services.library.own_card import Own
 from bot.ui.fight import actors, turn_actions
 from bot.ui.kit.choices import SELECT, Choice, key_of, select
-from bot.ui.kit.message import Button, Control, Field, Form, Message, Row, rows_of
+from bot.ui.kit.message import Button, Control, Field, Form, Menu, Message, Row, rows_of
 from bot.ui.kit.text import bold, plain
 from bot.ui.library import cards, characters
 from bot.ui.library.ability_words import meaning
@@ -32,8 +34,8 @@ _NEW = characters.NEW_CHARACTER.button("New character", style="primary")
 
 
 def nobody() -> Message:
-    buttons = [_NEW, characters.PASTE.button("Paste a character")]
-    text = "You have no character on this server yet. Roll a new one, or paste one that you have."
+    buttons = [_NEW, *characters.ways_to_bring()]
+    text = "You have no character on this server yet. Roll a new one, or bring one that you have."
     return Message(text, rows=[buttons], private=True)
 
 
@@ -49,6 +51,10 @@ def card(own: Own) -> Message:
     if own.can_join_party:
         keeping += characters.join_buttons([character])
     message = cards.card(own.card, system=own.system)
+    if own.sheet_id and own.system:
+        playing.append(
+            cards.whole_sheet_button(replace(own.card, sheet_id=own.sheet_id), "All systems")
+        )
     message.rows = [[_NEW] if character.sheet.dead else playing, keeping]
     return message
 
@@ -117,13 +123,13 @@ def level_offer(own: Own) -> Message:
 
 def change_form(own: Own) -> Form:
     sheet = own.character.sheet
-    first = {
-        "stagger": Field("hd", "Hit Die", "d8", f"d{sheet.hd}"),
-        "armor": Field("armor", "Armor", "none, light, heavy or trollskin", sheet.armor),
-    }.get(own.system or "", Field("hp", "Hit points when unhurt", "8", str(sheet.hp)))
-    second = Field("ac", "Armor class; higher is better", "12", str(sheet.ac))
-    if own.system == "armor":
-        second = Field("shield", "Shield", "yes or no", "yes" if sheet.shield else "no")
+    first: Field | Menu = Field("hp", "Hit points when unhurt", "8", str(sheet.hp))
+    second: Field | Menu = Field("ac", "Armor class; higher is better", "12", str(sheet.ac))
+    if own.system == "stagger":
+        first = _menu("hd", "Hit Die", ["d4", "d6", "d8", "d10", "d12"], f"d{sheet.hd}")
+    elif own.system == "armor":
+        first = _menu("armor", "Armor", ["none", "light", "heavy", "trollskin"], sheet.armor)
+        second = _menu("shield", "Shield", ["yes", "no"], "yes" if sheet.shield else "no")
     example = "str 16, level 2, xp 1500, class ranger, notes Owes the guild"
     fields = [
         first,
@@ -135,3 +141,7 @@ def change_form(own: Own) -> Form:
     if not own.sheet_id:
         del fields[3]
     return Form("Change your character", CHANGE_FORM.address(key_of(own.character.name)), fields)
+
+
+def _menu(key: str, label: str, options: list[str], now: str) -> Menu:
+    return Menu(key, label, {option: option for option in (*options, now)}, now)
