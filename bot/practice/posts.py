@@ -15,6 +15,8 @@ from bot.practice.server import Server
 from bot.ui.kit.text import counted
 
 REFERENCE = re.compile(r"(?<!\\)<(@|#|t:|/[\w -]+:)(\d+)(:[a-zA-Z])?>")
+# The bot escapes a slash only so that it makes no mention. An escaped backslash must stay.
+_ESCAPED_SLASH = re.compile(r"(\\\\)|\\(/)")
 _CONSONANTS = "bcdfgjklmnqrstvwz"
 _UNITS = (("day", 86_400, 2), ("hour", 3600, 1), ("minute", 60, 0))
 
@@ -100,7 +102,8 @@ class Reader:
         )
 
     def _named(self, text: str) -> str:
-        return REFERENCE.sub(lambda match: spell(self._server, match), text)
+        named = REFERENCE.sub(lambda match: spell(self._server, match), text)
+        return _ESCAPED_SLASH.sub(r"\1\2", named)
 
     def _save(self, attachment: dict[str, Any]) -> Path:
         self._folder = self._folder or Path(tempfile.mkdtemp(prefix="swordbreaker-"))

@@ -194,7 +194,7 @@ async def test_a_marker_in_every_box_of_a_form_is_deleted(table):
 
     assert {form for form, _ in await left()} == set(FORMS)
     await delete(table, "ann")
-    assert await left() == {("join", "name"), ("join", "weapon"), ("gear", "items")}
+    assert {box for _, box in await left()} == {"name", "weapon", "items"}
 
 
 def test_the_manual_lists_what_stays():

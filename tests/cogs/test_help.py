@@ -10,7 +10,8 @@ async def commands_on(table, *clicks):
         assert any(
             it in (words, words.split()[0]) or it.startswith(f"{words.split()[0]} ") for it in known
         )
-    return re.findall(r"`(/[^`]+)`", table.last.text)
+    lines = re.findall(r"(?m)^(?:\d\. .*?)?(/[a-z ]+ `.+`|(?<=[.:] )/\w+)", table.last.text)
+    return [line.replace("`", "") for line in lines]
 
 
 async def test_the_simple_fight_is_four_commands_and_no_question(table):

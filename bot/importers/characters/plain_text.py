@@ -216,4 +216,4 @@ def _read_stats(line: str, is_shadowdark: bool, draft: Draft) -> None:
     draft.remarks += reading.notes
 
 
-FORMAT = CharacterFormat("a character as text", _find, _read)
+FORMAT = CharacterFormat("plain text", _find, _read)

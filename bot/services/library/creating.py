@@ -1,7 +1,5 @@
 """Rolls a new character, and brings a new one into the channel's party."""
 
-from contextlib import suppress
-
 from msgspec import Struct
 
 from bot.dice import DiceSource, GivenDice, parse_faces
@@ -11,12 +9,11 @@ from bot.rules.sheets.generating import Game, generate
 from bot.rules.sheets.names import fighters_name
 from bot.rules.sheets.sheet import FIELDS
 from bot.services.caller import Caller
-from bot.services.formats.documents import DamagedDocument, Record, decode
 from bot.services.library import saved_sheets
-from bot.services.library.own_card import places
+from bot.services.library.own_card import last_system, places
 from bot.services.library.saved_sheets import Card
 from bot.storage.database import Database
-from bot.storage.queries import fights, parties
+from bot.storage.queries import parties
 
 _GAMES = Choice(("classic", "dungeons"), {"bx": "classic", "worldofdungeons": "dungeons"})
 
@@ -47,13 +44,10 @@ async def system_here(database: Database, caller: Caller) -> str | None:
 
 async def system_to_show(database: Database, caller: Caller) -> str | None:
     """Return the system of the channel's fight, else of its party, else of its last fight."""
-    if system := await system_here(database, caller):
-        return system
     async with database.read() as connection:
-        last = await fights.latest(connection, caller.channel_id)
-    with suppress(DamagedDocument):
-        return decode(last.state, Record).fight.system if last else None
-    return None
+        async for _, place in places(connection, caller):
+            return place.system
+        return await last_system(connection, caller)
 
 
 def usual_game(system: str | None) -> Game:

@@ -49,6 +49,14 @@ async def places(connection: Connection, caller: Caller) -> AsyncIterator[tuple[
                 yield row.id, decode(row.state, Record).fight
 
 
+async def last_system(connection: Connection, caller: Caller) -> str | None:
+    """Return the system of the channel's last fight, even if it has ended."""
+    if row := await fights.latest(connection, caller.channel_id):
+        with suppress(DamagedDocument):
+            return decode(row.state, Record).fight.system
+    return None
+
+
 async def find(database: Database, caller: Caller) -> Own | None:
     """Return the caller's living PC in the fight, else in the party, else their active one."""
     async with database.read() as connection:
@@ -66,6 +74,7 @@ async def find(database: Database, caller: Caller) -> Own | None:
         if active is None:
             return None
         character, channel_id = await as_they_stand(connection, active)
+        system = system or await last_system(connection, caller)
     card = Card(character, fighting_in=channel_id)
     return Own(card, active.id, system, can_join_party=can_join and not character.sheet.dead)
 

@@ -14,7 +14,7 @@ from bot.ui.narration import Voice
 from bot.ui.narration.effects import effects_of
 
 _LISTED = 8
-_PC_LINE = 43
+_PC_LINE = 38
 _ACTED, _ENGAGED = "✓", "⚔️"
 _WORST_LAST = f"🟢🟡🟠{STONE}"
 
@@ -86,6 +86,7 @@ def _show(fight: Fight, fighter: Fighter, voice: Voice, full: bool, placed: bool
         by_name + notes + conditions,
         by_number + notes + conditions,
         by_number + notes + labels,
+        notes + labels if labels else by_number + notes,
     ):
         shown = _Shown(fighter, now, glance + ending, points)
         if len(plain(_line([shown]))) <= _PC_LINE:

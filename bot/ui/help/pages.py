@@ -1,6 +1,6 @@
 """The pages of `/help`: a first fight, one for a player, and one for a GM.
 
-A command in backticks is an example to type. One without them becomes a clickable mention.
+Each command becomes a clickable mention, so only its options are in backticks.
 """
 
 from bot.ui.fight.setting_up import START_BUTTON
@@ -12,10 +12,10 @@ _PAGES = {
     "first": (
         "A first fight",
         """\
-1. GM: `/fight start system:stagger`
-2. Each player: `/join`
-3. GM: `/fight add name:Bandit count:2`
-4. Anyone: `/attack target:Bandit 1`
+1. GM: /fight start `system:stagger`
+2. Each player: /join
+3. GM: /fight add `name:Bandit count:2`
+4. Anyone: /attack `target:Bandit 1`
 
 The bot rolls, applies the rules, and asks when there is a choice. Buttons do the same without \
 typing, and **Undo** takes back a mistake.""",
@@ -31,8 +31,8 @@ typing, and **Undo** takes back a mistake.""",
 
 **In a fight**
 Press **Join**, then **Attack**. Or type:
-`/join name:Mira`
-`/attack target:Gnoll 1`
+/join `name:Mira`
+/attack `target:Gnoll 1`
 
 /roll rolls any dice.
 /data delete removes your data.""",
@@ -41,11 +41,11 @@ Press **Join**, then **Attack**. Or type:
         "For the GM",
         """\
 **A fight**
-1. `/fight start system:hp`
+1. /fight start `system:hp`
 2. The players press **Join**.
-3. `/encounter foes:4 Gnolls`
-4. `/next` begins the first round.
-5. `/auto` plays the foes' turn.
+3. /encounter `foes:4 Gnolls`
+4. /next begins the first round.
+5. /auto plays the foes' turn.
 
 **A campaign**
 /party create keeps the group together.
@@ -64,5 +64,5 @@ def help_page(page: str = "first") -> Message:
     page = page if page in _PAGES else "gm"
     title, text = _PAGES[page]
     others = [HELP_PAGE.button(name, key) for key, (name, _) in _PAGES.items() if key != page]
-    rows = [others] if page == "player" else [others, [START_BUTTON]]
-    return Message(panel=Panel(title, text), rows=[*rows], private=True)
+    buttons = others if page == "player" else [*others, START_BUTTON]
+    return Message(panel=Panel(title, text), rows=[buttons], private=True)

@@ -34,7 +34,7 @@ _GAMES = {"classic": "classic: 3d6 scores", "dungeons": "dungeons: 2d6 modifiers
 
 def generate_form(game: str, class_name: str | None = None, rolls: str | None = None) -> Form:
     chosen = clip(class_name or "fighter", 60)
-    classes = {name: name for name in (*CLASSES, chosen)}
+    classes = {name: name for name in (*CLASSES, chosen) if name != "none" or name == chosen}
     own_dice = rolls and clip(rolls, 200)
     fields: list[Field | Menu] = [
         Field("name", "Name", "Your character's name", required=True, longest=LONGEST_NAME),

@@ -52,7 +52,7 @@ def card(own: Own) -> Message:
         keeping += characters.join_buttons([character])
     message = cards.card(own.card, system=own.system)
     if own.sheet_id and own.system:
-        playing.append(
+        keeping.append(
             cards.whole_sheet_button(replace(own.card, sheet_id=own.sheet_id), "All systems")
         )
     message.rows = [[_NEW] if character.sheet.dead else playing, keeping]
