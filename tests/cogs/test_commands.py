@@ -163,10 +163,10 @@ async def test_rules_and_help(table):
     """)
     for title in manual.topics():
         await table.play(f"ann: choose {title}\nsays {title}")
-    steps = re.findall(r"^\d\. (.*?): `(.*)`", (await table.play("ann: /help")).text, re.M)
+    steps = re.findall(r"^\d\. (.*?): (/.*)", (await table.play("ann: /help")).text, re.M)
     assert len(steps) == 4
     for who, command in steps:
-        await table.play(f"{'gm' if who == 'GM' else 'ann'}: {command}")
+        await table.play(f"{'gm' if who == 'GM' else 'ann'}: {command.replace('`', '')}")
     await table.play("says attacks")
 
 

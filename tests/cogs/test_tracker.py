@@ -93,11 +93,12 @@ async def test_it_says_whom_it_waits_for_and_what_conditions_do(table):
     """)
     text = await shown(table)
     assert text.startswith("Waiting for Brother Ox, Mira\n")
-    assert "Wen solid · stunned (cannot act, 2 turns)" in text
+    assert "Wen solid · stunned\n" in text  # The explanation would not fit a phone's line.
     assert "Troll 20/20 hp · burning (1d4 damage a turn)" in text
     assert "Blackthorn solid ✓" in text
     assert "AC" not in text
     await table.play("ann: click More\nsays Blackthorn solid · AC 12 · Hit Die d8 · sword · acted")
+    await table.play("says stunned (cannot act, 2 turns)")
 
 
 async def test_a_decided_fight_names_the_winner_and_offers_end_also_after_redo(table):
