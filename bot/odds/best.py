@@ -117,7 +117,7 @@ def _race(
 ) -> None:
     """Play fights until the margins are small enough, or until `budget` fights are used up.
 
-    A move that falls far behind gets no more fights, unless the leader falls back near it.
+    A move that does much worse than the best move gets no more fights, unless that gap shrinks.
     """
     play_up_to(trials, _FIRST)
     while True:

@@ -1,4 +1,4 @@
-"""Runs an attack once for every way in which its dice can fall.
+"""Runs an attack once for every possible result of its dice.
 
 The work is split at junctions. A junction is a point after which the earlier dice no longer matter,
 except through the state of the fight. Branches that reach one in the same state are merged.
@@ -64,7 +64,7 @@ def branches(
         except Refusal:
             if path:
                 raise
-            # As in a group attack, one who can no longer attack keeps their turn.
+            # As in a group attack, a fighter who can no longer attack keeps their turn.
             ref = _Branch(lead, assumed, path)
         yield ref
         while len(path) > len(lead.path) and path[-1][1] + 1 == len(path[-1][0]):
@@ -84,7 +84,7 @@ class Assuming(Referee):
 
     def tell(self, event: events.Event) -> None:
         """Keep an event, unless it is the roll of a free attack. Those count as no hit or miss."""
-        # The free attacks on those who flee come after all that were ordered.
+        # The free attacks on fleeing fighters come after all the attacks that were ordered.
         self._ordered &= not isinstance(event, events.MoraleRolled)
         free = self.in_ability or not self._ordered
         if not (free and isinstance(event, events.Attacked | events.Swung)):

@@ -46,7 +46,7 @@ def candidates(fight: Fight, fighter: Fighter) -> tuple[list[Candidate], int]:
         target = named.get(_concerns(candidate.move))
         return harm_model_of(fight, target).endurance(target) if target else 0
 
-    # Over the limit, each kind of move keeps its targets who are nearest to falling.
+    # If there are too many moves, each kind keeps the targets who need the least damage to defeat.
     places = [
         place
         for kind in kinds.values()

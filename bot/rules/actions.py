@@ -29,7 +29,7 @@ class Action(Struct, tag=True, omit_defaults=True, forbid_unknown_fields=True):
     command: ClassVar[str] = ""
     """The command's name in the history, if that is not the class name in lower case."""
     spends_turn: ClassVar[bool] = False
-    """Whether those who act will count as having acted, even while the action waits in line."""
+    """Whether the action uses up its fighters' turns, even while it is still waiting to run."""
     previewed: ClassVar[bool] = False
     """Whether `engine.foresee` runs it while it waits, because later commands depend on it."""
     keeps_hidden: ClassVar[bool] = False

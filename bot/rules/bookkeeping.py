@@ -37,7 +37,7 @@ class CoinsSplit(Event):
 
 
 class PursesNow(Event):
-    """The coins of each holder whose coins a command changed."""
+    """The new coin totals of each character or party pack whose coins a command changed."""
 
     purses: list[tuple[str, dict[str, int]]]
 

@@ -16,7 +16,11 @@ def news_of(dead: list[Fighter]) -> Died:
 
 
 def slain_on_leaving(before: Fight, after: Fight) -> list[Fighter]:
-    """Return those who die because the fight has just ended, or they were removed from it."""
+    """Return the PCs and hirelings who die because they are out when they leave the fight.
+
+    They leave when the fight ends or when they are removed. Nobody dies in this way unless the
+    fight's `death` rule is "zero", and a fighter who yielded does not die.
+    """
     staying = () if after.ended else after.fighters | after.hidden
     leaving = (fighter for key, fighter in before.fighters.items() if key not in staying)
     return [fighter for fighter in leaving if _is_slain(before, fighter)]

@@ -147,7 +147,7 @@ def after_fight(saved: Lasting, sheet: Sheet, fight: Fight, fighter: Fighter) ->
         name: it for name, it in fighter.conditions.items() if it.lasting and it.turns != 0
     }
     footing = _footing(fight, fighter)
-    # After a fight, everyone recovers their footing. Only a fallen hireling stays down, and
+    # After a fight, everyone is up and steady again. Only a hireling who is out stays down, and
     # so does someone who was down before the fight and never got up.
     never_rose = footing == saved.footing and footing in _DOWN
     if not never_rose and not (footing == "out" and fighter.owner is None):

@@ -1,4 +1,4 @@
-"""The rules that take part in each moment of `bot.rules.moments`.
+"""Lists the functions that are called at each point that `bot.rules.moments` defines.
 
 Listeners run from left to right, so this is also the order in which they roll dice and ask
 questions. It must match docs/rules.md.

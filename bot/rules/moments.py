@@ -1,4 +1,4 @@
-"""The moments that a blow or a turn announces, so that other rules can take part in it.
+"""Defines the moments: the points in a blow or a turn at which other rules are called.
 
 `bot.rules.listeners` says which functions listen to each moment, and in which order.
 """
@@ -41,7 +41,7 @@ class Blow(Struct, gc=False):
     damage: Weapon | Amount | int
     """This is a weapon, or else dice or a number that count in `unit`."""
     attack: bool = False
-    """Whether the blow comes from an attack. Only an attack can set off abilities."""
+    """Whether the blow comes from an attack. Only an attack can trigger abilities."""
     unit: Unit = "points"
     position: bool = False
     extra_wound: bool = False

@@ -22,7 +22,7 @@ from bot.rules.sheets.weapons import Weapon
 _MOST = 1_000_000
 
 Roller: TypeAlias = Fighter | str | None
-"""The fighter or side that rolls some dice, or None if they are nobody's."""
+"""The fighter or side that rolls some dice, or None if the dice belong to nobody."""
 
 
 class System(Struct, frozen=True):
@@ -41,7 +41,7 @@ class System(Struct, frozen=True):
 
 
 class Fall(Struct):
-    """A fighter who has fallen, and whose `fall` abilities have not happened yet."""
+    """A fighter who has become out or helpless, and whose `fall` abilities have not run yet."""
 
     fighter: Fighter
     by: Fighter | None
@@ -59,9 +59,9 @@ class Referee(ABC):
         self.events: list[Event] = []
         self.falls: list[Fall] = []
         self.have_fallen: set[int] = set()
-        """The ids of those who fell in this command. Their `fall` abilities happen only once."""
+        """The ids of fighters defeated in this command. Their `fall` abilities run only once."""
         self.in_ability = False
-        """Whether an ability is taking effect. What it does cannot set off other abilities."""
+        """Whether an ability is taking effect. What it does cannot trigger other abilities."""
         self.self_play = False
         """Whether the NPCs are being played automatically, and so answer their own questions."""
         self.format_1 = False

@@ -24,7 +24,7 @@ __all__ = ["HOUSEKEEPING", "Connection", "Database", "StorageFailure", "guarded_
 
 Connection: TypeAlias = AsyncConnection
 
-# A channel's lock is its Discord id, which is positive. So these two locks are no channel's.
+# A channel's lock is its Discord id, which is positive. So no channel uses these two locks.
 HOUSEKEEPING = -1
 _SCHEMA = -2
 

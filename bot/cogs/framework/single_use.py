@@ -13,7 +13,7 @@ from bot.ui.kit.text import bold
 
 
 class AskFirst(Exception):
-    """An intent raises this to show a picker instead of acting.
+    """A function that builds an action raises this to show a picker instead of acting.
 
     The choice between asking and acting is then made under the fight's lock, on a single state.
     """

@@ -112,7 +112,10 @@ def _class_name(system: object, items: list[dict[str, Any]], draft: Draft) -> st
 
 
 def _effects(holders: list[dict[str, Any]], draft: Draft) -> Counter[str]:
-    """Add up what the holders' effects add to each number that we use, by version 4's names."""
+    """Add up how much the effects listed in `holders` change each number that we use.
+
+    The keys of the result are the names that version 4 has for those numbers.
+    """
     added = Counter[str]()
     for holder in holders:
         if holder.get("type") in ("Armor", "Weapon") and not system_of(holder).get("equipped"):

@@ -1,6 +1,6 @@
 """Reads a character that someone typed or copied: one line, a list of labels, or Markdown.
 
-The text is tidied into a PC's stat line, so that it is read just as the option `stats` is.
+The text is tidied into a PC's stat line, and then read in the same way as the option `stats`.
 """
 
 import re

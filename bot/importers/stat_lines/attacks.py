@@ -149,7 +149,10 @@ def arrange(attacks: list[Attack]) -> Attacks:
 
 
 def _share_last_rider(damages: list[Damage], read: Attacks) -> None:
-    """In `1d3/1d3/1d3 + paralysis`, where the dice are all alike, each attack has the rider."""
+    """Give the last damage's added effect to all the others, if they all have the same dice.
+
+    An example is `1d3/1d3/1d3 + paralysis`. A note about this guess is added to `read`.
+    """
     *others, last = damages or [Damage(NO_DAMAGE)]
     if (
         last.listed
@@ -192,7 +195,10 @@ def _deals_none(name: str, listed: list[Attack]) -> bool:
 
 
 def _listed(text: str, damage_apart: bool, read: Attacks) -> list[Attack]:
-    """Split a field into attacks. `damage_apart` means that the damage has a field of its own."""
+    """Split a field into attacks. `damage_apart` means that the damage has a field of its own.
+
+    Notes about anything that had to be guessed or left unread are added to `read`.
+    """
     text = re.sub(r"(?i)^att(?:acks?)?\b:? ", "", text)
     # Labyrinth Lord gives the total first, and the names in brackets: 3 (2 claws, 1 bite).
     wrapped = re.fullmatch(r"(\d+)(?: or \d+)? ?\(([^()]*)\)", text)

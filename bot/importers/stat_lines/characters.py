@@ -1,6 +1,6 @@
 """Reads what only a PC's line has: a class, a level, scores, and weapons with no label.
 
-What is left of the line is read as a monster's is.
+The rest of the line is read in the same way as a monster's stat line.
 """
 
 import re

@@ -12,7 +12,7 @@ from bot.rules.referee import Referee
 from bot.rules.sheets.weapons import Weapon
 
 NextTarget = Callable[[Fighter, Weapon], Fighter | None]
-"""A function that picks the next target of a routine after its target has fallen."""
+"""A function that picks the next target of a routine after its target is defeated."""
 
 
 def reaches(attacker: Fighter, target: Fighter, weapon: Weapon | None = None) -> bool:

@@ -115,8 +115,8 @@ def reached(
 ) -> list[Fighter]:
     """Return the fighters whom an ability reaches, in order.
 
-    `others` are the targets of `/use`, or the other fighter in an attack. `engaged` gives those who
-    were engaged with an owner who has just fallen.
+    `others` are the targets of `/use`, or the other fighter in an attack. If the owner has just
+    been defeated, `engaged` lists the fighters who were engaged with the owner until then.
     """
     whom = ability.whom
     if whom == "other":

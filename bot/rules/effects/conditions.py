@@ -222,7 +222,10 @@ def end_turn(ref: Referee, fighters: Collection[Fighter]) -> None:
 
 
 def wake(ref: Referee, blow: Blow, hurt: list[Fighter]) -> None:
-    """End the conditions that a hit or its damage ends. Nothing is said of one who has fallen."""
+    """End the conditions that last only until a hit or until damage.
+
+    This is announced only for a fighter who is still up.
+    """
     for fighter in (hurt if ref.format_3 else []) or [blow.target]:
         for name, condition in [*fighter.conditions.items()]:
             is_own_damage = not blow.wakes and name in blow.names

@@ -1,4 +1,4 @@
-"""Sets off the abilities that happen by themselves, such as when their owner hits or falls."""
+"""Runs the abilities that need no command, such as when their owner hits or is defeated."""
 
 from bot.rules.effects.abilities import (
     affects_anyone,
@@ -27,7 +27,7 @@ _REACHES = {
 
 
 def after_hit(ref: Referee, blow: Blow, weapon: Weapon, landed: bool) -> None:
-    """Set off the attacker's `hit` abilities, and then the target's `struck` abilities."""
+    """Run the attacker's `hit` abilities, and then the target's `struck` abilities."""
     assert blow.source
     if landed:
         _trigger(ref, "hit", blow.source, blow.target, weapon)
@@ -39,7 +39,7 @@ def after_miss(ref: Referee, attacker: Fighter, target: Fighter, weapon: Weapon)
 
 
 def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
-    """Set off the `fall` abilities of those whom a condition felled, then `turn` abilities."""
+    """Run the `fall` abilities of fighters defeated by a condition, then the `turn` abilities."""
     after_falls(ref)
     for fighter in takers:
         for ability in fighter.sheet.abilities:
@@ -57,10 +57,11 @@ def _trigger(
     reducers: tuple[str, ...] = (),
     landed: bool = True,
 ) -> None:
-    """Set off the owner's abilities for this moment, unless another ability caused it.
+    """Run the owner's abilities that match `when`. Do nothing while another ability is running.
 
     `other` is the other fighter in the attack. `reducers` names the abilities that reduced the
     blow. They have spent their use already, so only their other effects happen here.
+    If `landed` is false, no other abilities run.
     """
     if ref.in_ability:
         return
@@ -74,7 +75,7 @@ def _trigger(
 
 
 def after_falls(ref: Referee) -> None:
-    """Set off the `fall` abilities of everyone who has fallen since the last call."""
+    """Run the `fall` abilities of every fighter who was defeated since the last call."""
     while ref.falls and not ref.in_ability:
         fall = ref.falls.pop(0)
         owner, others = fall.fighter, [fall.by] if fall.by else []

@@ -66,7 +66,7 @@ class Protected(Event):
 
 
 class Qualified(Event):
-    """The one who is hit has immunities or resistances that only a GM can judge."""
+    """The fighter who is hit has immunities or resistances that only a GM can judge."""
 
     name: str
     immune: list[str]

@@ -117,7 +117,7 @@ def advance_executions(ref: Referee, takers: list[Fighter]) -> None:
 
 
 def foil_executions(ref: Referee) -> None:
-    """End each execution whose victim got up, or whose executioner fell, left or cannot act."""
+    """End an execution if the victim got up, or if the executioner is down, gone or cannot act."""
     for foe in ref.fight.fighters.values():
         if foe.executing:
             target = ref.fight.fighters.get(foe.executing.target)

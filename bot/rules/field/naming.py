@@ -29,7 +29,7 @@ class Named(Struct):
     fighters: list[Fighter]
     """The fighters, in the order in which they were typed."""
     grouped: list[str]
-    """The names of those who were named only by their group, range or side."""
+    """The names of the fighters who were chosen only by their group, range or side."""
 
     @property
     def names(self) -> list[str]:

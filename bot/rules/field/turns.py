@@ -69,7 +69,7 @@ def begin_next_turn(ref: Referee) -> list[Fighter]:
 
 def begin_turn(ref: Referee, takers: list[Fighter]) -> None:
     """Begin the turn of these fighters. Each step is done for all of them before the next."""
-    # 1. Whoever is recovering becomes solid.
+    # 1. Fighters who are recovering stop being staggered.
     stagger.rally(ref, takers)
 
     # 2. While rounds are running, conditions count a round and executions go on.
@@ -91,8 +91,8 @@ def end_turn(ref: Referee, fighters: Collection[Fighter]) -> None:
 def own_turn(ref: Referee, fighter: Fighter, *, without_rounds: bool = False) -> Iterator[None]:
     """Begin and end a turn for one fighter around a move that is made before round 1.
 
-    If `without_rounds` is true, do that also in a system that has no rounds. The fighter may fall
-    as the turn begins, so the caller must check that they are still up.
+    If `without_rounds` is true, do that also in a system that has no rounds. The fighter may be
+    defeated as the turn begins, so the caller must check that they are still up.
     """
     fight = ref.fight
     whole = not fight.round and not fight.between and (without_rounds or ref.system.has_rounds)

@@ -29,7 +29,7 @@ class HarmModel(ABC):
 
     @abstractmethod
     def endurance(self, fighter: Fighter) -> float:
-        """Estimate the points of damage that would fell a fighter.
+        """Estimate the points of damage that would leave a fighter out or helpless.
 
         All models use the same scale.
         """

@@ -48,7 +48,7 @@ def steady(fighter: Fighter) -> None:
 
 
 def rally(ref: Referee, takers: list[Fighter]) -> None:
-    """Make those who are recovering solid, and let the others roll for breath again."""
+    """End the stagger of fighters who are recovering, and let the others roll for breath again."""
     for fighter in takers:
         if stance := fighter.stance:
             stance.breathed = False

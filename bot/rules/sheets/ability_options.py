@@ -150,7 +150,7 @@ def _read(option: str, text: str) -> object:
 def _amount(option: str, text: str) -> str:
     amount = read_amount(text)
     if amount.may_divide_by_zero:
-        # Otherwise any command that sets off the ability could fail later, even /next.
+        # Otherwise any command that triggers the ability could fail later, even /next.
         raise Refusal(f"{option}:{amount.text} could divide by 0. Use another divisor.")
     if amount.highest <= 0:
         raise Refusal(f"{option}:{amount.text} never comes to more than 0. Raise it or drop it.")

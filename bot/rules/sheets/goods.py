@@ -87,7 +87,7 @@ def _stem(word: str) -> str:
 
 
 def items_of(holder: Holder) -> dict[str, int]:
-    """Return the count of each item, by the name under which the holder first got it."""
+    """Return the count of each item, by the name that it had when it was first added."""
     lines = (line.partition(" ") for line in holder.gear.splitlines())
     return {name: int(count) for count, _, name in lines}
 
@@ -114,7 +114,7 @@ def coins_text(coins: dict[str, int]) -> str:
 
 
 def add(holder: Changeable, goods: Goods, who: str) -> Goods:
-    """Add the goods, or take those with a negative count. A refusal calls the holder `who`.
+    """Add the goods, or remove them if their count is negative. `who` is the name in a refusal.
 
     Return the exact difference that this made, which includes any change from a broken coin.
     """

@@ -139,7 +139,7 @@ class Tactic:
 
 
 def weakest(fight: Fight, foes: list[Fighter]) -> Fighter:
-    """Return the foe who is nearest to falling. In a tie, return the one who comes first."""
+    """Return the foe who needs the least damage to be defeated. In a tie, return the first."""
     chosen, least = foes[0], inf
     for foe in foes:
         endurance = harm_model_of(fight, foe).endurance(foe)

@@ -66,7 +66,11 @@ class Smart(Tactic):
         return max(foes, key=lambda foe: self._urgency(fight, fighter, foe), default=None)
 
     def wants_breath(self, ref: Referee, fighter: Fighter) -> bool:
-        """Return True unless a fall is cheap or unlikely, or a foe could be finished instead."""
+        """Say whether the fighter should catch their breath.
+
+        They should not if their defeat would cost little or is unlikely, if they would only be
+        staggered again, or if they have a good chance to defeat a foe instead.
+        """
         fight = ref.fight
         if not ref.system.has_rounds or fight.rules.recovery == "roll":
             return True
@@ -85,7 +89,10 @@ class Smart(Tactic):
     def _best_attack(
         self, fight: Fight, fighter: Fighter, *, anywhere: bool
     ) -> tuple[Fighter | None, _Swing]:
-        """Return the foe whose fall would prevent the most harm for the effort, and the weapon."""
+        """Return the best foe to attack, and the weapon to use.
+
+        The best foe is the one whose defeat would prevent the most harm for the effort it takes.
+        """
         chosen, best, most = None, _Swing(0, None), -1.0
         for foe in moves.foes_of(fight, fighter):
             near = anywhere or foe.area == fighter.area

@@ -40,7 +40,7 @@ def better_than_attacking(
 
 
 def target_lists(fight: Fight, owner: Fighter, ability: Ability) -> list[list[Fighter]]:
-    """Return the sensible ways to aim an ability. Those who are immune to it are left out.
+    """Return the sensible ways to aim an ability. Targets who are immune to it are left out.
 
     An ability for several targets has one list for each area, with the best targets there. Any
     other has one list for each single target.

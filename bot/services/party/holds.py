@@ -24,7 +24,7 @@ def _within_reach(record: Record) -> list[Fighter]:
     # A master and their minions can take each other's blows.
     masters = {member.master or member.id for member in members if member.name in names}
     reached = [member for member in members if (member.master or member.id) in masters]
-    # An ability can fall on allies whom no command names.
+    # An ability can affect allies who are not named in any command.
     abilities = (ability for member in reached for ability in member.sheet.abilities)
     return (
         members if any(each.who not in (None, "self", "other") for each in abilities) else reached

@@ -201,7 +201,7 @@ def is_present(member: Fighter) -> bool:
 
 
 def without_those_away(party: Fight, action: Action) -> tuple[Action, list[Event]]:
-    """Take those who are away or dead out of an action. Refuse if it cannot run without them."""
+    """Remove absent or dead members from an action. Refuse if it cannot run without them."""
     named = [*actions.actors(action), *actions.targets(action)]
     absent = [each for each in party.fighters.values() if each.name in named]
     absent = [member for member in absent if not is_present(member)]

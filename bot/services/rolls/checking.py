@@ -19,7 +19,7 @@ from bot.storage.queries import sheets
 
 
 class Checkers(Struct):
-    """Those who make a check, and the fight or party in which they were found."""
+    """The fighters who make a check, and the fight or party in which they were found."""
 
     access: Access
     by: str

@@ -118,7 +118,7 @@ def balance_chart(
 ) -> bytes:
     """Draw the party's chances against each number of foes.
 
-    Each point holds a number of foes, the chance to win, its margin, and how many PCs fall.
+    Each point holds a number of foes, the chance to win, its margin, and how many PCs are defeated.
     `chosen` is the number to highlight, and `wanted` is the chance that was asked for.
     """
     from matplotlib import rc_context

@@ -21,7 +21,8 @@ def brief(access: Access, fighter: Fighter, actor: Fighter | None = None) -> str
 def likely_targets(fight: Fight, actor: Fighter | None) -> list[Fighter]:
     """List everyone but the actor, with the likeliest target first.
 
-    Standing foes come first: those who are engaged, then those in reach, and of each the most hurt.
+    Foes who are up come first. Among them, engaged foes come first, and then foes in reach. Within
+    each of these groups, the most hurt foe comes first.
     """
 
     def rank(other: Fighter) -> tuple[int, ...]:

@@ -19,7 +19,7 @@ from bot.ui.narration import Voice, narrate
 from bot.ui.narration.voice import health
 
 _FEW = 3
-"""Up to this many NPC targets are told one by one, as PCs are."""
+"""Up to this many NPC targets are described one by one, in the same way as PCs."""
 _MOST_ROLLS, _MOST_GROUPS = 8, 12
 
 _BETWEEN_BLOWS = (
@@ -60,7 +60,7 @@ class _Stretch(Struct):
     asides: list[Event] = []
     blows: list[_Blow] = []
     follows_blow: bool = False
-    """Whether the opening is a blow, and the blows of this stretch are what it set off."""
+    """Whether the opening is a blow that caused the blows of this stretch."""
 
 
 def count_blows(events: Sequence[Event]) -> int:

@@ -1,4 +1,4 @@
-"""The intents for attacks, hits, saves, abilities and weapons."""
+"""Turns commands for attacks, hits, saves, abilities and weapons into actions for the rules."""
 
 from typing import Literal
 

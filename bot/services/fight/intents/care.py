@@ -1,4 +1,4 @@
-"""The intents for recovery, healing, repairs and conditions."""
+"""Turns commands for recovery, healing, repairs and conditions into actions for the rules."""
 
 from bot.refusal import Refusal
 from bot.rules import actions

@@ -1,4 +1,4 @@
-"""The intents for moving, engaging and fleeing."""
+"""Turns commands for moving, engaging and fleeing into actions for the rules."""
 
 from bot.rules import actions
 from bot.rules.sheets.names import checked

@@ -1,4 +1,4 @@
-"""The intents for changing a fight's fighters, GMs and settings."""
+"""Turns commands that change a fight's fighters, GMs and settings into actions for the rules."""
 
 from collections.abc import Mapping
 

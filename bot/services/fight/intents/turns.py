@@ -1,4 +1,4 @@
-"""The intents for passing turns, automatic play and morale."""
+"""Turns commands for passing turns, automatic play and morale into actions for the rules."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ from bot.services.session.access import Access
 def next_turn(
     access: Access, moment: str | None = None, surprise: str | None = None
 ) -> actions.Next:
-    """Pass the turn. A button gives the `moment` it was made for, so it passes no later turn."""
+    """Pass the turn. `moment` names the turn that a button was made for. Any other is refused."""
     fight = access.fight
     if moment not in (None, fight.moment):
         raise Refusal("That turn has already been passed, so nothing changed.")
