@@ -72,3 +72,16 @@ def test_the_plus_in_a_weapons_name_is_not_its_bonus():
 def test_experience_is_read_and_a_treasure_is_not_carried():
     sheet = sheet_of("Tin Monster: AC 2 [17], HD 5, XP 1,250, SP rusts, Treasure 20 gp 30 sp")
     assert (sheet.ac, sheet.xp, sheet.gp, sheet.sp) == (17, 1250, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "damage", "rider"),
+    [
+        ("1d6 (poison)", "1d6", "poison"),
+        ("1d6 + poison (save +2, or 1d6)", "1d6", "poison (save +2, or 1d6)"),
+        ("1d8 (slashing)", "1d8 # (slashing)", ""),
+    ],
+)
+def test_the_damage_option_takes_a_rider_in_brackets(typed, damage, rider):
+    weapon = new_character("Foe", read_sheet({"damage": typed}).options, pc=False).sheet.in_hand
+    assert (weapon.damage, weapon.rider) == (damage, rider)

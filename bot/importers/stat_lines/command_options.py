@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from bot.dice import STATS
-from bot.importers.stat_lines import characters
+from bot.importers.stat_lines import characters, riders
 from bot.importers.stat_lines.fields import LONGEST_LINE, Fields, split_line
 from bot.importers.stat_lines.monsters import Customs, Reading, read_monster, traits_of
 from bot.importers.stat_lines.numbers import leading
 from bot.refusal import Refusal
 from bot.rules.sheets.ability import SAVES
-from bot.rules.sheets.amounts import is_date, lists_attacks, split_rider, was_reworded
+from bot.rules.sheets.amounts import is_date, lists_attacks, was_reworded
 from bot.rules.sheets.classes import class_remarks, nearest_class
 from bot.rules.sheets.names import fold, same_as, tidy
 from bot.rules.sheets.options import SUFFIXES, read_option, read_options
@@ -80,7 +80,7 @@ def _read(
 ) -> Reading:
     """Read the line's fields, let `complete` add to them, and put the options over them."""
     damage = tidy(str(given.get("damage", "")))
-    if not is_date(damage) and (lists_attacks(damage) or split_rider(damage)[1]):
+    if not is_date(damage) and (lists_attacks(damage) or riders.is_in(damage)):
         fields.known["damage"] = damage
         del given["damage"]
     options = read_options(given)

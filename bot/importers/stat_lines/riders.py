@@ -2,6 +2,8 @@
 
 import re
 
+from bot.rules.sheets.amounts import split_rider
+from bot.rules.sheets.riders import riders_in
 from bot.rules.sheets.weapons import LONGEST_RIDER, kind_of, singulars
 
 EFFECT = re.compile(
@@ -22,6 +24,16 @@ _SAVE_AGAINST = re.compile(r"^save (?:vs\.?|versus|against) (poison|paralysis|pe
 _LOOSE_TERMS = re.compile(
     r"(poison|venom|paralysis|petrification)[,:;]? ((?:save|or|for|[-+\d])[^()]*)", re.I
 )
+_WORDS_IN_BRACKETS = re.compile(r"([^#(]+) \(([^()]*)\)")
+
+
+def is_in(damage: str) -> bool:
+    """Say whether typed damage surely has a rider, as `1d6 + fever` and `1d6 (poison)` have."""
+    if bracketed := _WORDS_IN_BRACKETS.fullmatch(damage):
+        damage = bracketed[1]
+        if any(rider.save for rider in riders_in(bracketed[2])):
+            return True
+    return bool(split_rider(damage)[1])
 
 
 def after_dice(text: str) -> str:
