@@ -7,8 +7,9 @@ from collections.abc import AsyncIterator
 
 from benchmarks.figures import Figure
 from benchmarks.rig import Rig, Where
-from tests.stand_in.server import GM, GUILD, Interaction
+from tests.stand_in.server import GM, GUILD, MEMBER, Interaction
 
+_MANAGE_SERVER = 1 << 5
 _ANOTHER_SERVER = {"guild": GUILD + (2 << 22), "user": GM + 1}
 # The largest come first, so the first that the bot accepts is the worst within its limits.
 _DAMAGE = ("100d50!>1", "100d6!>1", "100d6", "50d6", "20d6", "10d6", "4d6", "1d6")
@@ -61,7 +62,7 @@ async def measure(bot: Rig) -> AsyncIterator[Figure]:
         command = bot.command(name, where=crowd, **options)
         yield await beside(f"`/{name}` with 198", command, may_refuse=name == "odds fight")
 
-    short, long = await bot.fight(), await bot.fight(permissions=1 << 5)
+    short, long = await bot.fight(), await bot.fight(permissions=MEMBER | _MANAGE_SERVER)
     await bot.lengthen(short, 500)
     await bot.lengthen(long, 50_000)
     yield await beside("`/fight log` of 50,000 entries", bot.command("fight log", where=long))

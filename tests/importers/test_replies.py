@@ -1,5 +1,10 @@
 """The reply to a paste or an import, and the ways to start one without a command's options."""
 
+from bot.services.caller import Caller
+from bot.services.library.library import Contents
+from bot.services.library.saved_sheets import BestiaryLibrary
+from bot.ui.library.contents import exported
+
 ORC = "Orc: AC 13, HD 1, Att axe (1d8)"
 
 
@@ -59,3 +64,10 @@ async def test_an_import_starts_from_a_button(table, tmp_path):
         gm: submit file:{path}
         says Saved 1 sheet: Orc
     """)
+
+
+def test_an_export_asks_to_be_split_only_if_an_import_would_refuse_it():
+    library, data = BestiaryLibrary(Caller(1, 1, 1)), b" " * 2_000_000
+    assert "parts of 1 MB" in exported(library, Contents(), "csv", data).content
+    assert "parts" not in exported(library, Contents(), "json", data).content
+    assert "parts of 4 MB" in exported(library, Contents(), "json", data * 3).content

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.importers.files.source import LARGEST_FILE
+from bot.importers.files.source import LARGEST_FILE, LARGEST_JSON
 from bot.services.library.library import Contents, Library
 from bot.ui.kit.message import Control, File, Message, Panel
 from bot.ui.kit.text import bold, counted, names, paginate
@@ -34,7 +34,8 @@ def library_page(
 def exported(library: Library[Any], contents: Contents[Any], format: str, data: bytes) -> Message:
     count = counted(len(contents.items), library.noun, library.plural)
     text = f"{count}. /{library.kind} import reads this file back"
-    text += ", once it is split into parts of 1 MB." if len(data) > LARGEST_FILE else "."
+    limit = LARGEST_JSON if format == "json" else LARGEST_FILE
+    text += f", once it is split into parts of {limit >> 20} MB." if len(data) > limit else "."
     if contents.damaged:
         text += f" Left out, as damaged: {names(contents.damaged)}."
     return Message(text, files=[File(f"{library.file_name}.{format}", data)], private=True)
