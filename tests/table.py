@@ -17,6 +17,7 @@ import pytest
 from sqlalchemy import text
 
 from bot.practice.table import Table
+from bot.services import worker
 from bot.ui.kit.refusals import APOLOGY
 from bot.ui.kit.text import plain
 
@@ -103,8 +104,33 @@ def spell(value):
     return value if isinstance(value, str) else json.dumps(value)
 
 
+@pytest.fixture(scope="session")
+def warm_pools():
+    """Worker processes that no table is using. Starting one takes a second or two."""
+    pools = []
+    yield pools
+    for pool in pools:
+        pool.stop()
+        pool.join()
+
+
 @pytest.fixture
-async def table(database_url, tmp_path):
+def shared_workers(warm_pools, monkeypatch):
+    """Pass the real worker processes on from test to test. test_worker.py tests their lives."""
+    open_new = worker._open_pool
+
+    async def keep(pool):
+        if pool.active:
+            warm_pools.append(pool)
+
+    monkeypatch.setattr(
+        worker, "_open_pool", lambda: warm_pools.pop() if warm_pools else open_new()
+    )
+    monkeypatch.setattr(worker, "_close_pool", keep)
+
+
+@pytest.fixture
+async def table(database_url, tmp_path, shared_workers):
     async with ScriptedTable(database_url, seed=1, files=tmp_path) as table:
         yield table
         assert not table.server.env.errors

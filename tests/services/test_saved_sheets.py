@@ -70,6 +70,7 @@ async def test_characters(table, tmp_path):
         refused ann: /character edit hp:0
         ann: /character use name:Mi
         ann: /character edit ac:15 rename:Mirabel
+        ann: click Whole sheet
         says proficient
         ann: /roll dice:2d6+str+wis
         says Mirabel
