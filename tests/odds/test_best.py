@@ -43,10 +43,11 @@ def test_the_solver_shares_no_code_with_the_engine():
     ("tactics", "first"), [("attack", True), ("attack", False), ("careful", True)]
 )
 def test_a_solved_stagger_duel(tactics, first):
-    arena = Arena("stagger").pc("Mira", ac=14).npc("Orc", attack=1).hit("Mira", by="Orc")
+    # Low armor classes keep a careful duel short.
+    arena = Arena("stagger").pc("Mira", ac=7).npc("Orc", ac=5, attack=1).hit("Mira", by="Orc")
     arena.next(6, 1) if first else arena.next(1, 6).next()
     careful = tactics == "careful"
-    mira, orc = Duellist(14, hd=8, careful=careful), Duellist(attack=1, careful=careful)
+    mira, orc = Duellist(7, hd=8, careful=careful), Duellist(5, attack=1, careful=careful)
 
     def chance(hero, move):
         return solver.stagger(hero, orc, ("staggered", "solid"), move, first=first)

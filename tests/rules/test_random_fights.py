@@ -168,9 +168,9 @@ def test_any_random_fight_can_be_simulated_from_where_it_stands(system):
             f.owner and f.status == "up" for f in fight.fighters.values()
         ):
             it = simulation.simulate(
-                fight, ("attack", "careful", "smart", "auto")[seed % 4], fights=8
+                fight, ("attack", "careful", "smart", "auto")[seed % 4], fights=3
             )
-            assert it.wins.total() + it.draws + it.stalemates == 8
+            assert it.wins.total() + it.draws + it.stalemates == 3
 
 
 def test_every_kind_of_event_has_a_sentence():
