@@ -58,6 +58,29 @@ async def test_a_bare_name_can_be_swapped_for_the_stock_monster(table):
     await table.play("gm: /fight reveal\nexpect Wolf: hp=11")
 
 
+async def test_a_number_at_the_start_of_a_name_points_to_encounter(table):
+    await table.play("""
+        gm: /fight start system:hp
+        gm: /fight add name:2d4 Goblins and an Ogre
+        expect said the number is part of this name
+        gm: /fight add name:3 orcs
+        expect said the number is part of this name
+        gm: /fight add name:3rd Guard
+        expect unsaid the number is part of this name
+    """)
+
+
+async def test_plural_weapons_and_no_weapon_are_told_in_plain_words(table):
+    await table.play("""
+        gm: /fight start system:hp
+        gm: /fight add name:Cat stats:AC 7 [12], HD 1, Att 1 x claws (1d2)
+        expect said claws are unarmed
+        gm: /bestiary save name:Moss stats:AC 7 [12], HD 1, Att none
+        expect said It has no attack.
+        expect unsaid no damage
+    """)
+
+
 async def test_hit_points_for_each(table):
     await table.play("""
         gm: /fight start system:hp

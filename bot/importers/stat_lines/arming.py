@@ -112,7 +112,8 @@ class AttackReader(FieldReader):
                 else:
                     options[f"bonus{suffix}"] = read_option("bonus", more)
         for reach, names in by_reach.items():
-            self._say_unless_file(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {reach}")
+            several = len(names) > 1 or (names[0].endswith("s") and not names[0].endswith("ss"))
+            self._say_unless_file(f"{listed(names)} {'are' if several else 'is'} {reach}")
         if len(routine) > 1:
             swings = [
                 Weapon(attack.name and weapon_called(attack.name).name, damage=damage_of(attack))

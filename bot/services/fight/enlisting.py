@@ -26,6 +26,7 @@ from bot.services.session.sessions import open_session
 from bot.storage.database import Connection, Database
 from bot.storage.queries import sheets
 
+_COUNT_FIRST = re.compile(r"\d*[d-]?\d+ ", re.I)
 _EXPLOSION = re.compile(r"(?:!+|(?<=\d)e)(?:[<>]?=?\d+)?")
 
 
@@ -70,6 +71,8 @@ async def add(
         action.fixed_hp = has_hp or bool(action.hit_points)
         report = await commands.submit(session, dice, placed(action, side, area))
         report.notes = reading.notes + never_read_hints(fight, fight.system_of(character), typed)
+        if not base and count is None and _COUNT_FIRST.match(character.name):
+            report.notes.append("the number is part of this name; /encounter reads it as a count")
         is_bare = not base and not reading.options
         stock_name = stock_monster(split_number(character.name)[0]) if is_bare else None
         return Added(report, meant, stock_name, action.hit_points if count is None else [])

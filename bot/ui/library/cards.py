@@ -162,6 +162,8 @@ def _saves(sheet: Sheet) -> str:
 
 
 def _weapon(character: Character, weapon: Weapon, in_d20: bool, in_armor: bool) -> str:
+    if weapon.name == "no attack" and weapon.damage == NO_DAMAGE:
+        return "It has no attack."
     damage = "no damage" if weapon.damage == NO_DAMAGE else escape(weapon.damage)
     damage += plus(damage_bonus(character, weapon), "STR")
     to_hit = f"{signed(weapon.bonus)} to hit" if weapon.bonus else ""
