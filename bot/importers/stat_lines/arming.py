@@ -10,7 +10,14 @@ from bot.rules.sheets.amounts import average, size_by
 from bot.rules.sheets.names import fold, listed
 from bot.rules.sheets.options import MOST_WEAPONS, SUFFIXES, read_option
 from bot.rules.sheets.routines import compact, spell_routine
-from bot.rules.sheets.weapons import NO_DAMAGE, Weapon, kind_of, weapon_called
+from bot.rules.sheets.weapons import (
+    NO_DAMAGE,
+    UNABLE_TO_ATTACK,
+    Weapon,
+    is_plural,
+    kind_of,
+    weapon_called,
+)
 
 UNNAMED = "attack"
 _RANGE = re.compile(r"\d+\D{1,4}\d+ is ")
@@ -34,7 +41,7 @@ class AttackReader(FieldReader):
             attacks = "none"
             self.doubts.append("no attack is given, so it has none")
         if NOTHING.match(attacks) and (not damage or NOTHING.match(damage)):
-            self.options |= {"arsenal": "replaced", "weapon": "no attack", "damage": NO_DAMAGE}
+            self.options |= {"arsenal": "replaced", "weapon": UNABLE_TO_ATTACK, "damage": NO_DAMAGE}
             self.options |= {"reach": "unarmed", "size": "raw"}
             self._add_to_notes("attacks", attacks, NOTHING.sub("", attacks, 1))
             self._say_unless_file("it has no attack")
@@ -112,7 +119,7 @@ class AttackReader(FieldReader):
                 else:
                     options[f"bonus{suffix}"] = read_option("bonus", more)
         for reach, names in by_reach.items():
-            several = len(names) > 1 or (names[0].endswith("s") and not names[0].endswith("ss"))
+            several = len(names) > 1 or is_plural(names[0])
             self._say_unless_file(f"{listed(names)} {'are' if several else 'is'} {reach}")
         if len(routine) > 1:
             swings = [

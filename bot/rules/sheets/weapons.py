@@ -13,6 +13,8 @@ Size = Literal["raw", "serious", "big"]
 
 NO_DAMAGE = "none"
 """The damage of an attack that rolls to hit but deals no damage, such as a gaze."""
+UNABLE_TO_ATTACK = "no attack"
+"""The name of the only weapon of a monster that has no attack at all."""
 LONGEST_RIDER = 100
 
 
@@ -108,6 +110,10 @@ def kind_of(name: str) -> Weapon | None:
     if _THROWN.search(plain):
         return replace(kind or Weapon(""), reach="ranged")
     return kind
+
+
+def is_plural(weapon: str) -> bool:
+    return weapon.endswith("s") and not weapon.endswith("ss")
 
 
 def singulars(word: str) -> list[str]:

@@ -9,7 +9,7 @@ from bot.rules.sheets.goods import coins_of, coins_text
 from bot.rules.sheets.levels import next_level_xp
 from bot.rules.sheets.routines import spell_routine
 from bot.rules.sheets.sheet import Character, Sheet, field_values
-from bot.rules.sheets.weapons import NO_DAMAGE, Weapon
+from bot.rules.sheets.weapons import NO_DAMAGE, UNABLE_TO_ATTACK, Weapon
 from bot.rules.systems import unused_on
 from bot.services.library.differences import differences
 from bot.services.library.library import Contents
@@ -162,7 +162,7 @@ def _saves(sheet: Sheet) -> str:
 
 
 def _weapon(character: Character, weapon: Weapon, in_d20: bool, in_armor: bool) -> str:
-    if weapon.name == "no attack" and weapon.damage == NO_DAMAGE:
+    if weapon.name == UNABLE_TO_ATTACK and weapon.damage == NO_DAMAGE:
         return "It has no attack."
     damage = "no damage" if weapon.damage == NO_DAMAGE else escape(weapon.damage)
     damage += plus(damage_bonus(character, weapon), "STR")

@@ -7,6 +7,7 @@ from bot.dice import parse_amount
 from bot.rules.events import Event, Roll
 from bot.rules.fight import Fight
 from bot.rules.secrets import is_known
+from bot.rules.sheets.weapons import UNABLE_TO_ATTACK, is_plural
 from bot.rules.systems import in_play, unused_fields
 from bot.ui.kit.text import DICE, escape
 
@@ -94,7 +95,7 @@ def plus(number: int, label: str = "") -> str:
 
 def a(weapon: str) -> str:
     """Add an article to a weapon's name if it needs one: `a sword`, `an axe`, but `fists`."""
-    plural = weapon.endswith("s") and not weapon.endswith("ss")
+    plural = is_plural(weapon)
     if plural or not weapon[0].islower() or weapon.split()[0] in ("a", "an", "the"):
         return escape(weapon)
     return f"{'an' if weapon[0] in 'aeiou' else 'a'} {escape(weapon)}"
@@ -102,7 +103,7 @@ def a(weapon: str) -> str:
 
 def with_a(weapon: str | None) -> str:
     """Return a phrase such as ` with a sword`, or nothing for an attack that has no name."""
-    return "" if weapon in (None, "attack", "no attack") else f" with {a(weapon or '')}"
+    return "" if weapon in (None, "attack", UNABLE_TO_ATTACK) else f" with {a(weapon or '')}"
 
 
 def health(left: int, most: int) -> str:
